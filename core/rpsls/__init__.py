@@ -1,0 +1,41 @@
+"""Two-player games of hidden choice: rulesets, matches, records and bots.
+
+The names in ``__all__`` are public. Every other module is private.
+"""
+
+from rpsls._catalogue import Catalogue, bot, load
+from rpsls._chance import Chance
+from rpsls._errors import AmbiguousMove, IllegalMove, RecordError, RpslsError, RulesetError
+from rpsls._game import Game, Outcome
+from rpsls._hooks import BotSpec, Family, Frontend, Option, hookimpl
+from rpsls._match import Match
+from rpsls._sitting import Sitting
+from rpsls._source import Source
+from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.ruleset import Ruleset
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "AmbiguousMove",
+    "BotSpec",
+    "Catalogue",
+    "Chance",
+    "Family",
+    "Frontend",
+    "Game",
+    "Gesture",
+    "IllegalMove",
+    "Match",
+    "Option",
+    "Outcome",
+    "RecordError",
+    "RpslsError",
+    "Ruleset",
+    "RulesetError",
+    "Sitting",
+    "Source",
+    "bot",
+    "hookimpl",
+    "load",
+]

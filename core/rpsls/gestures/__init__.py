@@ -1,0 +1,1 @@
+"""The gesture family: Rock Paper Scissors and its kin. Private."""
