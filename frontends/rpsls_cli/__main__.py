@@ -1,0 +1,3 @@
+from rpsls_cli.command import main
+
+main()

@@ -1,0 +1,59 @@
+"""The ``rpsls`` command: its subcommands, and how a refusal becomes an exit status."""
+
+import signal
+import sys
+from typing import Any
+
+import click
+
+import rpsls
+from rpsls._errors import WrongCall
+from rpsls_cli import output
+from rpsls_cli.commands.listing import list_command
+from rpsls_cli.commands.play import play
+from rpsls_cli.commands.replay import replay
+from rpsls_cli.commands.rules import rules
+
+_INTERRUPTED = 130
+
+
+class _Command(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            result = super().invoke(context)
+            # Flushing here lets click end quietly if the reader of a pipe has gone.
+            sys.stdout.flush()
+            return result
+        except rpsls.RpslsError as error:
+            output.note(f"Error: {error}")
+            context.exit(2 if isinstance(error, WrongCall) else 1)
+        except KeyboardInterrupt:
+            output.note("Interrupted.")
+            context.exit(_INTERRUPTED)
+
+
+@click.group(
+    cls=_Command,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    commands=[play, list_command, rules, replay],
+)
+@click.version_option(rpsls.__version__, message="rpsls %(version)s")
+@click.pass_context
+def command(context: click.Context) -> None:
+    """Rock Paper Scissors Lizard Spock, and games like it.
+
+    With no command, play against the computer: in a window if there is a display, else here.
+    """
+    if context.invoked_subcommand is None:
+        with play.make_context("play", [], parent=context) as defaults:
+            play.invoke(defaults)
+
+
+def main() -> None:
+    output.prepare_streams()
+    # Being told to stop is handled as Ctrl-C is, so that records are saved.
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    command(prog_name="rpsls")

@@ -1,0 +1,1 @@
+"""One module for each subcommand. Each imports what is slow only when it runs."""

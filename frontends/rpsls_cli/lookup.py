@@ -1,0 +1,38 @@
+"""The command's catalogue, and completing names from it."""
+
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+from functools import cache
+
+import click
+from click.shell_completion import CompletionItem
+
+from rpsls import Catalogue
+from rpsls_cli.output import warn
+
+
+@cache
+def catalogue() -> Catalogue:
+    completing = "_RPSLS_COMPLETE" in os.environ
+    # A plugin that prints as it loads must not spoil the results.
+    with redirect_stdout(sys.stderr):
+        return Catalogue(warn=(lambda message: None) if completing else warn)
+
+
+def complete_game(context: click.Context, param: object, typed: str) -> list[CompletionItem]:
+    return _names_or_files((game.source.name for game in catalogue().games()), typed)
+
+
+def complete_bot(context: click.Context, param: object, typed: str) -> list[CompletionItem]:
+    return _names_or_files([*(spec.name for spec in catalogue().bots()), "human"], typed)
+
+
+def complete_frontend(context: click.Context, param: object, typed: str) -> list[str]:
+    return [item.name for item in catalogue().frontends() if item.name.startswith(typed)]
+
+
+def _names_or_files(names: Iterable[str], typed: str) -> list[CompletionItem]:
+    fits = [CompletionItem(name) for name in names if name.startswith(typed)]
+    return fits or [CompletionItem(typed, type="file")]

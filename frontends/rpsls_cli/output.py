@@ -1,0 +1,64 @@
+"""Everything that reaches the terminal passes through here, so users' text stays text."""
+
+from __future__ import annotations
+
+import io
+import sys
+from functools import cache
+from typing import TYPE_CHECKING
+
+from rpsls._text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+#: Plain text, or text and its style.
+Span = str | tuple[str, str]
+
+
+def prepare_streams() -> None:
+    """Make what a stream cannot encode or decode a question mark, not a crash."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def say(*spans: Span) -> None:
+    """Write one line: styled and wrapped at a terminal, and as it is to a pipe."""
+    parts = [(span, "") if isinstance(span, str) else span for span in spans]
+    if not sys.stdout.isatty():
+        sys.stdout.write(printable("".join(text for text, _ in parts)) + "\n")
+        return
+    from rich.text import Text
+
+    console().print(Text.assemble(*((printable(text), style) for text, style in parts)))
+
+
+def say_json(value: object) -> None:
+    import json
+
+    sys.stdout.write(json.dumps(value, indent=2, allow_nan=False) + "\n")
+
+
+def note(message: str) -> None:
+    sys.stderr.write(printable(message) + "\n")
+
+
+def warn(message: str) -> None:
+    note(f"Warning: {message}")
+
+
+def symbol(fancy: str, plain: str = "") -> str:
+    """The fancy text at a terminal that can show it."""
+    try:
+        fancy.encode(sys.stdout.encoding)
+    except UnicodeEncodeError:
+        return plain
+    return fancy if sys.stdout.isatty() else plain
+
+
+@cache
+def console() -> Console:
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False)

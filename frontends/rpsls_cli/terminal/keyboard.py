@@ -1,0 +1,62 @@
+"""Reading a line from a person or a pipe."""
+
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+_PROMPT = "> "
+_MOST_LINE_LENGTH = 10_000
+
+
+class Keyboard:
+    def __init__(self, completions: Callable[[str], list[str]]) -> None:
+        self._completions = completions
+        self._matches: list[str] = []
+        self.interactive = sys.stdin is not None and sys.stdin.isatty()
+
+    def read(self, *, secret: bool = False) -> str:
+        """One line, or EOFError. A secret one is neither echoed nor kept in the line history."""
+        sys.stdout.flush()
+        if not self.interactive:
+            return self._read_piped()
+        if secret:
+            from getpass import getpass
+
+            return getpass(f"(hidden) {_PROMPT}")
+        if self._readline:
+            self._readline.set_completer(self._complete)
+        return input(_PROMPT)
+
+    def forget(self) -> None:
+        """Drop the line history, so that the next player cannot call up the last one's tries."""
+        if self.interactive and self._readline:
+            self._readline.clear_history()
+
+    def _read_piped(self) -> str:
+        line = rest = sys.stdin.readline(_MOST_LINE_LENGTH) if sys.stdin else ""
+        if not line:
+            raise EOFError
+        while rest and not rest.endswith("\n"):
+            rest = sys.stdin.readline(_MOST_LINE_LENGTH)
+        return line
+
+    @cached_property
+    def _readline(self) -> Any:
+        try:
+            import readline
+        except ImportError:
+            return None
+        # Names hold spaces, so the whole line is completed. macOS has libedit for readline.
+        readline.set_completer_delims("")
+        libedit = "libedit" in (readline.__doc__ or "")
+        readline.parse_and_bind("bind ^I rl_complete" if libedit else "tab: complete")
+        if not libedit:
+            readline.parse_and_bind("set completion-ignore-case on")
+            readline.parse_and_bind("set show-all-if-ambiguous on")
+        return readline
+
+    def _complete(self, typed: str, index: int) -> str | None:
+        if index == 0:
+            self._matches = self._completions(typed)
+        return self._matches[index] if index < len(self._matches) else None

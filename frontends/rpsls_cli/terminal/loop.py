@@ -1,0 +1,135 @@
+"""The terminal's loop: ask for a line, and take it as a command or a move."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rpsls import IllegalMove, Ruleset, Sitting
+from rpsls._text import did_you_mean, fold, listed, nearest, quoted
+from rpsls_cli.output import note, say
+from rpsls_cli.terminal.gestures import GestureScreen
+from rpsls_cli.terminal.keyboard import Keyboard
+from rpsls_cli.terminal.screen import Screen
+from rpsls_display import wording
+
+_SYNONYMS = {"exit": "quit", "rematch": "reset", "?": "help"}
+
+
+class _Command(NamedTuple):
+    help: str
+    run: Callable[[str], None]
+
+
+class _Quit(Exception):
+    pass
+
+
+class Terminal:
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        sitting.tell = note
+        self._keyboard = Keyboard(self._completions)
+        self._commands = {
+            "rules": _Command("what beats what", lambda topic: self._screen.show_rules(topic)),
+            "background": _Command("where the game comes from", self._background),
+            "about": _Command("who made this program", self._about),
+            "reset": _Command("start again from nothing", self._reset),
+            "help": _Command("this list", self._help),
+            "quit": _Command("stop; Ctrl-D does too", self._quit),
+        }
+        self._begin()
+
+    def run(self) -> None:
+        try:
+            while self._take_turn():
+                pass
+        except (_Quit, EOFError):
+            pass
+        finally:
+            if not self._closed:
+                self._screen.close()
+
+    def _begin(self) -> None:
+        sitting = self._sitting
+        kind = GestureScreen if isinstance(sitting.match.game, Ruleset) else Screen
+        self._screen = kind(sitting, self._keyboard)
+        self._invited = self._closed = False
+        against = "Two players" if self._screen.two_people else f"Against {sitting.against}"
+        say((sitting.match.game.source.title, "bold underline"))
+        say((f"{against}. Commands: {', '.join(self._commands)}.", "dim"))
+        self._screen.open()
+
+    def _take_turn(self) -> bool:
+        sitting, screen = self._sitting, self._screen
+        while turn := sitting.bot_turn():
+            sitting.finish_turn(turn, turn.think())
+            screen.moved()
+        if not sitting.match.outcome:
+            if not self._invited:
+                screen.invite(self._seat)
+                self._invited = True
+        elif not self._closed:
+            screen.close()
+            self._closed = True
+            # A pipe may never end, as with `yes rock`.
+            if not self._keyboard.interactive:
+                return False
+            say("Type ", ("rematch", "bold"), " or ", ("quit", "bold"), ".")
+        self._take(self._keyboard.read(secret=screen.secret and not self._closed).strip())
+        return True
+
+    @property
+    def _seat(self) -> int:
+        return next(iter(self._sitting.match.waiting), 0)
+
+    def _take(self, line: str) -> None:
+        if not fold(line):
+            return
+        word, _, topic = fold(line).removeprefix("/").partition(" ")
+        command = self._commands.get(_SYNONYMS.get(word, word))
+        forced = fold(line).startswith("/")
+        is_move = not self._closed and self._screen.is_move(self._seat, line)
+        if command and (forced or not is_move) and (not topic or word == "rules"):
+            command.run(topic)
+        elif forced and not is_move:
+            advice = did_you_mean(word, self._commands) or " Type help for the list."
+            say((f"There is no command {quoted(line)}.{advice}", "yellow"))
+        else:
+            self._move(line)
+
+    def _move(self, line: str) -> None:
+        try:
+            self._sitting.submit(self._seat, line)
+        except IllegalMove as refusal:
+            meant = None if self._screen.secret else nearest(line, self._commands, cutoff=0.75)
+            hint = f" For the command, type {meant}." if meant else ""
+            say((self._screen.explain(refusal) + hint, "yellow"))
+        else:
+            self._invited = False
+            self._screen.moved()
+
+    def _completions(self, typed: str) -> list[str]:
+        slash = "/" if typed.startswith("/") else ""
+        commands = [slash + word for word in self._commands]
+        fitting = [command for command in commands if command.startswith(fold(typed))]
+        return self._screen.completions(self._seat, typed) or fitting
+
+    def _background(self, topic: str) -> None:
+        say(wording.background(self._sitting.match.game))
+
+    def _about(self, topic: str) -> None:
+        say("\n".join(wording.about_lines()))
+
+    def _reset(self, topic: str) -> None:
+        self._sitting.rematch()
+        say()
+        self._begin()
+
+    def _help(self, topic: str) -> None:
+        say(self._screen.move_help, " Tab completes it.")
+        for word, command in self._commands.items():
+            say("  ", (word.ljust(12), "cyan"), command.help)
+        examples = listed([f"/{word}" for word in list(self._commands)[:2]])
+        say(f"With a slash, as in {examples}, a word is always the command.")
+
+    def _quit(self, topic: str) -> None:
+        raise _Quit

@@ -1,0 +1,1 @@
+"""What the frontends share: wording and drawings. Private."""

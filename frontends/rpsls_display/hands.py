@@ -1,0 +1,155 @@
+"""A picture for every gesture: five drawn hands, and a lettered badge for the rest."""
+
+from rpsls import Gesture
+from rpsls._text import fold
+from rpsls_display import svg
+from rpsls_display.svg import INK
+
+SIZE = 120
+_SKIN = "#ffcf6b"
+_CREASE = "#d9952b"
+_OUTLINE = 2.4
+_BADGE_COLOURS = (
+    "#c2410c", "#0e7490", "#7e22ce", "#15803d", "#be185d", "#1d4ed8", "#a16207", "#0f766e",
+    "#b91c1c", "#4338ca", "#4d7c0f",
+)  # fmt: skip
+
+#: A path and the width of its stroke. A hand is thick round strokes laid over each other.
+Limb = tuple[str, float]
+
+
+def _shape(*limbs: Limb) -> str:
+    """Limbs that merge into one outlined shape."""
+    return "".join(
+        f'<path d="{path}" stroke="{colour}" stroke-width="{width + edge:g}" '
+        f'fill="{colour if path.endswith("Z") else "none"}"/>'
+        for colour, edge in ((INK, 2 * _OUTLINE), (_SKIN, 0))
+        for path, width in limbs
+    )
+
+
+def _each(*limbs: Limb) -> str:
+    return "".join(map(_shape, limbs))
+
+
+def _lines(path: str, colour: str = INK, width: float = _OUTLINE) -> str:
+    return f'<path d="{path}" stroke="{colour}" stroke-width="{width}" fill="none"/>'
+
+
+def _cuff(left: int) -> str:
+    return (
+        f'<rect x="{left}" y="97" width="36" height="12" rx="4" fill="#fff" stroke="{INK}" '
+        f'stroke-width="{_OUTLINE}"/>'
+    )
+
+
+_WRIST = ("M61 84V91", 26)
+_PALM = ("M49 66H74V80L69 86H54L49 80Z", 19)
+_THUMB_OUT = ("M48 83Q36 76 28 62", 11.5)
+_PALM_CREASE = _lines("M50 71Q60 74 61 85", _CREASE, 2)
+
+_ROCK = (
+    _shape(_WRIST, ("M43 52H79V74L70 83H52L43 74Z", 22))
+    + _each(("M84 43V58", 12), ("M70 37V59", 13), ("M55 35V58", 13), ("M40 38V57", 13))
+    + _shape(("M35 62Q36 71 46 71H63", 13))
+    + _cuff(43)
+)
+_PAPER = (
+    _shape(
+        _WRIST, _PALM, _THUMB_OUT,
+        ("M44.5 62V26", 10), ("M56 60V19", 10), ("M67.5 60V23", 10), ("M78.5 64V35", 9.5),
+    )
+    + _lines("M50.2 25V54M61.8 22V53M73.2 34V55")
+    + _PALM_CREASE
+    + _cuff(43)
+)  # fmt: skip
+_SCISSORS = (
+    _shape(_WRIST, _PALM, ("M47 62L36 25", 11.5), ("M58 60L66 20", 11.5))
+    + _each(("M80 60L79 72", 10), ("M69 56V72", 10.5))
+    + _shape(("M40 68Q42 76 50 75L63 72", 11))
+    + _cuff(43)
+)
+_SPOCK = (
+    _shape(
+        _WRIST, _PALM, _THUMB_OUT,
+        ("M45 63L34 29", 10), ("M55.5 60L43.5 21", 10), ("M68 60L79 23", 10),
+        ("M78.5 64L87 37", 9.5),
+    )
+    + _lines("M39.3 26.5L48.5 55M82.8 33L75.8 56")
+    + _PALM_CREASE
+    + _cuff(43)
+)  # fmt: skip
+_LIZARD = (
+    _lines("M42 59H18M18 59L12 55M18 59L12 63", "#e11d48", 2.6)
+    + _shape(
+        ("M77 91V60", 26),
+        ("M76 58Q76 38 58 38Z", 26),
+        ("M62 33Q42 32 26 44", 15),
+        ("M62 42Q44 42 27 47", 11),
+        ("M72 70Q54 78 35 69", 13),
+    )
+    + _lines("M22 45Q38 37 52 39", _CREASE, 2)
+    + f'<circle cx="63" cy="37" r="5.5" fill="#fff" stroke="{INK}" stroke-width="2"/>'
+    + f'<circle cx="61.6" cy="37.3" r="2.5" fill="{INK}"/>'
+    + _cuff(59)
+)
+
+# A ruleset in another language gets a hand by giving the gesture its emoji.
+_HANDS = {
+    key: (drawing, colour)
+    for keys, drawing, colour in (
+        (("rock", "✊"), _ROCK, "#ef6a5b"),
+        (("paper", "✋"), _PAPER, "#4a9df0"),
+        (("scissors", "✌"), _SCISSORS, "#a779ee"),
+        (("lizard", "🦎"), _LIZARD, "#3fb97a"),
+        (("spock", "🖖"), _SPOCK, "#22b5c4"),
+    )
+    for key in keys
+}
+
+
+def _hand(gesture: Gesture) -> tuple[str, str] | None:
+    return _HANDS.get(fold(gesture)) or _HANDS.get(fold(gesture.emoji or ""))
+
+
+def colour(gesture: Gesture) -> str:
+    hand = _hand(gesture)
+    return hand[1] if hand else _BADGE_COLOURS[gesture.position % len(_BADGE_COLOURS)]
+
+
+def emblem(gesture: Gesture, mirrored: bool = False) -> str:
+    """The gesture on a disc, SIZE units across, for use inside another drawing."""
+    disc = f'<circle cx="60" cy="60" r="59" fill="{colour(gesture)}"/>'
+    if hand := _hand(gesture):
+        flip = "translate(120 0) scale(-1 1)" if mirrored else ""
+        return f'{disc}<g transform="{flip} translate(3 -1) scale(.95)">{hand[0]}</g>'
+    ring = '<circle cx="60" cy="60" r="51" fill="none" stroke="#fff" stroke-opacity=".4" '
+    letters = svg.text(60, 60, _initials(gesture), 42, "#fff", more='font-weight="700"')
+    return f'{disc}{ring} stroke-width="2.5"/>{letters}'
+
+
+def picture(gesture: Gesture, mirrored: bool = False) -> str:
+    return svg.document(SIZE, SIZE, emblem(gesture, mirrored), gesture.label)
+
+
+def empty_picture(ink: str) -> str:
+    """The place of a gesture that is not yet chosen."""
+    ring = f'<circle cx="60" cy="60" r="57" fill="none" stroke="{ink}" stroke-width="2" '
+    dots = "".join(f'<circle cx="{x}" cy="60" r="4" fill="{ink}"/>' for x in (44, 60, 76))
+    return svg.document(SIZE, SIZE, f'{ring} stroke-dasharray="3 7"/>{dots}')
+
+
+def hidden_picture() -> str:
+    """The place of a gesture that is chosen but not yet shown."""
+    body = (
+        '<circle cx="60" cy="60" r="59" fill="#4b4668"/>'
+        '<circle cx="60" cy="60" r="51" fill="none" stroke="#6f6994" stroke-width="2.5"/>'
+        + _lines("M46 47C46 30 75 30 75 47C75 58 60 57 60 70", "#fff", 8)
+        + '<circle cx="60" cy="86" r="5.2" fill="#fff"/>'
+    )
+    return svg.document(SIZE, SIZE, body)
+
+
+def _initials(gesture: Gesture) -> str:
+    words = gesture.label.split()
+    return (words[0][0] + words[1][0]).upper() if len(words) > 1 else gesture.label[:2]

@@ -1,0 +1,25 @@
+"""The lamps. Each lit one has its own mark, so that none is told by colour alone."""
+
+from rpsls_display import svg
+
+COLOURS = {"chosen": "#6d5ae6", "win": "#178a4c", "lose": "#d43c3c", "tie": "#b07508"}
+_MARKS = {
+    "chosen": "M8.5 11.5H15.5V16H8.5ZM9.7 11V9.3A2.3 2.3 0 0 1 14.3 9.3V11",
+    "win": "M7 12.5L10.5 16L17 8.5",
+    "lose": "M8 8L16 16M16 8L8 16",
+    "tie": "M7.5 9.7H16.5M7.5 14.3H16.5",
+}
+
+
+def lit_lamp(kind: str) -> str:
+    weight = 1.8 if kind == "chosen" else 2.5
+    body = (
+        f'<circle cx="12" cy="12" r="11" fill="{COLOURS[kind]}"/>'
+        f'<path d="{_MARKS[kind]}" fill="none" stroke="#fff" stroke-width="{weight}"/>'
+    )
+    return svg.document(24, 24, body)
+
+
+def dark_lamp(ink: str) -> str:
+    ring = f'<circle cx="12" cy="12" r="7" fill="none" stroke="{ink}" stroke-width="1.6"/>'
+    return svg.document(24, 24, ring)

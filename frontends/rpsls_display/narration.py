@@ -1,0 +1,52 @@
+"""A record, told move by move."""
+
+from collections.abc import Iterator
+
+from rpsls import Catalogue, Match, Ruleset
+from rpsls._match import opening, replay, restore
+from rpsls._record import Record
+from rpsls._text import one_line
+from rpsls_display import rounds
+from rpsls_display.wording import Cast, outcome_line
+
+
+def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
+    """Nothing is told until the whole record has been checked."""
+    match = restore(record, catalogue)
+    first, second = (
+        name if bot in (None, name) else f"{name} ({one_line(bot or '')})"
+        for name, bot in zip(match.names, match.bots, strict=True)
+    )
+    yield f"{match.game.source.title}: {first} against {second}, seed {match.seed}"
+    yield ""
+    if isinstance(match.game, Ruleset):
+        yield from _rounds(match)
+    else:
+        yield from _moves(record, opening(record, catalogue))
+    if match.outcome is None:
+        yield "The match is unfinished, and can be resumed."
+
+
+def _rounds(match: Match) -> Iterator[str]:
+    view, cast = match.view(None), Cast.of(match)
+    for index in range(view.played):
+        played = rounds.round_at(view, index)
+        first, second = played.gestures
+        line = rounds.result_line(played, cast)
+        yield f"{played.number}. {first.label} against {second.label}: {line}"
+    if view.played:
+        yield ""
+    yield from rounds.totals(view, cast)
+    if match.outcome:
+        yield rounds.progress_line(view, match.outcome, cast)
+
+
+def _moves(record: Record, match: Match) -> Iterator[str]:
+    for number, step in enumerate(replay(record, match), 1):
+        yield f"{number}. " + "; ".join(
+            f"{match.names[seat]}: {text}" for seat, text in step.items()
+        )
+    yield ""
+    yield str(match.view(None))
+    if match.outcome:
+        yield outcome_line(match.outcome, Cast.of(match))

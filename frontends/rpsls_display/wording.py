@@ -1,0 +1,46 @@
+"""The lines that every frontend shows, whatever the game."""
+
+from typing import NamedTuple, Self
+
+import rpsls
+from rpsls._game import AnyGame
+from rpsls._text import counted
+
+
+class Cast(NamedTuple):
+    """What to call each seat, and which one the computer holds, if it plays a person."""
+
+    names: tuple[str, str]
+    computer: int | None = None
+
+    @classmethod
+    def of(cls, match: rpsls.Match) -> Self:
+        seats = [seat for seat, bot in enumerate(match.bots) if bot]
+        return cls(match.names, seats[0] if len(seats) == 1 else None)
+
+
+def outcome_line(outcome: rpsls.Outcome, cast: Cast) -> str:
+    if outcome.winner is None:
+        return "The match is a draw."
+    return f"{cast.names[outcome.winner]} wins the match!"
+
+
+def length_label(best_of: int | None, rounds: int | None) -> str:
+    if best_of:
+        return f"Best of {best_of}"
+    return counted(rounds, "round") if rounds else "Open-ended"
+
+
+def background(game: AnyGame) -> str:
+    source = game.source
+    story = source.background or "This ruleset has no background."
+    return f"{story}\n\nCredit: {source.credit}" if source.credit else story
+
+
+def about_lines() -> list[str]:
+    return [
+        "Created By: the rpsls project",
+        "Created For: players, rule-makers, teachers and bot-writers",
+        "Date Created: 25 December 2026",
+        f"Version: {rpsls.__version__}",
+    ]

@@ -1,0 +1,1 @@
+"""The window's screen for gesture games."""

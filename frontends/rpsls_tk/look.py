@@ -1,0 +1,175 @@
+"""Colours, type, scale and pictures: how the window looks, by day and by night."""
+
+import shutil
+import subprocess
+import tkinter as tk
+from collections import OrderedDict
+from tkinter import font
+from typing import NamedTuple
+
+import resvg_py
+import ttkbootstrap as ttk
+
+from rpsls_display.lamps import COLOURS
+
+_CACHED_PIXELS = 12_000_000
+
+
+class Palette(NamedTuple):
+    page: str
+    panel: str
+    edge: str
+    text: str
+    muted: str
+    accent: str
+    chosen: str
+    win: str
+    lose: str
+    tie: str
+
+
+PALETTES = {
+    "light": Palette(
+        "#f3f2f9", "#ffffff", "#d5d2e4", "#221d35", "#676280", "#5a46d6", "#e6e1ff",
+        "#11753f", "#c02d2d", "#8a5a00",
+    ),
+    "dark": Palette(
+        "#17151f", "#242130", "#433e58", "#efedf8", "#a8a3bf", "#a798ff", "#3a3168",
+        "#5fd695", "#ff8c85", "#f2c255",
+    ),
+}  # fmt: skip
+_FONTS = {
+    "Body": (10, "normal"),
+    "Small": (9, "normal"),
+    "Strong": (11, "bold"),
+    "Result": (13, "bold"),
+    "Title": (17, "bold"),
+}
+
+
+class Look:
+    def __init__(self, root: ttk.App, dark: bool) -> None:
+        self._root = root
+        self._scale = _find_scale(root)
+        self._images: OrderedDict[tuple[str, int], tk.PhotoImage] = OrderedDict()
+        self._pixels = 0
+        family = font.nametofont("TkDefaultFont").actual("family")
+        # A point is a smaller thing on a Mac.
+        boost = 1.3 if root.tk.call("tk", "windowingsystem") == "aqua" else 1
+        self.fonts = {
+            name: font.Font(root, (family, round(size * boost), weight))
+            for name, (size, weight) in _FONTS.items()
+        }
+        for name in ("TkDefaultFont", "TkTextFont"):
+            font.nametofont(name).configure(size=round(10 * boost))
+        light, night = PALETTES["light"], PALETTES["dark"]
+        theme = ttk.Theme(
+            name="rpsls",
+            primary=COLOURS["chosen"],
+            success=COLOURS["win"],
+            info=COLOURS["chosen"],
+            warning=COLOURS["tie"],
+            danger=COLOURS["lose"],
+            neutral=light.muted,
+            light={"background": light.page, "foreground": light.text},
+            dark={"background": night.page, "foreground": night.text},
+        )
+        for definition in theme.to_definitions():
+            root.style.register_theme(definition)
+        self.use(dark)
+
+    def px(self, length: float) -> int:
+        """A length on an ordinary screen, in this screen's pixels."""
+        return round(length * self._scale)
+
+    def use(self, dark: bool) -> None:
+        mode = "dark" if dark else "light"
+        self.dark, self.colours = dark, PALETTES[mode]
+        self._root.theme_use(f"rpsls-{mode}")
+        self._make_styles()
+
+    def show(self, widget: tk.Widget, drawing: str, width: int) -> None:
+        """Put a drawing on a widget, and keep it alive for as long as it is there."""
+        image = vars(widget)["_picture"] = self.image(drawing, width)
+        widget["image"] = image
+
+    def image(self, drawing: str, width: int) -> tk.PhotoImage:
+        """The SVG drawn at this many real pixels wide, so that it is sharp at any scale."""
+        key = (drawing, width)
+        if key not in self._images:
+            image = self._images[key] = tk.PhotoImage(
+                master=self._root, data=render(drawing, width)
+            )
+            self._pixels += image.width() * image.height()
+            while self._pixels > _CACHED_PIXELS and len(self._images) > 1:
+                _, old = self._images.popitem(last=False)
+                self._pixels -= old.width() * old.height()
+        self._images.move_to_end(key)
+        return self._images[key]
+
+    def _make_styles(self) -> None:
+        style, colours, px = self._root.style, self.colours, self.px
+        inks = {"": colours.text, "Muted": colours.muted, "Win": colours.win}
+        inks |= {"Lose": colours.lose, "Tie": colours.tie, "Accent": colours.accent}
+        for surface, paper in (("", colours.page), ("Panel", colours.panel)):
+            for size, face in self.fonts.items():
+                for tone, ink in inks.items():
+                    name = f"{surface}{size}{tone}.TLabel"
+                    style.configure(name, background=paper, foreground=ink, font=face)
+        style.configure("Panel.TFrame", background=colours.panel)
+        for name, padding in (("Choice", px(8)), ("Tile", px(1))):
+            self._make_tile_style(f"{name}.Toolbutton", padding)
+        style.configure("Play.primary.TButton", font=self.fonts["Result"], padding=(px(36), px(8)))
+
+    def _make_tile_style(self, name: str, padding: int) -> None:
+        style, colours = self._root.style, self.colours
+        style.layout(name, style.layout("TButton"))
+        style.configure(
+            name,
+            background=colours.panel,
+            foreground=colours.text,
+            bordercolor=colours.edge,
+            focuscolor=colours.accent,
+            focusthickness=self.px(1),
+            font=self.fonts["Strong"],
+            padding=padding,
+            relief="raised",
+            anchor="center",
+            justify="center",
+            width=0,
+        )
+        fill = [("selected", colours.chosen), ("", colours.panel)]
+        edge = [(state, colours.accent) for state in ("selected", "focus", "hover !disabled")]
+        style.map(
+            name,
+            background=fill,
+            bordercolor=[*edge, ("", colours.edge)],
+            lightcolor=[*edge[:2], *fill],
+            darkcolor=[*edge[:2], *fill],
+            foreground=[("disabled", colours.muted), ("", colours.text)],
+        )
+
+
+def render(drawing: str, width: int) -> bytes:
+    # Finding the system's fonts takes longer than drawing, so only text pays for it.
+    return resvg_py.svg_to_bytes(drawing, width=width, skip_system_fonts="<text" not in drawing)
+
+
+def _find_scale(root: tk.Tk) -> float:
+    system = root.tk.call("tk", "windowingsystem")
+    if system == "aqua":
+        return 1
+    if system == "x11" and (dots := _desktop_dpi()):
+        root.tk.call("tk", "scaling", dots / 72)
+    return max(1, round(root.winfo_fpixels("1i") / 24) / 4)
+
+
+def _desktop_dpi() -> float | None:
+    """Linux desktops put their scale in Xft.dpi. Tk's fonts follow it, and its pixels do not."""
+    if not shutil.which("xrdb"):
+        return None
+    try:
+        found = subprocess.run(["xrdb", "-query"], capture_output=True, timeout=2).stdout
+        return float(found.partition(b"Xft.dpi:")[2].split()[0])
+    except (OSError, subprocess.TimeoutExpired, IndexError, ValueError):
+        return None

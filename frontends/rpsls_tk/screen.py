@@ -1,0 +1,61 @@
+"""What the window asks of the part that shows a match."""
+
+import tkinter as tk
+from collections.abc import Callable
+from tkinter.ttk import Frame
+
+from rpsls import Sitting
+from rpsls_display.wording import Cast
+from rpsls_tk.look import Look
+from rpsls_tk.thinker import Thinker
+
+
+class Screen(Frame):
+    """Shows one match, and moves for its bot. Reset makes a new screen, so nothing lingers."""
+
+    #: How long a bot's move waits, so that a person can follow it.
+    bot_delay_ms = 0
+    rules_title = "Rules"
+
+    def __init__(
+        self, parent: tk.Misc, look: Look, sitting: Sitting, rematch: Callable[[], None]
+    ) -> None:
+        super().__init__(parent)
+        self.look = look
+        self.sitting = sitting
+        self.rematch = rematch
+        self.match = sitting.match
+        self.cast = Cast.of(self.match)
+        self.two_people = len(sitting.people) == 2
+        self._thinker = Thinker(self)
+
+    def draw(self) -> None:
+        """Bring every widget up to date with the match."""
+        raise NotImplementedError
+
+    def take_focus(self) -> None:
+        self.focus_set()
+
+    def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
+        """A key that no field took for itself."""
+
+    def submit(self, seat: int, move: object) -> None:
+        self.sitting.submit(seat, move)
+        self.advance()
+
+    def advance(self) -> None:
+        """Show the match as it stands, and set the bot thinking if it owes a move."""
+        self.draw()
+        turn = self.sitting.bot_turn()
+        if turn is None or self._thinker.busy:
+            return
+
+        def finish(move: object) -> None:
+            self.sitting.finish_turn(turn, move)
+            self.advance()
+
+        self._thinker.start(turn.think, finish, self.bot_delay_ms)
+
+    def destroy(self) -> None:
+        self._thinker.cancel()
+        super().destroy()

@@ -1,0 +1,108 @@
+"""The menus for the game, the opponent and the length of the match."""
+
+import tkinter as tk
+from collections.abc import Callable, Sequence
+from tkinter.ttk import Frame
+
+import ttkbootstrap as ttk
+
+from rpsls import RpslsError, Sitting
+from rpsls._game import AnyGame, Length, PlayedInRounds
+from rpsls._sitting import HUMAN
+from rpsls._text import one_line
+from rpsls_display.wording import length_label
+from rpsls_tk.look import Look
+from rpsls_tk.widgets import wrapping
+
+_LENGTHS = (
+    Length(),
+    *(Length(best_of=number) for number in (1, 3, 5, 7)),
+    *(Length(rounds=number) for number in (10, 25, 100)),
+)
+
+
+class Settings(Frame):
+    def __init__(
+        self, parent: tk.Misc, look: Look, sitting: Sitting, changed: Callable[[], None]
+    ) -> None:
+        super().__init__(parent)
+        self._look = look
+        self._sitting = sitting
+        self._changed = changed
+        self._games = sitting.catalogue.games()
+        self._lengths = list(_LENGTHS)
+        self._opponents: dict[str, str] = {}
+        self._game = self._menu(0, "Game", 29)
+        self._opponent = self._menu(2, "Opponent", 10)
+        self._length = self._menu(3, "Match", 11)
+        self._summary = wrapping(ttk.Label(self, style="SmallMuted.TLabel"))
+        self._summary.grid(row=0, column=4, rowspan=2, sticky="sew")
+        self.columnconfigure(4, weight=1)
+
+    def draw(self) -> None:
+        match, against = self._sitting.match, self._sitting.against
+        game, length = match.game, match._length
+        if all(known.source != game.source for known in self._games):
+            self._games.append(game)
+        if length not in self._lengths:
+            self._lengths.append(length)
+        self._opponents = {spec.name: spec.summary for spec in self._sitting.catalogue.bots(game)}
+        self._opponents[HUMAN] = "A friend at this screen."
+        self._opponents.setdefault(against, "")
+        sources = [known.source for known in self._games]
+        _fill(self._game, [source.title for source in sources], sources.index(game.source))
+        _fill(self._opponent, list(self._opponents), list(self._opponents).index(against))
+        labels = [length_label(each.best_of, each.rounds) for each in self._lengths]
+        _fill(self._length, labels, self._lengths.index(length))
+        if not isinstance(game, PlayedInRounds):
+            self._length.set("To the end")
+            self._length.configure(state="disabled")
+        self._summary.configure(text=one_line(f"{against}: {self._opponents[against]}"))
+
+    def _menu(self, column: int, title: str, width: int) -> ttk.Combobox:
+        label = ttk.Label(self, text=title, style="SmallMuted.TLabel")
+        label.grid(row=0, column=column, sticky="w")
+        menu = ttk.Combobox(self, state="readonly", width=width, height=16)
+        menu.grid(row=1, column=column, padx=(0, self._look.px(10)))
+        menu.bind("<<ComboboxSelected>>", lambda event: self._picked())
+        # A stray turn of the wheel must not throw away the match.
+        for wheel in ("<MouseWheel>", "<Button-4>", "<Button-5>"):
+            menu.bind(wheel, lambda event: "break")
+        return menu
+
+    def _picked(self) -> None:
+        match = self._sitting.match
+        game = self._games[self._game.current()]
+        same = (game.source, self._opponent.get(), self._chosen_length(game)) == (
+            match.game.source,
+            self._sitting.against,
+            match._length,
+        )
+        if not same:
+            self._switch(game)
+
+    def _chosen_length(self, game: AnyGame) -> Length:
+        index = self._length.current()
+        return self._lengths[index] if index >= 0 and isinstance(game, PlayedInRounds) else Length()
+
+    def _switch(self, game: AnyGame) -> None:
+        against = self._opponent.get()
+        same_family = game.source.family == self._sitting.match.game.source.family
+        length = self._chosen_length(game)
+        try:
+            self._sitting.change(
+                game,
+                against=against if same_family or against == HUMAN else None,
+                best_of=length.best_of,
+                rounds=length.rounds,
+            )
+        except RpslsError:
+            self.draw()
+            raise
+        self._changed()
+
+
+def _fill(menu: ttk.Combobox, labels: Sequence[str], chosen: int) -> None:
+    menu.configure(values=list(labels), state="readonly")
+    menu.current(chosen)
+    menu.selection_clear()

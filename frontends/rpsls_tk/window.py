@@ -1,0 +1,183 @@
+"""The main window: what stays the same whatever the game."""
+
+import sys
+import tkinter as tk
+from collections.abc import Callable
+from types import TracebackType
+
+import darkdetect
+import ttkbootstrap as ttk
+
+from rpsls import Gesture, RpslsError, Ruleset, Sitting
+from rpsls._text import one_line
+from rpsls_display import hands, wording
+from rpsls_tk.dialogs import Dialog, TextDialog
+from rpsls_tk.gestures.screen import GestureScreen
+from rpsls_tk.look import Look
+from rpsls_tk.plain_screen import PlainScreen
+from rpsls_tk.screen import Screen
+from rpsls_tk.settings import Settings
+from rpsls_tk.widgets import quiet_button, wrapping
+
+_SIZE = (1000, 720)
+_LEAST_SIZE = (880, 600)
+_HEARTBEAT_MS = 200
+
+
+class Window:
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._dialogs: dict[str, Dialog] = {}
+        self._interruption: BaseException | None = None
+        self.root = root = ttk.App(title="rpsls", iconphoto=None)
+        root.withdraw()
+        self._look = look = Look(root, dark=bool(darkdetect.isDark()))
+        self._icon = look.image(hands.picture(Gesture("Spock")), 128)
+        root.iconphoto(True, self._icon)
+        root.report_callback_exception = self._report
+        root.protocol("WM_DELETE_WINDOW", self.close)
+        self._page = page = ttk.Frame(root, padding=look.px(16))
+        page.pack(fill="both", expand=True)
+        page.columnconfigure(0, weight=1)
+        page.rowconfigure(2, weight=1)
+        self._build_header().grid(row=0, sticky="ew")
+        self._settings = Settings(page, look, sitting, self._show_match)
+        self._settings.grid(row=1, sticky="ew", pady=(look.px(6), look.px(12)))
+        self._footer = self._build_footer()
+        self._footer.grid(row=3, sticky="ew", pady=(look.px(12), 0))
+        sitting.tell = self._tell
+        self._screen: Screen | None = None
+        self._show_match()
+        self._bind_keys()
+        room = (root.winfo_screenwidth(), root.winfo_screenheight() - look.px(70))
+        root.minsize(*map(min, map(look.px, _LEAST_SIZE), room))
+        root.geometry("{}x{}".format(*map(min, map(look.px, _SIZE), room)))
+        root.deiconify()
+        self._beat()
+
+    def run(self) -> None:
+        self.root.mainloop()
+        if self._interruption:
+            raise self._interruption
+
+    def close(self) -> None:
+        self.root.after_cancel(self._heartbeat)
+        self.root.destroy()
+
+    def _beat(self) -> None:
+        # Python sees Ctrl-C only while it runs, and an idle Tk never lets it.
+        self._heartbeat = self.root.after(_HEARTBEAT_MS, self._beat)
+
+    def _build_header(self) -> ttk.Frame:
+        header = ttk.Frame(self._page)
+        self._title = ttk.Label(header, style="Title.TLabel", width=1)
+        self._title.pack(side="left", fill="x", expand=True)
+        self._rules_button = quiet_button(header, "", self._show_rules)
+        for button in (self._rules_button, quiet_button(header, "Background", self._show_story)):
+            button.pack(side="left", padx=(self._look.px(8), 0))
+        return header
+
+    def _build_footer(self) -> ttk.Frame:
+        footer, gap = ttk.Frame(self._page), self._look.px(8)
+        self._dark = tk.BooleanVar(self.root, self._look.dark)
+        self._dark_switch = ttk.Checkbutton(
+            footer,
+            text="Dark",
+            variable=self._dark,
+            command=self._relight,
+            bootstyle="round-toggle",
+        )
+        quiet_button(footer, "About", self._show_about).pack(side="left")
+        self._dark_switch.pack(side="left", padx=2 * gap)
+        self._notice = wrapping(ttk.Label(footer, style="SmallLose.TLabel"))
+        self._notice.pack(side="left", fill="x", expand=True)
+        for text, command in (("Reset", self._reset), ("Exit", self.close)):
+            quiet_button(footer, text, command).pack(side="left", padx=(gap, 0))
+        return footer
+
+    def _bind_keys(self) -> None:
+        root = self.root
+        command = "Command" if root.tk.call("tk", "windowingsystem") == "aqua" else "Control"
+        shortcuts: dict[str, Callable[[], object]] = {
+            f"<{command}-r>": self._reset,
+            f"<{command}-q>": self.close,
+            f"<{command}-d>": self._dark_switch.invoke,
+            "<F1>": self._show_rules,
+        }
+        for sequence, action in shortcuts.items():
+            root.bind(sequence, _ignoring_event(action))
+        root.bind("<Key>", self._key_pressed)
+        # ttkbootstrap takes the space bar away from buttons.
+        root.bind_class("TButton", "<space>", "ttk::button::activate %W")
+
+    def _key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
+        if self._screen and isinstance(event.widget, tk.Misc):
+            self._screen.key_pressed(event)
+
+    def _show_match(self) -> None:
+        game = self._sitting.match.game
+        if self._screen:
+            self._screen.destroy()
+        for dialog in self._dialogs.values():
+            dialog.destroy()
+        self._dialogs.clear()
+        kind = GestureScreen if isinstance(game, Ruleset) else PlainScreen
+        self._screen = screen = kind(self._page, self._look, self._sitting, self._reset)
+        screen.grid(row=2, sticky="nsew")
+        # Tab follows the stacking order.
+        self._footer.lift()
+        self.root.title(game.source.title)
+        self._title.configure(text=game.source.title)
+        self._rules_button.configure(text=screen.rules_title)
+        self._tell("")
+        self._settings.draw()
+        screen.advance()
+        screen.take_focus()
+
+    def _reset(self) -> None:
+        self._sitting.rematch()
+        self._show_match()
+
+    def _relight(self) -> None:
+        self._look.use(self._dark.get())
+        if self._screen:
+            self._screen.draw()
+
+    def _show_rules(self) -> None:
+        self._show_text(self._rules_button["text"], list(self._sitting.match.game.describe()))
+
+    def _show_story(self) -> None:
+        self._show_text("Background", [wording.background(self._sitting.match.game)])
+
+    def _show_about(self) -> None:
+        self._show_text("About", wording.about_lines())
+
+    def _show_text(self, title: str, lines: list[str]) -> None:
+        self._open(title, lambda: TextDialog(self.root, self._look, title, lines))
+
+    def _open(self, title: str, make: Callable[[], Dialog]) -> None:
+        if title in self._dialogs:
+            self._dialogs[title].destroy()
+        self._dialogs[title] = make()
+
+    def _tell(self, message: str) -> None:
+        self._notice.configure(text=one_line(message)[:300])
+
+    def _report(
+        self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None
+    ) -> None:
+        if isinstance(error, RpslsError):
+            self._show_text("That did not work", [str(error)])
+        elif isinstance(error, KeyboardInterrupt):
+            self._interruption = error
+            self.close()
+        else:
+            sys.excepthook(kind, error, traceback)
+
+
+def _ignoring_event(action: Callable[[], object]) -> Callable[[object], str]:
+    def handle(event: object) -> str:
+        action()
+        return "break"
+
+    return handle
