@@ -1,0 +1,39 @@
+"""``nox`` runs every check. ``nox -s benchmark -- NAME`` runs one benchmark."""
+
+import nox
+
+nox.options.sessions = ["lint", "tests"]
+nox.options.reuse_venv = "yes"
+
+PROJECT = nox.project.load_toml("pyproject.toml")
+
+
+def install(session: nox.Session, group: str) -> None:
+    session.install("--editable", ".", *nox.project.dependency_groups(PROJECT, group))
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Style, types and the import rules."""
+    install(session, "lint")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("mypy")
+    session.run("lint-imports")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The tests, with the examples in the docs."""
+    install(session, "test")
+    session.run("pytest", *(session.posargs or ["--numprocesses=auto", "--maxprocesses=4"]))
+
+
+@nox.session
+def benchmark(session: nox.Session) -> None:
+    """One of the modules in tests/benchmarks, with its arguments."""
+    if not session.posargs:
+        session.error("Name a benchmark, as in: nox -s benchmark -- speed")
+    install(session, "benchmark")
+    name, *arguments = session.posargs
+    session.run("python", "-m", f"tests.benchmarks.{name}", *arguments)

@@ -1,0 +1,47 @@
+"""What the benchmarks share."""
+
+import json
+import math
+import statistics
+import subprocess
+import sys
+import time
+
+
+def seconds(job):
+    started = time.perf_counter()
+    job()
+    return time.perf_counter() - started
+
+
+def interleaved(jobs, repeats):
+    """Each job's median result. Taking turns spreads the machine's moods over all of them."""
+    results = [{name: job() for name, job in jobs.items()} for _ in range(repeats)]
+    return {name: statistics.median(result[name] for result in results) for name in jobs}
+
+
+def mean_and_error(values):
+    """The mean, and the half-width of its 95% interval."""
+    return statistics.fmean(values), 1.96 * statistics.stdev(values) / math.sqrt(len(values))
+
+
+def megabytes(process="self", field="VmHWM"):
+    """Peak resident memory, or with VmRSS the present. Linux only."""
+    with open(f"/proc/{process}/status") as status:  # noqa: PTH123
+        return next(int(line.split()[1]) for line in status if line.startswith(field)) / 1024
+
+
+def in_fresh_process(function, *arguments):
+    """The function's result from a new Python, so that its peak memory is its own."""
+    module = sys.modules[function.__module__].__spec__.name
+    program = (
+        f"import json, {module} as m; print(json.dumps(m.{function.__name__}(*{arguments!r})))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", program])
+    return json.loads(output.splitlines()[-1])
+
+
+def target(label, value, *, at_least=None, at_most=None):
+    met = value >= at_least if at_most is None else value <= at_most
+    goal = f"at least {at_least}" if at_most is None else f"at most {at_most}"
+    print(f"{label}: {value:.2f} (target {goal}: {'met' if met else 'MISSED'})", flush=True)

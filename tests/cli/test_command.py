@@ -1,0 +1,108 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support import form
+from tests.support.command import COMMAND, play, run
+
+
+def test_list_gives_json_and_nothing_else():
+    listing = json.loads(run("list", "--json").stdout)
+    names = {kind: [item["name"] for item in items] for kind, items in listing.items()}
+    assert {"rpsls", "classic"} <= set(names["games"])
+    assert "random" in names["bots"]
+    assert {"cli", "tk"} <= set(names["frontends"])
+    assert all(item["summary"] for items in listing.values() for item in items)
+
+
+def test_rules_are_the_ten_sentences():
+    assert run("rules", "rpsls").stdout.splitlines() == form.COMBINATIONS
+
+
+def test_version():
+    from importlib.metadata import version
+
+    assert run("--version").stdout == f"rpsls {version('rpsls')}\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "told"),
+    [
+        (["play", "clasic"], 2, "Did you mean classic?"),
+        (["play", "--against", "nobody"], 2, 'no bot named "nobody"'),
+        (["play", "--frontend", "qt"], 2, 'no frontend named "qt"'),
+        (["play", "--best-of", "4"], 2, "odd number"),
+        (["play", "--best-of", "3", "--rounds", "3"], 2, "not both"),
+        (["play", "--resume", "a.json", "--seed", "1"], 2, "record decides --seed"),
+        (["play", "gone.toml"], 1, "gone.toml: There is no such file"),
+        (["play", "--record", "no/such/a.json"], 1, "does not exist"),
+        (["play", "--record", "."], 1, "Cannot write"),
+        (["play", "--resume", "gone.json"], 1, "no such file"),
+        (["replay", "."], 1, "It is a folder"),
+    ],
+)
+def test_a_mistake_gets_its_message_and_status(folder, arguments, status, told):
+    result = run(*arguments, status=status)
+    assert told in result.stderr
+    assert result.stdout == ""
+
+
+@pytest.mark.skipif(os.name != "posix" or os.uname().sysname == "Darwin", reason="needs X11")
+@pytest.mark.parametrize(("name", "told"), [("", "DISPLAY is not set"), (":9871", "Check DISPLAY")])
+def test_without_a_display_the_terminal_plays(name, told):
+    assert "Total Games Played: 1" in run(typed="rock\n", DISPLAY=name).stdout
+    assert told in run("play", "--frontend", "tk", status=1, DISPLAY=name).stderr
+
+
+def test_without_tk_the_terminal_plays_and_the_window_says_how_to_get_it(folder):
+    Path("tkinter.py").write_text("raise ImportError('no _tkinter')")
+    lacking = {"PYTHONPATH": str(folder), "DISPLAY": ":9871"}
+    assert "Total Games Played: 1" in run(typed="rock\n", **lacking).stdout
+    assert "python3-tk" in run("play", "--frontend", "tk", status=1, **lacking).stderr
+
+
+def test_an_installed_plugin_that_cannot_import_costs_one_warning(folder):
+    info = folder / "wobbly-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: wobbly\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[rpsls]\nwobbly = wobbly\n")
+    Path("wobbly.py").write_text("print('hello')\nimport nowhere")
+    result = run("list", "--json", PYTHONPATH=str(folder))
+    assert json.loads(result.stdout)["games"]
+    assert result.stderr.count("plugin wobbly is broken") == 1
+
+
+def test_replay_tells_the_rounds_that_were_played(folder):
+    play("--against", "human", "--best-of", "1", "--record", "a.json", typed="r\nr\nsc\nr\n")
+    lines = run("replay", "a.json").stdout.splitlines()
+    assert "2. Scissors against Rock: Player 2 Wins - Rock crushes scissors!" in lines
+    assert lines[-1] == "Player 2 wins the match! Final score: 1-0."
+
+
+def test_replay_tells_nothing_of_a_false_record(folder):
+    play("--record", "a.json", typed="rock\n")
+    record = json.loads(Path("a.json").read_bytes())
+    record["moves"][0][0] = "bazooka"
+    Path("a.json").write_text(json.dumps(record))
+    result = run("replay", "a.json", status=1)
+    assert (result.stdout, "a.json: The record breaks its rules" in result.stderr) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [("rpsls play cl", "classic"), ("rpsls play --against ra", "random"), ("rpsls rep", "replay")],
+)
+def test_the_shell_completes_names(words, offered):
+    position = str(len(words.split()) - 1)
+    result = run(_RPSLS_COMPLETE="bash_complete", COMP_WORDS=words, COMP_CWORD=position)
+    assert result.stdout.split() == [f"plain,{offered}"]
+
+
+def test_a_closed_pipe_is_no_crash():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([COMMAND, "rules"], **pipes) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""

@@ -1,0 +1,98 @@
+import io
+import json
+import re
+from pathlib import Path
+
+import pexpect
+import pytest
+
+import rpsls
+from rpsls_cli.terminal.loop import Terminal
+from tests.support import form
+from tests.support.command import SAMPLES, play, terminal
+from tests.support.games import ALWAYS_SCISSORS, catalogue_with, write_ruleset
+
+
+def results(output):
+    return [line for line in output.splitlines() if re.search("Wins|a Tie", line)]
+
+
+def test_the_three_result_lines_and_the_totals(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("rock\npaper\nscissors\nROCK"))
+    catalogue = catalogue_with(ALWAYS_SCISSORS)
+    Terminal(rpsls.Sitting(catalogue.load("rpsls"), against="snip", catalogue=catalogue)).run()
+    output = capsys.readouterr().out
+    assert results(output) == [form.WIN, form.LOSS, form.TIE, form.WIN]
+    assert output.splitlines()[-4:] == form.totals(4, 2, 1, 1)
+    assert output.index("Computer has chosen") < output.index(
+        "Rock, Paper, Scissors, Lizard or Spock"
+    )
+
+
+def test_a_slip_is_no_round_and_the_computer_does_not_choose_again():
+    clean = play("--seed", 5, typed="rock\n" * 8).stdout
+    sloppy = play("--seed", 5, typed="s\nspok\n\n1\nrock\n" * 8).stdout
+    assert results(sloppy) == results(clean) != results(play("--seed", 6, typed="r\n" * 8).stdout)
+    assert "Scissors or Spock" in sloppy
+    assert "Did you mean Spock?" in sloppy
+
+
+def test_the_commands():
+    output = play(typed="rock\nrules\nbackground\nABOUT\nhelp\nreset\nquit\nrock\n").stdout
+    assert "\n".join(form.COMBINATIONS) in output
+    assert all(fact in output for fact in form.BACKGROUND_FACTS)
+    assert re.search("^Created By.*\nCreated For.*\nDate Created: 25 December 2026", output, re.M)
+    assert output.splitlines()[-4:] == form.totals(0, 0, 0, 0)
+
+
+def test_a_gesture_wins_over_a_command_unless_there_is_a_slash(folder):
+    path = write_ruleset(folder, 'gestures = ["quit", "rules", "x"]\ncycle = "beats-next"')
+    output = play(path, typed="quit\nrules\n/rules\n/quit\nx\n").stdout
+    assert "\nQuit beats rules\n" in output
+    assert output.splitlines()[-4] == "Total Games Played: 2"
+
+
+def test_a_piped_match_stops_at_its_end():
+    output = play("--against", "human", "--best-of", 3, typed="rock\npaper\n" * 50).stdout
+    assert results(output) == ["Player 2 Wins - Paper covers rock!"] * 2
+    assert "Player 2 Won: 2" in output
+
+
+def test_a_pipe_gets_no_escape_codes_and_markup_stays_text():
+    output = play(SAMPLES / "rulesets/good/markup.toml", typed="[/bold]\n\x1b[31m\n").stdout
+    assert "<b>[red]Loud[/red]</b> & {proud}" in output
+    assert "\x1b" not in output
+
+
+def test_a_legacy_console_gets_what_it_can_show():
+    output = play(SAMPLES / "rulesets/good/chinese.toml", PYTHONIOENCODING="cp1252").stdout
+    assert "Choose ??, ?? or ?." in output
+
+
+@pytest.mark.parametrize(("key", "status"), [("d", 0), ("c", 130)])
+def test_stopping_at_a_real_terminal_shows_the_totals_and_loses_no_round(folder, key, status):
+    with terminal("play", "--frontend", "cli", "--record", "a.json") as child:
+        child.expect("> ")
+        child.send("liz\t\r")
+        child.expect("Round 2.*> ")
+        child.sendcontrol(key)
+        child.expect(pexpect.EOF)
+        assert "Total Games Played: 1" in child.before
+        assert "Traceback" not in child.before
+        assert child.wait() == status
+    assert json.loads(Path("a.json").read_bytes())["moves"][0] == ["lizard"]
+
+
+@pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_at_a_real_terminal_unless_refused(environment, coloured):
+    with terminal("play", SAMPLES / "rulesets/good/markup.toml", **environment) as child:
+        child.expect("\n[^\n]*> $")
+        assert "<b>[red]Loud[/red]</b> & {proud}" in child.before
+        assert bool(re.search(r"\x1b\[(\d;)?3\dm", child.before)) == coloured
+
+
+def test_a_resumed_match_goes_on_from_its_totals(folder):
+    play("--record", "a.json", "--rounds", 3, typed="rock\nrock\n")
+    output = play("--resume", "a.json", typed="rock\nrock\n").stdout
+    assert len(results(output)) == 1
+    assert "Total Games Played: 3" in output

@@ -1,0 +1,55 @@
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+
+import pytest
+from hypothesis import settings
+
+from tests.support.needs import need
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+# No test may see the rulesets or the desktop of whoever runs it. This is set before the tests are
+# collected, since some take their cases from the catalogue.
+_HOME = tempfile.TemporaryDirectory()
+os.environ["XDG_CONFIG_HOME"] = _HOME.name
+for variable in ("RPSLS_PATH", "DISPLAY", "NO_COLOR", "FORCE_COLOR"):
+    os.environ.pop(variable, None)
+
+
+def pytest_unconfigure():
+    _HOME.cleanup()
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The name of a virtual X display; None on systems whose windows need none."""
+    try:
+        import tkinter
+    except ImportError:
+        need(False, "this Python has no Tk")
+    if sys.platform in ("win32", "darwin"):
+        yield None
+        return
+    need(shutil.which("Xvfb"), "Xvfb is not installed")
+    command = "Xvfb -displayfd 1 -screen 0 1600x1200x24 -nolisten tcp -terminate"
+    server = subprocess.Popen(command.split(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    with server.stdout:
+        number = server.stdout.readline().decode().strip()
+    # Tk keeps its connection until the process ends, and dies if the server goes first. So the
+    # server is left to end by itself, which it does when this first client has gone.
+    import tkinter
+
+    tkinter.Tk(screenName=f":{number}").destroy()
+    server.returncode = 0
+    yield f":{number}"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -1,0 +1,86 @@
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+import rpsls
+from tests.support.games import bot_spec, catalogue_with, plugin, write_ruleset
+
+FINE = plugin("fine", bots=[bot_spec("fine", max)])
+
+
+def warnings_and_bots(*plugins):
+    told = []
+    catalogue = rpsls.Catalogue(plugins, folders=[], warn=told.append)
+    return told, [spec.name for spec in catalogue.bots()]
+
+
+def test_the_built_ins_come_only_through_hooks():
+    empty = rpsls.Catalogue([], folders=[])
+    assert (empty.games(), empty.bots(), empty.frontends()) == ([], [], [])
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [lambda: 1 / 0, lambda: sys.exit(3), lambda: ["not a frontend"], lambda: 7, lambda extra: []],
+)
+def test_a_broken_plugin_costs_one_warning_and_nothing_more(hook):
+    broken = plugin("wobbly", bots=[bot_spec("wobbly", max)])
+    broken.rpsls_frontends = rpsls.hookimpl(hook)
+    told, bots = warnings_and_bots(broken, FINE)
+    assert bots == ["fine"]
+    assert len(told) == 1
+    assert "wobbly" in told[0]
+
+
+def test_a_misspelt_hook_is_reported():
+    told, _ = warnings_and_bots(plugin("typo", bot=[]))
+    assert told == ["The plugin typo has an unknown hook, rpsls_bot. Did you mean rpsls_bots?"]
+
+
+def test_a_hook_without_its_mark_is_reported():
+    told, _ = warnings_and_bots(SimpleNamespace(rpsls_bots=lambda: []))
+    assert "without @rpsls.hookimpl" in told[0]
+
+
+def test_two_bots_with_one_name_are_reported_and_the_first_stays():
+    told, bots = warnings_and_bots(FINE, plugin("late", bots=[bot_spec("FINE", min)]))
+    assert bots == ["fine"]
+    assert "from fine, not the one from late" in told[0]
+
+
+def test_two_games_with_one_name_are_reported_and_the_built_in_stays(folder):
+    told = []
+    path = write_ruleset(folder, 'gestures = ["a", "b", "c"]\ncycle = "beats-next"', "classic")
+    catalogue = catalogue_with(plugin(rulesets=[path]), warn=told.append)
+    assert catalogue.load("classic").gestures[0] == "rock"
+    assert str(path) in told[0]
+
+
+def test_a_family_that_crashes_gives_a_ruleset_error(folder):
+    catalogue = catalogue_with(plugin(games=[rpsls.Family("odd", lambda source: {}["x"])]))
+    with pytest.raises(rpsls.RulesetError, match="odd family could not read"):
+        catalogue.load(write_ruleset(folder, 'game = "odd"'))
+
+
+def test_unknown_names_get_suggestions():
+    with pytest.raises(rpsls.RpslsError, match="Did you mean classic"):
+        rpsls.load("clasic")
+    with pytest.raises(rpsls.RpslsError, match="Did you mean random"):
+        rpsls.bot("randon", rpsls.load("CLASSIC"))
+
+
+def test_the_library_works_without_tk_and_imports_nothing_heavy():
+    program = """
+import sys
+sys.modules["tkinter"] = None
+import rpsls
+tops = {name.partition(".")[0] for name in sys.modules if not name.startswith("_")}
+print(sorted(tops - set(sys.stdlib_module_names) - {"sitecustomize"}))
+assert "tk" in [frontend.name for frontend in rpsls.Catalogue().frontends()]
+print(rpsls.load("rpsls").judge("Rock", "scissors").sentence)
+print(sorted({"click", "rich", "numpy", "ttkbootstrap", "starlette"} & sys.modules.keys()))
+"""
+    lines = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
+    assert lines == ["['pluggy', 'rpsls']", "Rock crushes scissors", "[]"]

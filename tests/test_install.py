@@ -1,0 +1,61 @@
+"""The project and its example plugin, really installed, and used from outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.support.command import ROOT, run
+from tests.support.needs import need
+
+
+def pip(*arguments):
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--quiet"]
+    subprocess.run([sys.executable, "-m", "pip", *map(str, arguments), *offline], check=True)
+
+
+def test_the_example_plugin_adds_a_ruleset_a_bot_and_a_frontend(folder):
+    pip("install", "--target", folder / "site", ROOT / "docs/examples/plugin")
+    site = {"PYTHONPATH": str(folder / "site")}
+    listing = json.loads(run("list", "--json", **site).stdout)
+    assert {"name": "elements", "summary": "Fire, Water, Grass"} in listing["games"]
+    arguments = ["play", "elements", "--against", "echo", "--moves", "fire,water"]
+    played = run(*arguments, "--frontend", "script", **site).stdout
+    assert "Water against fire. Water douses fire" in played
+    assert "--moves goes with --frontend script" in run(*arguments, status=2, **site).stderr
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A git repository of the project as it stands, committed or not."""
+    need(shutil.which("git"), "git is not installed")
+    copy = tmp_path / "checkout"
+    skipped = shutil.ignore_patterns(".*", "__pycache__", "tests", "docs")
+    shutil.copytree(ROOT, copy, ignore=skipped)
+    git = ["git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "test", "--no-gpg-sign"]):
+        subprocess.run([*git, *step], check=True)
+    return copy
+
+
+def test_a_wheel_built_from_a_git_url_plays(checkout, folder):
+    pip("wheel", "--wheel-dir", folder, f"git+{checkout.as_uri()}")
+    (wheel,) = folder.glob("rpsls-*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+    packages = {name.split("/")[0] for name in names if ".dist-info" not in name}
+    assert all(name.startswith("rpsls") and f"{name}/py.typed" in names for name in packages)
+    pip("install", "--target", folder / "site", wheel)
+    program = "import rpsls, rpsls_cli.command as c; print(rpsls.__file__); c.main()"
+    output = subprocess.check_output(
+        [sys.executable, "-c", program, "play", "--frontend", "cli"],
+        input="rock\n",
+        text=True,
+        env={**os.environ, "PYTHONPATH": str(folder / "site")},
+    )
+    assert output.startswith(str(folder / "site"))
+    assert "Total Games Played: 1" in output

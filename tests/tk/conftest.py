@@ -1,0 +1,31 @@
+import gc
+
+import pytest
+
+import rpsls
+from tests.support.games import ALWAYS_SCISSORS, catalogue_with
+
+
+@pytest.fixture
+def open_window(display, monkeypatch):
+    """Opens the real window, and fails the test if any of its callbacks raises."""
+    from rpsls_tk.window import Window
+    from tests.support.window import Driver
+
+    if display:
+        monkeypatch.setenv("DISPLAY", display)
+    drivers, errors = [], []
+    monkeypatch.setattr("sys.excepthook", lambda kind, error, traceback: errors.append(error))
+
+    def open_one(game="rpsls", *plugins, **settings):
+        catalogue = catalogue_with(ALWAYS_SCISSORS, *plugins)
+        sitting = rpsls.Sitting(catalogue.load(game), catalogue=catalogue, **settings)
+        drivers.append(Driver(Window(sitting), sitting))
+        return drivers[-1]
+
+    yield open_one
+    while drivers:
+        drivers.pop().close()
+    # Tk's objects must be collected on this thread, not on some later bot's.
+    gc.collect()
+    assert not errors
