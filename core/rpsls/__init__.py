@@ -1,6 +1,6 @@
 """Two-player games of hidden choice: rulesets, matches, records and bots.
 
-The names in ``__all__`` are public. Every other module is private.
+The names in ``__all__`` and in ``rpsls.testing`` are public. Every other module is private.
 """
 
 from rpsls._catalogue import Catalogue, bot, load
@@ -9,6 +9,7 @@ from rpsls._errors import AmbiguousMove, IllegalMove, RecordError, RpslsError, R
 from rpsls._game import Game, Outcome
 from rpsls._hooks import BotSpec, Family, Frontend, Option, hookimpl
 from rpsls._match import Match
+from rpsls._report import Report, check
 from rpsls._sitting import Sitting
 from rpsls._source import Source
 from rpsls.gestures.gesture import Gesture
@@ -30,12 +31,14 @@ __all__ = [
     "Option",
     "Outcome",
     "RecordError",
+    "Report",
     "RpslsError",
     "Ruleset",
     "RulesetError",
     "Sitting",
     "Source",
     "bot",
+    "check",
     "hookimpl",
     "load",
 ]

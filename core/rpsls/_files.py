@@ -82,6 +82,23 @@ def write_text(path: Path, text: str) -> None:
         raise cannot_write(path, error) from None
 
 
+def create_text(path: Path, text: str) -> None:
+    """Write a file that must not exist yet."""
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise FileError(
+            f"{path} already exists, and was left alone. Choose another name."
+        ) from None
+    except OSError as error:
+        raise cannot_write(path, error) from None
+    try:
+        write_text(path, text)
+    except BaseException:
+        path.unlink()
+        raise
+
+
 def check_writable(path: Path) -> None:
     """Find out whether the file could be replaced, without touching it."""
     draft = _draft_beside(path.resolve())

@@ -67,6 +67,8 @@ def _explained(error: str, text: str) -> FileError:
         )
     elif not culprit.isascii() and not culprit.isalnum():
         advice = f'Column {column} has "{culprit}". Use plain punctuation outside quotes.'
+    elif content.lstrip().startswith("```"):
+        advice = "The lines of backticks came from a web page or a chat. Delete them."
     elif "Unclosed array" in reason:
         advice = "A list lacks a comma between two items, or its closing ], here or just above."
     elif "overwrite" in reason or "twice" in reason or "Duplicate" in reason:

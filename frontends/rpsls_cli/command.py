@@ -9,7 +9,9 @@ import click
 import rpsls
 from rpsls._errors import WrongCall
 from rpsls_cli import output
+from rpsls_cli.commands.check import check
 from rpsls_cli.commands.listing import list_command
+from rpsls_cli.commands.new import new
 from rpsls_cli.commands.play import play
 from rpsls_cli.commands.replay import replay
 from rpsls_cli.commands.rules import rules
@@ -36,7 +38,7 @@ class _Command(click.Group):
     cls=_Command,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[play, list_command, rules, replay],
+    commands=[play, list_command, rules, check, new, replay],
 )
 @click.version_option(rpsls.__version__, message="rpsls %(version)s")
 @click.pass_context

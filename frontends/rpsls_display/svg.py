@@ -1,5 +1,6 @@
 """The little that all the drawings have in common."""
 
+import unicodedata
 from html import escape
 
 from rpsls._text import printable
@@ -30,3 +31,14 @@ def text(
         f'<text x="{x:.1f}" y="{y + size * 0.35:.1f}" font-size="{size:g}" fill="{fill}" '
         f'text-anchor="{anchor}" {more}>{plain(words)}</text>'
     )
+
+
+def text_width(words: str, size: float) -> float:
+    """Room enough for the words, whichever font the viewer has."""
+    return size * sum(1 if unicodedata.east_asian_width(c) in "WF" else 0.62 for c in words)
+
+
+def size(drawing: str) -> tuple[float, float]:
+    """The width and height of a document."""
+    _, _, width, height = drawing.partition('viewBox="')[2].partition('"')[0].split()
+    return float(width), float(height)

@@ -6,6 +6,7 @@ from tkinter.ttk import Frame
 
 from rpsls import Sitting
 from rpsls_display.wording import Cast
+from rpsls_tk.dialogs import Dialog, TextDialog
 from rpsls_tk.look import Look
 from rpsls_tk.thinker import Thinker
 
@@ -35,6 +36,9 @@ class Screen(Frame):
 
     def take_focus(self) -> None:
         self.focus_set()
+
+    def show_rules(self, root: tk.Tk) -> Dialog:
+        return TextDialog(root, self.look, self.rules_title, self.match.game.describe())
 
     def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         """A key that no field took for itself."""

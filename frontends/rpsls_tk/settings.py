@@ -2,6 +2,7 @@
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
+from tkinter import filedialog
 from tkinter.ttk import Frame
 
 import ttkbootstrap as ttk
@@ -12,7 +13,7 @@ from rpsls._sitting import HUMAN
 from rpsls._text import one_line
 from rpsls_display.wording import length_label
 from rpsls_tk.look import Look
-from rpsls_tk.widgets import wrapping
+from rpsls_tk.widgets import quiet_button, wrapping
 
 _LENGTHS = (
     Length(),
@@ -32,7 +33,9 @@ class Settings(Frame):
         self._games = sitting.catalogue.games()
         self._lengths = list(_LENGTHS)
         self._opponents: dict[str, str] = {}
-        self._game = self._menu(0, "Game", 29)
+        self._game = self._menu(0, "Game", 27)
+        opener = quiet_button(self, "Open ruleset", self.open_ruleset)
+        opener.grid(row=1, column=1, sticky="ns", padx=(0, look.px(18)))
         self._opponent = self._menu(2, "Opponent", 10)
         self._length = self._menu(3, "Match", 11)
         self._summary = wrapping(ttk.Label(self, style="SmallMuted.TLabel"))
@@ -58,6 +61,14 @@ class Settings(Frame):
             self._length.set("To the end")
             self._length.configure(state="disabled")
         self._summary.configure(text=one_line(f"{against}: {self._opponents[against]}"))
+
+    def open_ruleset(self) -> None:
+        kinds = [("Rulesets", "*.toml"), ("All files", "*")]
+        if path := filedialog.askopenfilename(parent=self, title="Open ruleset", filetypes=kinds):
+            game = self._sitting.catalogue.load(path)
+            # Opening a file again after editing it replaces the old version in the menu.
+            self._games = [known for known in self._games if known.source.file != game.source.file]
+            self._switch(game)
 
     def _menu(self, column: int, title: str, width: int) -> ttk.Combobox:
         label = ttk.Label(self, text=title, style="SmallMuted.TLabel")

@@ -8,7 +8,7 @@ from types import TracebackType
 import darkdetect
 import ttkbootstrap as ttk
 
-from rpsls import Gesture, RpslsError, Ruleset, Sitting
+from rpsls import Gesture, RpslsError, Ruleset, RulesetError, Sitting
 from rpsls._text import one_line
 from rpsls_display import hands, wording
 from rpsls_tk.dialogs import Dialog, TextDialog
@@ -102,6 +102,7 @@ class Window:
             f"<{command}-r>": self._reset,
             f"<{command}-q>": self.close,
             f"<{command}-d>": self._dark_switch.invoke,
+            f"<{command}-o>": self._settings.open_ruleset,
             "<F1>": self._show_rules,
         }
         for sequence, action in shortcuts.items():
@@ -144,7 +145,8 @@ class Window:
             self._screen.draw()
 
     def _show_rules(self) -> None:
-        self._show_text(self._rules_button["text"], list(self._sitting.match.game.describe()))
+        if screen := self._screen:
+            self._open(screen.rules_title, lambda: screen.show_rules(self.root))
 
     def _show_story(self) -> None:
         self._show_text("Background", [wording.background(self._sitting.match.game)])
@@ -167,7 +169,10 @@ class Window:
         self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None
     ) -> None:
         if isinstance(error, RpslsError):
-            self._show_text("That did not work", [str(error)])
+            refused = isinstance(error, RulesetError)
+            self._show_text(
+                "This ruleset needs mending" if refused else "That did not work", [str(error)]
+            )
         elif isinstance(error, KeyboardInterrupt):
             self._interruption = error
             self.close()

@@ -5,7 +5,14 @@ from pathlib import Path
 import rpsls
 
 # In the order that menus show them.
-_NAMES = ("rpsls", "classic")
+_NAMES = (
+    "rpsls",
+    "classic",
+    "well",
+    "glico",
+    "mushi-ken",
+    *(f"rps-{n}" for n in (7, 9, 11, 15, 25, 101)),
+)
 
 
 @rpsls.hookimpl

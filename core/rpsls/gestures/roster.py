@@ -95,6 +95,8 @@ class Roster:
                     f"{quoted(word)} means both {other} and {gesture}. Give it to one of them.",
                     *place,
                 )
+        # Even after a clash, a name means its own gesture, so that the rules raise no false errors.
+        self.by_spelling[fold(name)] = gesture
 
     def _word(self, value: object, what: str, *place: str | int) -> str | None:
         if not isinstance(value, str):

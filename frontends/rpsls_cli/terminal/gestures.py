@@ -6,6 +6,7 @@ from rpsls_cli.output import Span, say, symbol
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.screen import Screen
 from rpsls_display import rounds
+from rpsls_display.combinations import is_large, strengths
 
 _STYLES = {"win": "bold green", "lose": "bold red", "tie": "bold yellow"}
 
@@ -43,8 +44,29 @@ class GestureScreen(Screen):
             spans += ["  ", (lamp, "magenta")]
         say(*spans)
         who = f"{self.cast.names[seat]}, choose" if self.two_people else "Choose"
-        labels = [gesture.label for gesture in self._rules.gestures]
-        say(f"{who} ", (listed(labels, "or", most=len(labels)), "bold"), ".")
+        if is_large(self._rules):
+            count = len(self._rules.gestures)
+            say(f"{who} one of {count:,} gestures. ", ("Tab completes; rules lists them.", "dim"))
+        else:
+            say(f"{who} ", (self._all_labels("or"), "bold"), ".")
+
+    def show_rules(self, topic: str) -> None:
+        if topic and (topic != "all" or self._rules._lexicon.exact(topic)):
+            try:
+                say("\n".join(strengths(self._rules, self._rules.gesture(topic))))
+            except IllegalMove as refusal:
+                say((str(refusal), "yellow"))
+        elif topic or not is_large(self._rules):
+            super().show_rules(topic)
+        else:
+            say(f"The gestures are {self._all_labels('and')}.")
+            example = self._rules.gestures[0]
+            say(
+                (
+                    f"Type rules {example} for one gesture's rules, or rules all for every one.",
+                    "bold",
+                )
+            )
 
     def close(self) -> None:
         self._show_totals()
@@ -71,6 +93,10 @@ class GestureScreen(Screen):
 
     def completions(self, seat: int, typed: str) -> list[str]:
         return [gesture.name for gesture in self._rules._lexicon.starting(typed)]
+
+    def _all_labels(self, last: str) -> str:
+        labels = [gesture.label for gesture in self._rules.gestures]
+        return listed(labels, last, most=len(labels))
 
     def _show_totals(self) -> None:
         say()

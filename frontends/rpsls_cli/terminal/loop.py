@@ -29,7 +29,9 @@ class Terminal:
         sitting.tell = note
         self._keyboard = Keyboard(self._completions)
         self._commands = {
-            "rules": _Command("what beats what", lambda topic: self._screen.show_rules(topic)),
+            "rules": _Command(
+                "the rules; add a gesture for its own", lambda topic: self._screen.show_rules(topic)
+            ),
             "background": _Command("where the game comes from", self._background),
             "about": _Command("who made this program", self._about),
             "reset": _Command("start again from nothing", self._reset),
@@ -108,6 +110,9 @@ class Terminal:
             self._screen.moved()
 
     def _completions(self, typed: str) -> list[str]:
+        word, space, topic = typed.partition(" ")
+        if space and fold(word).removeprefix("/") == "rules":
+            return [f"{word} {name}" for name in self._screen.completions(self._seat, topic)]
         slash = "/" if typed.startswith("/") else ""
         commands = [slash + word for word in self._commands]
         fitting = [command for command in commands if command.startswith(fold(typed))]

@@ -7,7 +7,11 @@ import ttkbootstrap as ttk
 
 from rpsls import Sitting
 from rpsls_display import hands, rounds
+from rpsls_display.combinations import is_large
+from rpsls_tk.dialogs import Dialog
 from rpsls_tk.gestures.booth import Booth
+from rpsls_tk.gestures.combinations import Combinations
+from rpsls_tk.gestures.finder import Finder
 from rpsls_tk.gestures.scoreboard import Scoreboard
 from rpsls_tk.gestures.tiles import Tiles
 from rpsls_tk.look import Look
@@ -25,7 +29,8 @@ class GestureScreen(Screen):
         gap = look.px(12)
         self._booths = [Booth(self, look, name) for name in self.cast.names]
         self._result = wrapping(ttk.Label(self, anchor="center", justify="center"))
-        self._picker = Tiles(self, look, self.match.game, self.draw)
+        picker = Finder if is_large(self.match.game) else Tiles
+        self._picker = picker(self, look, self.match.game, self.draw)
         controls = ttk.Frame(self)
         self._progress = wrapping(ttk.Label(controls, style="Strong.TLabel"))
         self._hint = wrapping(ttk.Label(controls, style="SmallMuted.TLabel"))
@@ -57,6 +62,9 @@ class GestureScreen(Screen):
 
     def take_focus(self) -> None:
         self._picker.take_focus()
+
+    def show_rules(self, root: tk.Tk) -> Dialog:
+        return Combinations(root, self.look, self.rules_title, self.match.game)
 
     def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         if event.keysym in ("Return", "KP_Enter"):

@@ -9,6 +9,7 @@ import ttkbootstrap as ttk
 
 from rpsls import Gesture, Ruleset
 from rpsls_display import hands
+from rpsls_display.combinations import strengths
 from rpsls_tk.look import Look
 from rpsls_tk.widgets import enable
 
@@ -17,8 +18,6 @@ _TYPING_PAUSE_SECONDS = 1.0
 
 
 class Tiles(Frame):
-    hint = "Click a gesture, type its first letters, or use the arrow keys. Enter plays."
-
     def __init__(
         self, parent: tk.Misc, look: Look, rules: Ruleset, changed: Callable[[], None]
     ) -> None:
@@ -59,6 +58,12 @@ class Tiles(Frame):
     def selected(self) -> Gesture | None:
         position = self._position.get()
         return self._rules.gestures[position] if position >= 0 else None
+
+    @property
+    def hint(self) -> str:
+        if gesture := self.selected:
+            return strengths(self._rules, gesture)[0]
+        return "Click a gesture, type its first letters, or use the arrow keys. Enter plays."
 
     def clear(self) -> None:
         """Leave no trace of the last choice, not even the focus ring."""

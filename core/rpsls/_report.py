@@ -1,0 +1,84 @@
+"""Checking a ruleset: all its errors, or else how fair it is."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rpsls._catalogue import Catalogue, installed, looks_like_path
+from rpsls._errors import Problem, RpslsError, RulesetError
+from rpsls._game import AnyGame
+from rpsls._text import counted
+from rpsls.gestures.ruleset import Ruleset
+
+
+@dataclass(frozen=True)
+class Report:
+    """``str(report)`` says it in words. The balance is None unless it is a sound gesture game."""
+
+    name: str
+    errors: tuple[Problem, ...] = ()
+    balanced: bool | None = None
+    tie_chance: float | None = None
+    best_mix: Mapping[str, float] | None = None
+    never_play: tuple[str, ...] | None = None
+    _words: str = field(default="", repr=False, compare=False)
+
+    @property
+    def valid(self) -> bool:
+        return not self.errors
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``rpsls check --json`` prints."""
+        return {
+            "name": self.name,
+            "valid": self.valid,
+            "errors": [problem._asdict() for problem in self.errors],
+            "balanced": self.balanced,
+            "tie_chance": self.tie_chance,
+            "best_mix": self.best_mix and dict(self.best_mix),
+            "never_play": None if self.never_play is None else list(self.never_play),
+        }
+
+    def __str__(self) -> str:
+        return self._words
+
+
+def check(game: str | os.PathLike[str] | AnyGame, catalogue: Catalogue | None = None) -> Report:
+    """Check a game, or the one with this name or path. A bad ruleset is a report, not an error."""
+    given = os.fspath(game) if isinstance(game, str | os.PathLike) else game.source.name
+    try:
+        if isinstance(game, str | os.PathLike):
+            return _sound((catalogue or installed()).load(game))
+        return _sound(game)
+    except RulesetError as error:
+        refusal = error
+    except RpslsError as error:
+        refusal = RulesetError(given, [Problem(None, str(error))])
+    name = Path(given).stem if looks_like_path(given, ".toml") else given
+    words = f"{name} has {counted(len(refusal.problems), 'error')}.\n\n{refusal}"
+    return Report(name, refusal.problems, _words=words)
+
+
+def _sound(game: AnyGame) -> Report:
+    source = game.source
+    title = "" if source.title == source.name else f" ({source.title})"
+    heading = f"{source.name}{title} is sound."
+    if not isinstance(game, Ruleset):
+        return Report(source.name, _words=heading)
+
+    from rpsls.gestures.balance import balance_of
+    from rpsls.gestures.findings import findings
+
+    balance = balance_of(game)
+    return Report(
+        source.name,
+        balanced=balance.even,
+        tie_chance=float(balance.tie_chance),
+        best_mix={
+            g.name: float(share) for g, share in zip(game.gestures, balance.mix, strict=True)
+        },
+        never_play=tuple(gesture.name for gesture in balance.useless),
+        _words="\n".join([heading, "", *findings(game, balance)]),
+    )

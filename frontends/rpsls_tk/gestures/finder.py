@@ -1,0 +1,102 @@
+"""Choosing among many gestures: a filter, a list, and what the selected one beats."""
+
+import tkinter as tk
+from collections.abc import Callable
+from tkinter.ttk import Frame
+
+import ttkbootstrap as ttk
+
+from rpsls import Gesture, Ruleset
+from rpsls_display.combinations import strengths
+from rpsls_tk.look import Look
+from rpsls_tk.widgets import Page
+
+
+class Finder(Frame):
+    hint = "Type to filter the list. The arrow keys move in it, and Enter plays."
+
+    def __init__(
+        self, parent: tk.Misc, look: Look, rules: Ruleset, changed: Callable[[], None]
+    ) -> None:
+        super().__init__(parent)
+        self._rules = rules
+        self._changed = changed
+        self._enabled = True
+        gap = look.px(8)
+        self._filter = tk.StringVar(self)
+        self._entry = ttk.Entry(self, textvariable=self._filter, width=16)
+        self._list = ttk.Treeview(self, show="tree", selectmode="browse", height=6, takefocus=False)
+        self._list.column("#0", width=look.px(190))
+        bar = ttk.Scrollbar(self, command=self._list.yview)
+        self._list.configure(yscrollcommand=bar.set)
+        self._detail = Page(self, look, 20, 5)
+        ttk.Label(self, text="Filter", style="BodyMuted.TLabel").grid(
+            row=0, column=0, padx=(0, gap)
+        )
+        self._entry.grid(row=0, column=1, columnspan=2, sticky="ew")
+        self._list.grid(row=1, column=0, columnspan=2, sticky="nsew", pady=(gap // 2, gap))
+        bar.grid(row=1, column=2, sticky="ns", pady=(gap // 2, gap))
+        self._detail.grid(row=0, column=3, rowspan=2, sticky="nsew", padx=(gap, 0), pady=(0, gap))
+        self.columnconfigure(3, weight=1)
+        for gesture in rules.gestures:
+            self._list.insert("", "end", str(gesture.position), text=gesture.label)
+        self._filter.trace_add("write", lambda *_: self._narrow())
+        self._list.bind("<<TreeviewSelect>>", lambda event: self._show_selected())
+        self._entry.bind("<Up>", lambda event: self._step(-1))
+        self._entry.bind("<Down>", lambda event: self._step(1))
+        self._describe()
+
+    @property
+    def selected(self) -> Gesture | None:
+        chosen = self._list.selection()
+        return self._rules.gestures[int(chosen[0])] if chosen and self._enabled else None
+
+    def clear(self) -> None:
+        """Leave no trace of the last choice, not even the scroll position."""
+        self._filter.set("")
+        self._list.focus("0")
+        self._describe()
+        self.take_focus()
+
+    def set_enabled(self, enabled: bool) -> None:
+        self._enabled = enabled
+        self._entry.configure(state="normal" if enabled else "disabled")
+        self._list.configure(selectmode="browse" if enabled else "none")
+
+    def take_focus(self) -> None:
+        self._entry.focus_set()
+
+    def type_letter(self, letter: str) -> None:
+        if self.focus_get() is not self._entry:
+            self.take_focus()
+            self._entry.insert("end", letter)
+
+    def _narrow(self) -> None:
+        typed = self._filter.get().strip()
+        fits = self._rules._lexicon.containing(typed) if typed else self._rules.gestures
+        rows = [str(gesture.position) for gesture in fits]
+        self._list.selection_set(())
+        self._list.set_children("", *rows)
+        self._list.selection_set(rows[:1] if typed else ())
+        self._list.yview_moveto(0)
+        self._describe()
+
+    def _step(self, step: int) -> None:
+        rows, chosen = self._list.get_children(), self._list.selection()
+        if rows:
+            row = rows[(rows.index(chosen[0]) + step) % len(rows) if chosen else 0]
+            self._list.selection_set(row)
+            self._list.see(row)
+
+    def _show_selected(self) -> None:
+        self._describe()
+        self._changed()
+
+    def _describe(self) -> None:
+        if gesture := self.selected:
+            self._detail.write(strengths(self._rules, gesture))
+        elif self._list.get_children():
+            count = len(self._rules.gestures)
+            self._detail.write([f"Select one of the {count:,} gestures to see what it beats."])
+        else:
+            self._detail.write(["No gesture has those letters."])

@@ -1,0 +1,78 @@
+"""Checking and solving large rulesets, beside Nashpy."""
+
+import os
+import random
+import subprocess
+import tempfile
+import time
+import warnings
+from itertools import combinations
+from pathlib import Path
+
+import rpsls
+from tests.benchmarks.measure import in_fresh_process, interleaved, seconds, target
+from tests.support.command import COMMAND
+
+
+def lopsided(folder, size):
+    """A ruleset in which a coin decides each pair, and its payoffs."""
+    coin, payoffs, lines = random.Random(size), [[0] * size for _ in range(size)], []
+    for pair in combinations(range(size), 2):
+        winner, loser = pair if coin.random() < 0.5 else pair[::-1]
+        payoffs[winner][loser], payoffs[loser][winner] = 1, -1
+        lines.append(f'"Thing{winner} soundly defeats thing{loser}",\n')
+    path = folder / f"lopsided-{size}.toml"
+    path.write_text(
+        f"gestures = {[f'thing{n}' for n in range(size)]}\nrules = [\n{''.join(lines)}]"
+    )
+    return path, payoffs
+
+
+def cold_check(path):
+    return seconds(lambda: rpsls.check(path).best_mix.items())
+
+
+def beside_nashpy(folder):
+    import nashpy
+
+    from rpsls.gestures.balance import balance_of
+
+    warnings.simplefilter("ignore")
+    for size in (5, 7, 25, 101):
+        path, payoffs = lopsided(folder, size)
+        game = nashpy.Game(payoffs)
+        jobs = {
+            "rpsls, reading included": lambda p=path: (balance_of.cache_clear(), rpsls.check(p)),
+            "Nashpy linear_program": game.linear_program,
+        }
+        if size < 9:
+            jobs["Nashpy support_enumeration"] = lambda g=game: list(g.support_enumeration())
+        mix = list(rpsls.check(path).best_mix.values())
+        assert max(abs(game.linear_program()[0] - mix)) < 1e-6
+        times = interleaved({name: lambda j=job: seconds(j) for name, job in jobs.items()}, 5)
+        print(f"{size} gestures: " + "; ".join(f"{n} {t * 1000:.1f} ms" for n, t in times.items()))
+    cold = min(in_fresh_process(cold_check, str(path)) for _ in range(3))
+    target("5,050 sentences checked and solved, imports included, seconds", cold, at_most=1)
+
+
+def whole_command(path):
+    started = time.perf_counter()
+    process = subprocess.Popen([COMMAND, "check", "--json", path], stdout=subprocess.DEVNULL)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    assert process.returncode == 0
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def cycles(folder):
+    paths = {size: folder / f"cycle-{size}.toml" for size in (101, 1001)}
+    for size, path in paths.items():
+        path.write_text(f'gestures = {[f"g{n}" for n in range(size)]}\ncycle = "beats-next"')
+    times = interleaved({s: lambda p=path: whole_command(p)[0] for s, path in paths.items()}, 7)
+    target("The command on 1,001 gestures over 101", times[1001] / times[101], at_most=10)
+    target("Its peak MB", whole_command(paths[1001])[1], at_most=300)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        cycles(Path(scratch))
+        beside_nashpy(Path(scratch))

@@ -1,0 +1,104 @@
+import json
+import os
+import re
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import rpsls
+from tests.support.command import SAMPLES, play, run
+from tests.support.games import write_ruleset
+
+CYCLE = 'gestures = ["a", "b", "c"]\ncycle = "beats-next"\n'
+
+
+def test_check_gives_one_json_object_for_each_game():
+    bad = SAMPLES / "rulesets/bad/backwards.toml"
+    well, backwards, unknown = json.loads(
+        run("check", "well", bad, "nope", "--json", status=1).stdout
+    )
+    assert well == {
+        "name": "well",
+        "valid": True,
+        "errors": [],
+        "balanced": False,
+        "tie_chance": 0.25,
+        "best_mix": pytest.approx({"rock": 0, "paper": 1 / 3, "scissors": 1 / 3, "well": 1 / 3}),
+        "never_play": ["rock"],
+    }
+    assert (backwards["name"], backwards["valid"]) == ("backwards", False)
+    assert [error["line"] for error in backwards["errors"] + unknown["errors"]] == [4, None]
+
+
+def test_check_says_what_the_library_says_and_sums_up_a_large_ruleset():
+    output = run("check", "rps-101").stdout
+    assert output == f"{rpsls.check('rps-101')}\n"
+    assert len(output.splitlines()) < 20
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        *([f"g{number}" for number in range(size)] for size in (2, 3, 4, 7, 16, 17)),
+        ["beats", "by", 'say "hi"', "back\\slash", "石头", "fire", "fire truck", "{x}"],
+    ],
+    ids=len,
+)
+def test_a_new_ruleset_passes_check_as_written(folder, names):
+    run("new", "mine.toml", *names)
+    report = rpsls.check("mine.toml")
+    assert (report.errors, list(report.best_mix), report.balanced) == ((), names, len(names) > 2)
+
+
+def test_new_never_overwrites_and_writes_nothing_for_a_wrong_call(folder):
+    Path("mine.toml").write_text("precious")
+    assert "already exists" in run("new", "mine.toml", "a", "b", "c", status=1).stderr
+    assert "listed twice" in run("new", "other.toml", "a", "b", "A", status=2).stderr
+    assert "file comes first" in run("new", "a", "b", "c", status=2).stderr
+    assert {path.name: path.read_text() for path in folder.iterdir()} == {"mine.toml": "precious"}
+
+
+def test_rulesets_are_found_on_the_path_and_a_bad_one_hides_none(folder):
+    for name in ("one", "two"):
+        Path(name).mkdir()
+    write_ruleset(Path("one"), "gestures = [", "broken")
+    write_ruleset(Path("two"), CYCLE + 'name = "renamed"', "stem")
+    found = {"RPSLS_PATH": os.pathsep.join(["one", "missing", "two"])}
+    result = run("list", "--json", **found)
+    assert json.loads(result.stdout)["games"][-1]["name"] == "renamed"
+    assert result.stderr.count("Warning") == 1
+    assert run("rules", "renamed", **found).stderr == ""
+    assert "not valid TOML" in run("rules", "broken", status=1, **found).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a test move this folder")
+def test_rulesets_are_found_in_the_users_folder(folder):
+    (folder / "rpsls/rulesets").mkdir(parents=True)
+    write_ruleset(folder / "rpsls/rulesets", CYCLE, "homely")
+    assert "A beats b" in run("rules", "homely", XDG_CONFIG_HOME=str(folder)).stdout
+
+
+def test_a_large_ruleset_is_told_a_gesture_at_a_time_unless_asked():
+    output = play("rps-101", typed="rules\nrules video\nvideo game\n").stdout
+    assert len(output.splitlines()) < 40
+    assert re.search("^Video game beats .*math, robot", output, re.M)
+    assert len(play("rps-101", typed="rules all\n").stdout.splitlines()) > 5050
+    assert len(run("rules", "rps-101").stdout.splitlines()) == 101
+    assert len(run("rules", "rps-101", "--all").stdout.splitlines()) == 5050
+
+
+def test_points_and_ties_between_different_gestures_are_shown():
+    output = play("glico", "--against", "human", "--rounds", 2, typed="r\ns\nr\np\n").stdout
+    assert "Player 1 Points: 3\nPlayer 2 Points: 6" in output
+    assert "Player 2 wins the match! Final score: 6-3 on points." in output
+    water = SAMPLES / "rulesets/good/water-ties.toml"
+    output = play(water, "--against", "human", typed="w\nr\n").stdout
+    assert "It is a Tie! Player 1 selected Water and Player 2 selected Rock." in output
+
+
+def test_the_diagram_keeps_markup_as_text(folder):
+    run("rules", SAMPLES / "rulesets/good/markup.toml", "--svg", "out.svg")
+    words = {node.text for node in ElementTree.parse("out.svg").iterfind(".//{*}text")}
+    assert {"<b>[red]Loud[/red]</b> & {proud}", "<i>", "[/bold]", "=1+1"} <= words

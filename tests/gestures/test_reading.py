@@ -1,0 +1,272 @@
+import json
+import re
+from itertools import combinations
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import rpsls
+from tests.support.command import SAMPLES
+from tests.support.games import play_rounds, write_ruleset
+
+GOOD, BAD = SAMPLES / "rulesets/good", SAMPLES / "rulesets/bad"
+CLASSIC = {("rock", "scissors"), ("scissors", "paper"), ("paper", "rock")}
+THREE = 'gestures = ["rock", "paper", "scissors"]\n'
+CLEAN = (
+    THREE + 'rules = [\n"Rock crushes scissors",\n"Scissors cuts paper",\n"Paper covers rock"]\n'
+)
+reusing_a_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+def wins(rules):
+    return {
+        (a.lower(), b.lower())
+        for a in rules.gestures
+        for b in rules.gestures
+        if rules.judge(a, b).winner == 0
+    }
+
+
+def problems(path):
+    with pytest.raises(rpsls.RulesetError) as caught:
+        rpsls.load(path)
+    return caught.value.problems
+
+
+def assert_problems(path, *expected):
+    found = problems(path)
+    assert [problem.line for problem in found] == [line for line, _ in expected], found
+    for problem, (_, pattern) in zip(found, expected, strict=True):
+        assert re.search(pattern, problem.message), problem
+
+
+def one_rule(folder, sentence, gestures=("rock", "scissors", "paper")):
+    names, rules = (
+        json.dumps(gestures, ensure_ascii=False),
+        json.dumps([sentence], ensure_ascii=False),
+    )
+    return write_ruleset(folder, f'gestures = {names}\nunlisted = "tie"\nrules = {rules}')
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("notepad-bom", CLASSIC),
+        ("powershell-utf16", CLASSIC),
+        ("shouting", CLASSIC),
+        ("water-ties", CLASSIC),
+        ("chinese", {("石头", "剪刀"), ("剪刀", "布"), ("布", "石头")}),
+        ("french", {("pierre", "épée"), ("épée", "feuille"), ("feuille", "pierre")}),
+        (
+            "overlapping-names",
+            {("fire truck", "fire"), ("fire", "traffic"), ("traffic", "fire truck")},
+        ),
+        ("any-word-order", {("moon", "sun"), ("sun", "cloud"), ("cloud", "moon")}),
+        ("markup", {("<i>", "[/bold]"), ("[/bold]", "=1+1"), ("=1+1", "<i>")}),
+    ],
+)  # fmt: skip
+def test_a_good_file_gives_its_winners_and_survives_a_record(name, expected):
+    rules = rpsls.load(GOOD / f"{name}.toml")
+    assert (rules.name, wins(rules)) == (name, expected)
+    again = rpsls.Match.from_json(rpsls.Match(rules).to_json()).game
+    assert (again, wins(again), list(again.describe())) == (rules, expected, list(rules.describe()))
+
+
+def test_aliases_emoji_and_wording():
+    rules = rpsls.load(GOOD / "any-word-order.toml")
+    assert rules.judge("sun", "luna").sentence == "The sun is eclipsed"
+    assert rules.gesture("🌙") == "moon"
+    assert rpsls.load(GOOD / "overlapping-names.toml").gesture("fire") == "fire"
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        (
+            "three-mistakes",
+            [
+                (6, "rock and paper are decided both ways.*line 5"),
+                (7, '"Lighting" may be lightning'),
+                (None, "scissors against lightning has no rule"),
+            ],
+        ),
+        ("backwards", [(4, 'reads backwards.*winner = "scissors", loser = "paper"')]),
+        ("even-cycle", [(2, "odd number")]),
+        ("misspelt-key", [(1, '"guestures". Did you mean gestures')]),
+        ("same-name-twice", [(1, "rock is listed twice")]),
+        ("broken-promise", [(1, "ant beats none"), (1, "cat beats two and loses to none")]),
+        ("from-the-future", [(1, "newer rpsls")]),
+        ("empty", [(None, r"no gestures.*gestures = \[")]),
+    ],
+)
+def test_a_bad_file_gets_all_its_errors_and_no_others(name, expected):
+    assert_problems(BAD / f"{name}.toml", *expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "told"),
+    [
+        (THREE + 'cycle = "beats-previous"\nrules = ["Rock tears paper"]', 3, "against the cycle"),
+        (THREE + 'cycle = "beats-nxt"', 2, "Did you mean beats-next"),
+        (THREE + 'cycle = "beats-next"\nrules = ["Rock hits rock"]', 3, "beat itself"),
+        (THREE, None, "There are no rules"),
+        (CLEAN + 'ties = [["rock", "paper"]]', 6, "cannot tie, because paper beats rock on line 5"),
+        (CLEAN + 'ties = [\n["rock", "papr"]]', 7, "Did you mean paper"),
+        (CLEAN + 'ties = ["rock"]', 6, "Each tie is a pair"),
+        (CLEAN + 'balanced = "yes"', 6, "true or false"),
+        (CLEAN + "title = 5", 6, "text in quotes"),
+        (CLEAN + 'format = "1"', 6, "whole number"),
+        (CLEAN + 'game = "gesture"', 6, "Did you mean gestures"),
+        (CLEAN.replace('"rock",', '{name = "rock", aliases = ["Paper"]},'), 1, "means both"),
+        (CLEAN.replace('"rock",', '{name = "rock", point = 2},'), 1, "Did you mean points"),
+        ('gestures = ["a", "b\\u001b"]\nunlisted = "tie"', 1, "control character"),
+        ('gestures = ["é", "e\\u0301", "x"]\nunlisted = "tie"', 1, "listed twice"),
+        (
+            'gestures = ["a", "b"]\n[[rules]]\nwinner = "a"\nloser = "b"\n'
+            '[[rules]]\n# note\nwinner = "a"\nloser = "bb"',
+            8,
+            'Unknown gesture "bb"',
+        ),
+        ('background = """\n]\n"\n"""\n' + CLEAN + "colour = 1", 10, "Unknown key"),
+        (CLEAN.replace('"Scissors cuts paper"', "“Scissors cuts paper”"), 4, "curly quotes"),
+        ('gestures = ["a”, “b", "c"]\nunlisted = "tie"', 1, "curly quotes"),
+        (CLEAN.replace("rules =", "rules\xa0="), 2, "no-break space"),
+        (CLEAN.replace('paper",\n"Paper', 'paper"\n"Paper'), 5, "comma"),
+        (f"```toml\n{CLEAN}```", 1, "backticks"),
+        ("gestures = [rock, paper]", 1, "in quotes"),
+        ((CLEAN + 'title = "Épée"').encode("cp1252"), 6, "legacy code page"),
+        (CLEAN.encode("utf-16-le"), None, "without a byte-order mark"),
+        ("a = " + "[" * 5000, 1, "levels deep"),
+        ("a" + ".a" * 50_000 + " = 1", 1, "levels deep"),
+        ("a = " + "1" * 5000, None, "too long"),
+        ("#" * 5_300_000, None, "limit of 5 MB"),
+        (f"gestures = {[str(n) for n in range(1003)]}", 1, "limit is 1,001"),
+    ],
+    ids=lambda value: str(value)[-25:],
+)
+def test_each_kind_of_mistake_is_named_with_its_line(folder, text, line, told):
+    assert_problems(write_ruleset(folder, text), (line, told))
+
+
+@pytest.mark.parametrize("points", ["0", "-1", "inf", "nan", "true", '"3"', "[1]"])
+def test_points_are_a_positive_finite_number(folder, points):
+    text = CLEAN.replace('"rock",', f'{{name = "rock", points = {points}}},')
+    assert_problems(write_ruleset(folder, text), (1, "positive finite"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_any_ordinary_encoding_and_line_end_gives_the_same_ruleset(folder, encoding, line_end):
+    text = CLEAN + 'background = """\nÉpée\n石头"""'
+    rules = rpsls.load(write_ruleset(folder, text.replace("\n", line_end).encode(encoding)))
+    assert (wins(rules), rules.source.background) == (CLASSIC, "Épée\n石头")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Rock knocks scissors flat",
+        "The rock, as ever, blunts the scissors.",
+        "rock > scissors",
+        "Rock wins by crushing scissors",
+        "Rock beats scissors by blunting them",
+        "Rock falls on scissors",
+        "Rock crushes scissors, as rock always has",
+        "Rock rockets past scissors",
+    ],
+)
+def test_the_winner_comes_first(folder, sentence):
+    assert wins(rpsls.load(one_rule(folder, sentence))) == {("rock", "scissors")}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "told"),
+    [
+        *(
+            (f"Scissors {words} rock", 'reads backwards.*winner = "rock"')
+            for words in (
+                "is crushed by", "get smashed by the", "crushed by", "loses to", "lose against",
+                "always lost to", "yields to", "succumbs to", "surrenders to", "falls to",
+                "gives way to", "bows before", "is weak against", "is no match for", "fears", "<",
+            )
+        ),
+        ("Rock crushes scissors and paper", "names rock, scissors and paper.*table form"),
+        ("Rock does not beat scissors", "plainly"),
+        ("Rock can’t beat scissors", "plainly"),
+        ("Rock vs scissors", "plainly"),
+        ("Scissors meets rock, and rock wins", "plainly"),
+        ("Rock ties with scissors", "reads as a tie"),
+        ("Rock wins", "names only rock"),
+    ],
+)  # fmt: skip
+def test_a_doubtful_sentence_is_refused_and_not_guessed_at(folder, sentence, told):
+    assert_problems(one_rule(folder, sentence), (3, told))
+
+
+@pytest.mark.parametrize(
+    ("gestures", "sentence"),
+    [
+        (("グー", "チョキ"), "グーはチョキに勝つ"),
+        (("камень", "ножницы"), "КАМЕНЬ тупит ножницы"),
+        (("कागज़", "पत्थर"), "कागज़ पत्थर को ढकता है"),
+        (("straße", "weg"), "STRASSE schlägt Weg"),
+    ],
+)
+def test_sentences_in_other_scripts(folder, gestures, sentence):
+    assert wins(rpsls.load(one_rule(folder, sentence, gestures))) == {gestures}
+
+
+def test_points_decide_a_fixed_length_and_wins_decide_a_best_of():
+    glico = rpsls.load("glico")
+    pairs = [("rock", "scissors"), ("rock", "paper")]
+    outcome = play_rounds(rpsls.Match(glico, rounds=2), *pairs).outcome
+    assert (outcome.winner, outcome.points) == (1, (3, 6))
+    assert play_rounds(rpsls.Match(glico, best_of=3), *pairs, pairs[0]).outcome.winner == 0
+
+
+@reusing_a_folder
+@given(half=st.integers(1, 40), direction=st.sampled_from(["next", "previous"]))
+def test_in_any_odd_cycle_each_gesture_beats_exactly_half_the_rest(folder, half, direction):
+    size, step = 2 * half + 1, 1 if direction == "next" else -1
+    names = [f"g{number}" for number in range(size)]
+    rules = rpsls.load(write_ruleset(folder, f'gestures = {names}\ncycle = "beats-{direction}"'))
+    for number, name in enumerate(names):
+        beaten = {names[(number + step * far) % size] for far in range(1, half + 1)}
+        assert set(rules.beats(name)) == beaten
+
+
+@reusing_a_folder
+@given(size=st.integers(3, 9), data=st.data())
+def test_any_one_rule_dropped_or_added_the_wrong_way_round_is_reported(folder, size, data):
+    names = [f"g{number}" for number in range(size)]
+    pairs = [pair[:: data.draw(st.sampled_from([1, -1]))] for pair in combinations(names, 2)]
+    a, b = chosen = data.draw(st.sampled_from(pairs))
+
+    def written(pairs):
+        lines = "".join(f'"{winner} beats {loser}",\n' for winner, loser in pairs)
+        return write_ruleset(folder, f"gestures = {names}\nrules = [\n{lines}]")
+
+    assert wins(rpsls.load(written(pairs))) == set(pairs)
+    dropped = [pair for pair in pairs if pair != chosen]
+    assert_problems(written(dropped), (None, f"{min(a, b)} against {max(a, b)} has no rule"))
+    assert_problems(written([*pairs, (b, a)]), (len(pairs) + 3, f"{b} and {a} are decided both"))
+
+
+PIECES = [*re.findall(r'"[^"]*"|\w+|\W', CLEAN), "{", "}", "name", "points", "1e999", "ties", "."]
+
+
+@settings(reusing_a_folder, max_examples=300)
+@given(
+    content=st.binary(max_size=60)
+    | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+    | st.tuples(st.integers(0, len(CLEAN)), st.sampled_from(PIECES)).map(
+        lambda edit: CLEAN[: edit[0]] + edit[1] + CLEAN[edit[0] + 1 :]
+    )
+)
+def test_any_bytes_give_a_ruleset_or_a_refusal(folder, content):
+    try:
+        assert len(rpsls.load(write_ruleset(folder, content)).gestures) >= 2
+    except rpsls.RulesetError as error:
+        # The catalogue turns a crash in a family into this refusal.
+        assert "could not read" not in str(error)

@@ -1,0 +1,61 @@
+import pytest
+
+from tests.support.command import SAMPLES
+
+
+@pytest.fixture
+def choose_file(monkeypatch, display):
+    return lambda path: monkeypatch.setattr(
+        "tkinter.filedialog.askopenfilename", lambda **options: str(SAMPLES / "rulesets" / path)
+    )
+
+
+def test_open_ruleset_plays_a_good_file(open_window, choose_file):
+    window = open_window()
+    choose_file("good/french.toml")
+    window.click("Open ruleset")
+    window.throw("Épée")
+    assert "Total Games Played: 1" in window.texts()
+
+
+def test_open_ruleset_shows_a_bad_files_errors_and_keeps_the_match(open_window, choose_file):
+    window = open_window()
+    window.throw("Rock")
+    choose_file("bad/three-mistakes.toml")
+    window.click("Open ruleset")
+    assert all(
+        map(window.shows, ["line 6: rock and paper", "line 7", "scissors against lightning"])
+    )
+    assert "Total Games Played: 1" in window.texts()
+
+
+def test_a_large_ruleset_has_a_filter_and_says_what_the_selection_beats(open_window):
+    window = open_window("rps-101", against="snip")
+    assert not window.enabled("Play")
+    window.press("c", "h", "a", "i", "n", "Down")
+    assert window.shows("Chainsaw beats school, scissors")
+    window.wait(lambda: window.enabled("Play"))
+    window.press("Return", "Return")
+    assert {"Player Wins - Chainsaw beats scissors!", "Total Games Played: 1"} <= set(
+        window.texts()
+    )
+    assert not window.enabled("Play")
+
+
+def test_the_diagram_sits_beside_the_combinations(open_window):
+    import tkinter as tk
+
+    window = open_window("rps-25")
+    window.click("Winning Combinations")
+    (canvas,) = window.widgets(tk.Canvas)
+    assert [canvas.type(item) for item in canvas.find_all()] == ["image"]
+    window.press("n", "u", "k")
+    (listing,) = (text for text in window.texts() if "Nuke beats" in text)
+    assert len(listing.splitlines()) == 24
+
+
+def test_points_show_in_the_totals(open_window):
+    window = open_window("glico", against="snip")
+    window.throw("Rock")
+    window.throw("Paper")
+    assert {"Player Points: 3", "Computer Points: 6"} <= set(window.texts())
