@@ -37,3 +37,10 @@ def benchmark(session: nox.Session) -> None:
     install(session, "benchmark")
     name, *arguments = session.posargs
     session.run("python", "-m", f"tests.benchmarks.{name}", *arguments)
+
+
+@nox.session
+def train(session: nox.Session) -> None:
+    """Make the admiral's weights again for one variant."""
+    install(session, "train")
+    session.run("python", "tools/train_admiral.py", *session.posargs)

@@ -57,7 +57,7 @@ class Catalogue:
         return [
             spec
             for spec in self._bots.values()
-            if game is None or spec.family is None or fold(spec.family) == fold(game.source.family)
+            if game is None or spec.family is None or fold(spec.family) == game.source.family
         ]
 
     def frontends(self) -> list[Frontend]:
@@ -97,7 +97,7 @@ class Catalogue:
         return _named(self._frontends, name, "frontend")
 
     def _family(self, source: Source) -> Family:
-        if family := self._families.get(fold(source.family)):
+        if family := self._families.get(source.family):
             return family
         advice = did_you_mean(source.family, self._families) or " Install the plugin that adds it."
         raise source.error(f"There is no family of games {quoted(source.family)}.{advice}", "game")

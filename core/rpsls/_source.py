@@ -8,7 +8,7 @@ from typing import Any
 
 from rpsls._errors import FileError, Problem, RulesetError
 from rpsls._files import read_text
-from rpsls._text import did_you_mean, one_line, printable, quoted
+from rpsls._text import did_you_mean, fold, one_line, printable, quoted
 from rpsls._toml import Place, find_lines, parse_toml
 
 FORMAT = 1
@@ -29,7 +29,7 @@ class Source:
 
     @property
     def family(self) -> str:
-        return one_line(self._string("game")) or "gestures"
+        return fold(one_line(self._string("game"))) or "gestures"
 
     @property
     def name(self) -> str:

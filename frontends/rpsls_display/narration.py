@@ -7,7 +7,9 @@ from rpsls._match import opening, replay, restore
 from rpsls._record import Record
 from rpsls._text import one_line
 from rpsls_display import rounds
+from rpsls_display.cards import story
 from rpsls_display.wording import Cast, outcome_line
+from rpsls_hidden_threat.game import HiddenThreat
 
 
 def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
@@ -21,6 +23,8 @@ def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
     yield ""
     if isinstance(match.game, Ruleset):
         yield from _rounds(match)
+    elif isinstance(match.game, HiddenThreat):
+        yield from _cards(match)
     else:
         yield from _moves(record, opening(record, catalogue))
     if match.outcome is None:
@@ -46,7 +50,20 @@ def _moves(record: Record, match: Match) -> Iterator[str]:
         yield f"{number}. " + "; ".join(
             f"{match.names[seat]}: {text}" for seat, text in step.items()
         )
+    yield from _ending(match, str(match.view(None)))
+
+
+def _cards(match: Match) -> Iterator[str]:
+    view = match.view(None)
+    for number, event in enumerate(view.log, 1):
+        yield f"{number}. {story.sentence(event, match.names)}"
+    sunk = [sum(spot.sunk for spot in side.grid) for side in (view.theirs, view.mine)]
+    tally = ", ".join(f"{name} {count}" for name, count in zip(match.names, sunk, strict=True))
+    yield from _ending(match, f"Ships sunk by turn {view.turn}: {tally}.")
+
+
+def _ending(match: Match, position: str) -> Iterator[str]:
     yield ""
-    yield str(match.view(None))
+    yield position
     if match.outcome:
         yield outcome_line(match.outcome, Cast.of(match))

@@ -117,18 +117,16 @@ class Look:
                     name = f"{surface}{size}{tone}.TLabel"
                     style.configure(name, background=paper, foreground=ink, font=face)
         style.configure("Panel.TFrame", background=colours.panel)
-        for name, padding in (("Choice", px(8)), ("Tile", px(1))):
-            self._make_tile_style(f"{name}.Toolbutton", padding)
+        self._make_tile_style("Choice.Toolbutton", px(8), colours.panel, colours.edge)
+        self._make_tile_style("Tile.Toolbutton", px(1), colours.panel, colours.panel)
+        self._make_tile_style("Card.Toolbutton", px(1), colours.page, colours.page)
         style.configure("Play.primary.TButton", font=self.fonts["Result"], padding=(px(36), px(8)))
 
-    def _make_tile_style(self, name: str, padding: int) -> None:
+    def _make_tile_style(self, name: str, padding: int, paper: str, outline: str) -> None:
         style, colours = self._root.style, self.colours
         style.layout(name, style.layout("TButton"))
         style.configure(
             name,
-            background=colours.panel,
-            foreground=colours.text,
-            bordercolor=colours.edge,
             focuscolor=colours.accent,
             focusthickness=self.px(1),
             font=self.fonts["Strong"],
@@ -138,12 +136,12 @@ class Look:
             justify="center",
             width=0,
         )
-        fill = [("selected", colours.chosen), ("", colours.panel)]
+        fill = [("selected", colours.chosen), ("", paper)]
         edge = [(state, colours.accent) for state in ("selected", "focus", "hover !disabled")]
         style.map(
             name,
             background=fill,
-            bordercolor=[*edge, ("", colours.edge)],
+            bordercolor=[*edge, ("", outline)],
             lightcolor=[*edge[:2], *fill],
             darkcolor=[*edge[:2], *fill],
             foreground=[("disabled", colours.muted), ("", colours.text)],

@@ -8,9 +8,10 @@ from types import TracebackType
 import darkdetect
 import ttkbootstrap as ttk
 
-from rpsls import Gesture, RpslsError, Ruleset, RulesetError, Sitting
+from rpsls import Gesture, RpslsError, RulesetError, Sitting
 from rpsls._text import one_line
 from rpsls_display import hands, wording
+from rpsls_tk.cards.screen import CardScreen
 from rpsls_tk.dialogs import Dialog, TextDialog
 from rpsls_tk.gestures.screen import GestureScreen
 from rpsls_tk.look import Look
@@ -19,9 +20,10 @@ from rpsls_tk.screen import Screen
 from rpsls_tk.settings import Settings
 from rpsls_tk.widgets import quiet_button, wrapping
 
-_SIZE = (1000, 720)
+_SIZE = (1040, 760)
 _LEAST_SIZE = (880, 600)
 _HEARTBEAT_MS = 200
+_SCREENS: dict[str, type[Screen]] = {"gestures": GestureScreen, "hidden-threat": CardScreen}
 
 
 class Window:
@@ -122,7 +124,7 @@ class Window:
         for dialog in self._dialogs.values():
             dialog.destroy()
         self._dialogs.clear()
-        kind = GestureScreen if isinstance(game, Ruleset) else PlainScreen
+        kind = _SCREENS.get(game.source.family, PlainScreen)
         self._screen = screen = kind(self._page, self._look, self._sitting, self._reset)
         screen.grid(row=2, sticky="nsew")
         # Tab follows the stacking order.

@@ -1,22 +1,16 @@
 """The terminal's loop: ask for a line, and take it as a command or a move."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 from rpsls import IllegalMove, Ruleset, Sitting
+from rpsls._game import AnyGame
 from rpsls._text import did_you_mean, fold, listed, nearest, quoted
 from rpsls_cli.output import note, say
 from rpsls_cli.terminal.gestures import GestureScreen
 from rpsls_cli.terminal.keyboard import Keyboard
-from rpsls_cli.terminal.screen import Screen
+from rpsls_cli.terminal.screen import Command, Screen
 from rpsls_display import wording
+from rpsls_hidden_threat.plugin import FAMILY as CARD_GAME
 
 _SYNONYMS = {"exit": "quit", "rematch": "reset", "?": "help"}
-
-
-class _Command(NamedTuple):
-    help: str
-    run: Callable[[str], None]
 
 
 class _Quit(Exception):
@@ -28,15 +22,15 @@ class Terminal:
         self._sitting = sitting
         sitting.tell = note
         self._keyboard = Keyboard(self._completions)
-        self._commands = {
-            "rules": _Command(
+        self._common = {
+            "rules": Command(
                 "the rules; add a gesture for its own", lambda topic: self._screen.show_rules(topic)
             ),
-            "background": _Command("where the game comes from", self._background),
-            "about": _Command("who made this program", self._about),
-            "reset": _Command("start again from nothing", self._reset),
-            "help": _Command("this list", self._help),
-            "quit": _Command("stop; Ctrl-D does too", self._quit),
+            "background": Command("where the game comes from", self._background),
+            "about": Command("who made this program", self._about),
+            "reset": Command("start again from nothing", self._reset),
+            "help": Command("this list", self._help),
+            "quit": Command("stop; Ctrl-D does too", self._quit),
         }
         self._begin()
 
@@ -52,8 +46,8 @@ class Terminal:
 
     def _begin(self) -> None:
         sitting = self._sitting
-        kind = GestureScreen if isinstance(sitting.match.game, Ruleset) else Screen
-        self._screen = kind(sitting, self._keyboard)
+        self._screen = _screen_for(sitting.match.game)(sitting, self._keyboard)
+        self._commands = self._screen.commands | self._common
         self._invited = self._closed = False
         against = "Two players" if self._screen.two_people else f"Against {sitting.against}"
         say((sitting.match.game.source.title, "bold underline"))
@@ -133,8 +127,16 @@ class Terminal:
         say(self._screen.move_help, " Tab completes it.")
         for word, command in self._commands.items():
             say("  ", (word.ljust(12), "cyan"), command.help)
-        examples = listed([f"/{word}" for word in list(self._commands)[:2]])
+        examples = listed([f"/{word}" for word in list(self._common)[:2]])
         say(f"With a slash, as in {examples}, a word is always the command.")
 
     def _quit(self, topic: str) -> None:
         raise _Quit
+
+
+def _screen_for(game: AnyGame) -> type[Screen]:
+    if game.source.family == CARD_GAME:
+        from rpsls_cli.terminal.cards import CardScreen
+
+        return CardScreen
+    return GestureScreen if isinstance(game, Ruleset) else Screen

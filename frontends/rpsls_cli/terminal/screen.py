@@ -1,10 +1,19 @@
 """The plain screen, which plays any game. A family's own screen overrides parts of it."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from rpsls import IllegalMove, Match, Sitting
 from rpsls._text import fold, listed, printable
 from rpsls_cli.output import console, say
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_display.wording import Cast, outcome_line
+
+
+class Command(NamedTuple):
+    help: str
+    #: It is given whatever follows the command's word.
+    run: Callable[[str], None]
 
 
 class Screen:
@@ -17,7 +26,8 @@ class Screen:
         self.cast = Cast.of(self.match)
         self.keyboard = keyboard
         self.two_people = len(sitting.people) == 2
-        self._viewer = None if self.two_people or not sitting.people else sitting.people[0]
+        self.viewer = None if self.two_people or not sitting.people else sitting.people[0]
+        self.commands: dict[str, Command] = {}
         self._at_keyboard: int | None = None
 
     def open(self) -> None:
@@ -37,7 +47,7 @@ class Screen:
     def close(self) -> None:
         """At the end of the match, or when play stops before it."""
         say()
-        say(str(self.match.view(self._viewer)))
+        say(str(self.match.view(self.viewer)))
         if self.match.outcome:
             say((outcome_line(self.match.outcome, self.cast), "bold"))
 
@@ -61,13 +71,13 @@ class Screen:
         texts = (printable(str(move)) for move in self.match.moves(seat))
         return [text for text in texts if fold(text).startswith(fold(typed))]
 
-    def change_over(self, seat: int) -> None:
-        """Between two people, clear away what only the last one may see."""
+    def change_over(self, seat: int) -> bool:
+        """Between two people, clear away what only the last may see. Says whether it had to."""
         last, self._at_keyboard = self._at_keyboard, seat
         if not (self.two_people and self.keyboard.interactive) or last == seat:
-            return
+            return False
         if all(self.match.view(each) == self.match.view(None) for each in (0, 1)):
-            return
+            return False
         if last is not None:
             say(("Press Enter to hide your side.", "dim"))
             self.keyboard.read()
@@ -78,3 +88,4 @@ class Screen:
             self.keyboard.forget()
         say((f"Pass the keyboard to {self.cast.names[seat]}, then press Enter.", "bold"))
         self.keyboard.read()
+        return True

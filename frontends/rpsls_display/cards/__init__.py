@@ -1,0 +1,1 @@
+"""The card table's words, pictures and choices, for every frontend."""

@@ -1,0 +1,175 @@
+"""The cards, drawn."""
+
+from rpsls_display import svg
+from rpsls_hidden_threat.grid import Spot
+from rpsls_hidden_threat.pieces import Card, Kind, Power, Ship
+
+SPOT_SIZE = (100, 92)
+CARD_SIZE = (80, 104)
+_NAVY, _SEA, _RED, _GOLD, _TEAL = "#1b3a63", "#cfe9f7", "#d62f35", "#ffc531", "#0b7f8c"
+_STEEL, _BOLD = "#41526b", 'font-weight="700"'
+
+# Side views, on a waterline at y = 50.
+_HULLS = {
+    Power.MEND: "M28 43H76L68 52H31ZM42 43L45 36H56L60 43ZM49 36V29H50.5V36Z",
+    Power.DIVE: "M18 47Q18 41 30 41H72Q86 41 86 47T72 53H30Q18 53 18 47ZM46 42L48 32H58L59 42Z"
+    "M52 32V25H57V27H54V32ZM19 47L12 40V54Z",
+    Power.WHITE_DAMAGE: "M14 43H70L88 40L79 52H18ZM38 43V36H45V30H50V36H54V32H61V43Z"
+    "M56 32V22H57.5V32ZM66 43V38H71L79 35V37L72 40V43ZM24 43V39H32V43Z",
+    Power.RED_BONUS: "M8 42H93L84 53H14ZM36 42V34H42V27H48V34H51V24H58V32H64V42Z"
+    "M53.5 24V17H55.5V24Z"
+    "M68 42V36H75L88 32V34.5L77 38V42ZM32 42V36H25L13 32V34.5L23 38V42Z",
+    Power.BIG_HAND: "M5 38H95V42L86 53H15L10 42H5ZM58 38V30H62V25H71V30H74V38ZM65.5 25V18H67V25Z"
+    "M16 36L14 30H17L20 33H32L36 36ZM39 36L38 31H40L43 33H51L54 36Z",
+}
+# A ship without a power gets the outline of its namesake, or else of a ship of its size.
+_BY_NAME = {"boat": Power.MEND, "sub": Power.DIVE, "carrier": Power.BIG_HAND}
+_BY_SIZE = (Power.MEND, Power.MEND, Power.WHITE_DAMAGE, Power.RED_BONUS, Power.BIG_HAND)
+_SHIELD = "M0 -12L10 -8V1Q10 9 0 13Q-10 9 -10 1V-8Z"
+_WRENCH = "M-12 12L2 -2M2 -2A7 7 0 1 1 12 -9L7 -5L4 -8L8 -13A7 7 0 0 0 2 -2"
+
+
+def spot_picture(spot: Spot, *, target: bool = False, latest: bool = False) -> str:
+    """A coordinate card. A target has corner brackets, and the last one played on has a dot."""
+    if spot.face_down:
+        rings = "".join(f'<circle cx="50" cy="46" r="{r}"/>' for r in (25, 38))
+        body = _face(_NAVY) + f'<g fill="none" stroke="#3f6699" stroke-width="1.2">{rings}'
+        body += '<path d="M50 5V21M50 71V87M7 46H25M75 46H93"/></g>'
+        body += svg.text(50, 46, spot.cell, 22, "#fff", more=_BOLD)
+    elif spot.ship is None:
+        body = _face(_SEA) + _waves(40, 22) + _waves(56, 34) + _corner(spot.cell, "#47728f")
+    else:
+        body = _ship(spot, spot.ship)
+    if latest:
+        body += '<circle cx="88" cy="12" r="5" fill="#f2622e" stroke="#fff" stroke-width="1.5"/>'
+    if target:
+        brackets = "M2.5 28V2.5H28M72 2.5H97.5V28M97.5 64V89.5H72M28 89.5H2.5V64"
+        for colour, width in (("#5c4300", 6.5), (_GOLD, 5)):
+            body += f'<path d="{brackets}" fill="none" stroke="{colour}" stroke-width="{width}"/>'
+    return svg.document(*SPOT_SIZE, body)
+
+
+def _face(colour: str) -> str:
+    return f'<rect width="100" height="92" rx="7" fill="{colour}"/>'
+
+
+def _corner(cell: str, ink: str) -> str:
+    return svg.text(9, 14, cell, 12, ink, "start", _BOLD)
+
+
+def _waves(y: int, x: int) -> str:
+    route = f"M{x} {y}q5.5 -6 11 0t11 0t11 0t11 0"
+    return f'<path d="{route}" fill="none" stroke="#7dbbe0" stroke-width="2.5"/>'
+
+
+def _ship(spot: Spot, ship: Ship) -> str:
+    named = (power for word, power in _BY_NAME.items() if word in ship.name.lower())
+    hull = _HULLS[ship.power or next(named, _BY_SIZE[min(ship.sinks_at, 5) - 1])]
+    name = ship.name if len(ship.name) <= 11 else ship.name.split()[-1]
+    size = min(13, 88 / svg.text_width(name, 1.08))
+    if spot.sunk:
+        return (
+            _face("#56616f")
+            + f'<path d="{hull}" fill="#303844" transform="rotate(-16 50 45)"/>'
+            + '<path d="M0 46H100V85Q100 92 93 92H7Q0 92 0 85Z" fill="#3c4654"/>'
+            + _corner(spot.cell, "#dfe4ea")
+            + svg.text(50, 62, name, size, "#dfe4ea", more=_BOLD)
+            + svg.text(50, 79, "SUNK", 13, "#ffb3ad", more=f'{_BOLD} letter-spacing="2"')
+        )
+    body = (
+        _face("#e9f5fc")
+        + f'<path d="{hull}" fill="{_STEEL}"/>'
+        + '<path d="M0 50H100V85Q100 92 93 92H7Q0 92 0 85Z" fill="#a9d6f0" fill-opacity=".85"/>'
+        + _corner(spot.cell, _NAVY)
+        + svg.text(50, 61, name, size, _NAVY, more=_BOLD)
+        + _holes(spot, ship)
+    )
+    if spot.shields:
+        body += (
+            f'<g transform="translate(68 16)"><path d="{_SHIELD}" fill="{_TEAL}" stroke="#fff"/>'
+        )
+        body += svg.text(0, -0.5, str(spot.shielding), 13, "#fff", more=_BOLD) + "</g>"
+    return body
+
+
+def _holes(spot: Spot, ship: Ship) -> str:
+    """One hole for each point that it takes to sink, and a peg in it for each point of damage."""
+    pegs = [_RED if peg.card.is_red else "#fff" for peg in spot.pegs for _ in range(peg.damage)]
+    gap = min(16, 88 / ship.sinks_at)
+    parts = []
+    for number in range(ship.sinks_at):
+        x = 50 + (number - (ship.sinks_at - 1) / 2) * gap
+        if number < len(pegs):
+            parts.append(_peg(x, 79, gap * 0.42, pegs[number]))
+        else:
+            parts.append(f'<circle cx="{x:.1f}" cy="79" r="{gap * 0.2:.1f}" fill="#4d7ea0"/>')
+    return "".join(parts)
+
+
+def _peg(x: float, y: float, radius: float, colour: str) -> str:
+    at = f'cx="{x:.1f}" cy="{y:.1f}" stroke="{svg.INK}"'
+    return (
+        f'<circle {at} r="{radius:.1f}" fill="{colour}" stroke-width="1.3"/>'
+        f'<circle {at} r="{radius / 2:.1f}" fill="none" stroke-opacity=".35"/>'
+    )
+
+
+def card_picture(card: Card, count: int = 1, *, dimmed: bool = False) -> str:
+    if card.is_red:
+        across = 1 if card.strength == 1 else 2 if card.strength <= 4 else 3
+        down, gap = -(-card.strength // across), 56 / max(across, 2)
+        pegs = "".join(
+            _peg(
+                40 + (n % across - (across - 1) / 2) * gap,
+                42 + (n // across - (down - 1) / 2) * gap,
+                gap * 0.42,
+                _RED,
+            )
+            for n in range(card.strength)
+        )
+        body = _card("#ffe6e3", _RED, pegs, f"Red {card.strength}")
+    elif card.is_peg:
+        body = _card("#dde8f3", _STEEL, _peg(40, 42, 12, "#fff"), "White")
+    elif card.kind is Kind.SHIELD:
+        emblem = f'<path d="{_SHIELD}" fill="{_TEAL}" transform="translate(40 41) scale(2)"/>'
+        body = _card(
+            "#d9f4f4", _TEAL, emblem + svg.text(40, 40, "2", 22, "#fff", more=_BOLD), "Shield"
+        )
+    elif card.kind is Kind.DISCARD_OR_PLAY_TWO:
+        body = _card("#ece4ff", "#6340c4", _fan(2, "#6340c4"), "Play two", "or discard")
+    else:
+        body = _card("#e0f5df", "#23753a", _fan(3, "#23753a"), "Draw three", "or repair")
+    if count > 1:
+        body += svg.text(73, 12, f"×{count}", 13, svg.INK, "end", _BOLD)
+    return svg.document(*CARD_SIZE, f'<g opacity="{0.35 if dimmed else 1}">{body}</g>')
+
+
+def mend_picture() -> str:
+    wrench = f'<path d="{_WRENCH}" transform="translate(39 38) scale(1.6)" fill="none" '
+    emblem = f'{wrench} stroke="#8a5a00" stroke-width="3.2"/>'
+    return svg.document(*CARD_SIZE, _card("#fff1c9", "#8a5a00", emblem, "Mend", "free action"))
+
+
+def redraw_picture() -> str:
+    arrow = '<path d="M54 30A17 17 0 1 0 57 42M55 19V31H43" fill="none" stroke="#8a5a00" '
+    emblem = f'{arrow} stroke-width="5"/>'
+    return svg.document(*CARD_SIZE, _card("#fff1c9", "#8a5a00", emblem, "Redraw", "no play left"))
+
+
+def _fan(count: int, ink: str) -> str:
+    return "".join(
+        f'<rect x="29" y="20" width="22" height="32" rx="3" fill="#fff" stroke="{ink}" '
+        f'stroke-width="2" transform="rotate({(n - (count - 1) / 2) * 22} 40 68)"/>'
+        for n in range(count)
+    )
+
+
+def _card(paper: str, ink: str, emblem: str, title: str, small: str = "") -> str:
+    top = 68 if small else 78
+    return (
+        f'<rect x="1" y="1" width="78" height="102" rx="7" fill="{paper}" stroke="{ink}" '
+        f'stroke-width="2"/><path d="M1 {top}H79V96Q79 103 72 103H8Q1 103 1 96Z" fill="{ink}"/>'
+        + emblem
+        + svg.text(40, top + 12, title, 11.5 if len(title) > 8 else 14, "#fff", more=_BOLD)
+        + (svg.text(40, 94, small, 11.5, "#fff") if small else "")
+    )

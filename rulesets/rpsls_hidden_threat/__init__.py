@@ -1,0 +1,1 @@
+"""Battleship Hidden Threat: its rules, variants and robots. Private, but for its views."""

@@ -1,0 +1,67 @@
+"""The card game, as a Game."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from rpsls import Chance, IllegalMove, Outcome, Source
+from rpsls_hidden_threat.grid import powers_of
+from rpsls_hidden_threat.legal import legal_moves, why_not
+from rpsls_hidden_threat.moves import Move
+from rpsls_hidden_threat.notation import read_move
+from rpsls_hidden_threat.pieces import Power, Variant
+from rpsls_hidden_threat.rulebook import rulebook
+from rpsls_hidden_threat.table import Side, Table, deal
+from rpsls_hidden_threat.turn import make_move
+from rpsls_hidden_threat.view import CardView, SideView
+
+
+@dataclass(frozen=True, eq=False)
+class HiddenThreat:
+    source: Source
+    variant: Variant
+
+    def describe(self) -> Iterable[str]:
+        return rulebook(self.variant)
+
+    def start(self, chance: Chance) -> Table:
+        return deal(self.variant, chance)
+
+    def to_move(self, state: Table) -> tuple[int, ...]:
+        return () if state.over else (state.mover,)
+
+    def view(self, state: Table, seat: int | None) -> CardView:
+        near = seat or 0
+        may_mend = not (state.has_played or state.has_mended or state.over)
+        return CardView(
+            variant=self.variant,
+            seat=near,
+            mine=_public(state.sides[near]),
+            theirs=_public(state.sides[1 - near]),
+            hand=() if seat is None else state.sides[seat].hand,
+            drawn=state.drawn if seat == state.mover else (),
+            to_move=None if state.over else state.mover,
+            turn=state.turn,
+            owed=state.owed + bool(state.drawn),
+            has_played=state.has_played,
+            may_mend=may_mend and Power.MEND in powers_of(state.sides[state.mover].grid),
+            log=state.log,
+        )
+
+    def moves(self, state: Table, seat: int) -> list[Move]:
+        return legal_moves(self.view(state, seat))
+
+    def step(self, state: Table, moves: Mapping[int, Move], chance: Chance) -> Table:
+        return make_move(self.variant, state, moves[state.mover], chance)
+
+    def outcome(self, state: Table) -> Outcome | None:
+        return Outcome(state.winner) if state.over else None
+
+    def read_move(self, view: CardView, text: str) -> Move:
+        move = read_move(view, text)
+        if move not in legal_moves(view):
+            raise IllegalMove(why_not(view, move))
+        return move
+
+
+def _public(side: Side) -> SideView:
+    return SideView(side.grid, len(side.hand), len(side.deck), side.discards, side.spent)

@@ -1,0 +1,53 @@
+"""Registers the card game. The rest of the package loads only when it is played."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import rpsls
+
+if TYPE_CHECKING:
+    from rpsls_hidden_threat.game import HiddenThreat
+    from rpsls_hidden_threat.robots.admiral import Admiral
+    from rpsls_hidden_threat.robots.ensign import Ensign
+
+FAMILY = "hidden-threat"
+
+
+def _read(source: rpsls.Source) -> HiddenThreat:
+    from rpsls_hidden_threat.game import HiddenThreat
+    from rpsls_hidden_threat.reader import read_variant
+
+    return HiddenThreat(source, read_variant(source))
+
+
+def _ensign(game: HiddenThreat, chance: rpsls.Chance) -> Ensign:
+    from rpsls_hidden_threat.robots.ensign import Ensign
+
+    return Ensign(chance)
+
+
+def _admiral(game: HiddenThreat, chance: rpsls.Chance) -> Admiral:
+    from rpsls_hidden_threat.robots.admiral import Admiral
+
+    return Admiral(game.variant, chance)
+
+
+@rpsls.hookimpl
+def rpsls_games() -> list[rpsls.Family]:
+    keys = ("fleet", "sea", "columns", "deck", "hand", "powers")
+    return [rpsls.Family(FAMILY, _read, keys, default_bot="ensign")]
+
+
+@rpsls.hookimpl
+def rpsls_rulesets() -> list[Path]:
+    return [Path(__file__).with_name(f"{FAMILY}{ending}.toml") for ending in ("", "-simple")]
+
+
+@rpsls.hookimpl
+def rpsls_bots() -> list[rpsls.BotSpec]:
+    return [
+        rpsls.BotSpec("ensign", "Plays the card game by sound rules of thumb.", _ensign, FAMILY),
+        rpsls.BotSpec("admiral", "Learnt the card game by playing itself.", _admiral, FAMILY),
+    ]

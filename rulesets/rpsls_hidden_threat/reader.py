@@ -1,0 +1,148 @@
+"""Reading a variant, and refusing one that cannot be played or won."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from rpsls import Source
+from rpsls._source import Problems
+from rpsls._text import counted, did_you_mean, fold, one_line, quoted
+from rpsls_hidden_threat.pieces import (
+    DISCARD_OR_PLAY_TWO,
+    REPAIR_OR_DRAW_THREE,
+    SHIELD,
+    WHITE,
+    Card,
+    Power,
+    Ship,
+    Variant,
+    damage_by,
+    red,
+)
+
+MOST_SHIPS = 10
+MOST_SINKS_AT = 12
+MOST_RED = 9
+_MOST_ROWS = _MOST_COLUMNS = 6
+_MOST_HAND = 12
+_MOST_OF_A_CARD = 50
+_MOST_NAME_LENGTH = 30
+_CARDS = {
+    "white": WHITE,
+    **{f"red-{strength}": red(strength) for strength in range(1, MOST_RED + 1)},
+    "shield": SHIELD,
+    "discard-or-play-two": DISCARD_OR_PLAY_TWO,
+    "repair-or-draw-three": REPAIR_OR_DRAW_THREE,
+}
+
+
+def read_variant(source: Source) -> Variant:
+    return _Reader(source).read()
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self._table = source.table
+        self._problems = Problems(source)
+
+    def read(self) -> Variant:
+        table, problems = self._table, self._problems
+        powers = table.get("powers", True)
+        if not isinstance(powers, bool):
+            problems.add("powers is true or false, without quotes.", "powers")
+        fleet, deck = self._fleet(bool(powers)), self._deck()
+        sound_so_far = not problems.found
+        hand = self._number(table, "hand", 1, _MOST_HAND, default=5)
+        size = len(fleet) + self._number(table, "sea", 0, _MOST_ROWS * _MOST_COLUMNS, default=7)
+        squarish = min(_MOST_COLUMNS, math.isqrt(max(size - 1, 0)) + 1)
+        columns = self._number(table, "columns", 1, _MOST_COLUMNS, default=squarish)
+        if size > columns * _MOST_ROWS:
+            problems.add(
+                f"{size} coordinate cards do not fit in {_MOST_ROWS} rows of {columns}.", "sea"
+            )
+        if sound_so_far:
+            if hand > len(deck):
+                problems.add(
+                    f"A hand of {hand} cannot be dealt from {counted(len(deck), 'card')}.", "hand"
+                )
+            self._check_sinkable(fleet, deck)
+        problems.raise_any()
+        cells = tuple(f"{'ABCDEF'[n // columns]}{n % columns + 1}" for n in range(size))
+        return Variant(fleet, deck, hand, columns, cells)
+
+    def _number(
+        self,
+        table: Mapping[str, Any],
+        key: str,
+        least: int,
+        most: int,
+        *place: str | int,
+        default: int | None = None,
+    ) -> int:
+        value = table.get(key, default)
+        if type(value) is int and least <= value <= most:
+            return value
+        given = "It is missing." if value is None else f"It cannot be {quoted(value)}."
+        self._problems.add(f"{key} is a whole number from {least} to {most}. {given}", *place, key)
+        return default or least
+
+    def _fleet(self, powers: bool) -> tuple[Ship, ...]:
+        entries = self._table.get("fleet")
+        if not isinstance(entries, list) or not 1 <= len(entries) <= MOST_SHIPS:
+            self._problems.add(
+                f"A game needs from 1 to {MOST_SHIPS} ships, as in "
+                'fleet = [{ name = "Raft", sinks_at = 2 }].',
+                "fleet",
+            )
+            return ()
+        ships: dict[str, Ship] = {}
+        for number, entry in enumerate(entries):
+            if ship := self._ship(entry, "fleet", number):
+                if fold(ship.name) in ships:
+                    self._problems.add(f"Two ships are named {ship.name}.", "fleet", number)
+                ships[fold(ship.name)] = ship if powers else ship._replace(power=None)
+        return tuple(ships.values())
+
+    def _ship(self, entry: object, *place: str | int) -> Ship | None:
+        if not isinstance(entry, dict):
+            self._problems.add('A ship is a table, as in { name = "Raft", sinks_at = 2 }.', *place)
+            return None
+        self._problems.check_keys(entry, ("name", "sinks_at", "power"), *place)
+        sinks_at = self._number(entry, "sinks_at", 1, MOST_SINKS_AT, *place)
+        name, power = entry.get("name"), entry.get("power")
+        if power is not None and power not in list(Power):
+            advice = did_you_mean(str(power), Power) or f" The powers are {', '.join(Power)}."
+            self._problems.add(f"There is no power {quoted(power)}.{advice}", *place, "power")
+            power = None
+        if not isinstance(name, str) or not 0 < len(fold(name)) <= _MOST_NAME_LENGTH:
+            self._problems.add(f"A ship needs a name of up to {_MOST_NAME_LENGTH} letters.", *place)
+            return None
+        return Ship(one_line(name), sinks_at, power and Power(power))
+
+    def _deck(self) -> tuple[Card, ...]:
+        counts = self._table.get("deck")
+        if not isinstance(counts, dict):
+            self._problems.add(
+                "A game needs a deck, as in deck = { white = 8, red-2 = 6 }.", "deck"
+            )
+            return ()
+        self._problems.check_keys(counts, _CARDS, "deck")
+        return tuple(
+            card
+            for key, card in _CARDS.items()
+            for _ in range(self._number(counts, key, 0, _MOST_OF_A_CARD, "deck", default=0))
+        )
+
+    def _check_sinkable(self, fleet: tuple[Ship, ...], deck: tuple[Card, ...]) -> None:
+        # Peg cards stay under a ship until it sinks, so one deck's worth is all that it can get.
+        at_best = frozenset(ship.power for ship in fleet if ship.power)
+        for number, ship in enumerate(fleet):
+            most = sum(damage_by(card, ship, at_best) for card in deck if card.is_peg)
+            if most < ship.sinks_at:
+                colour = "white" if ship.power is Power.DIVE else "red"
+                self._problems.add(
+                    f"Nobody can win: the {ship.name} sinks at {ship.sinks_at}, but the whole deck "
+                    f"can do it only {most} damage. Add {colour} cards.",
+                    "fleet",
+                    number,
+                )

@@ -1,0 +1,1 @@
+"""Robots for the card game. Each sees only its view and its legal moves."""

@@ -1,0 +1,69 @@
+"""A variant's rules in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rpsls._text import counted, listed
+from rpsls_hidden_threat.pieces import (
+    BIG_HAND_EXTRA,
+    MOST_TURNS,
+    SHIELD_STRENGTH,
+    Card,
+    Kind,
+    Power,
+    Variant,
+)
+
+_POWER_CARDS = {
+    Kind.SHIELD: "Lay it on one of your revealed ships. It takes the next "
+    f"{SHIELD_STRENGTH} damage meant for that ship.",
+    Kind.DISCARD_OR_PLAY_TWO: "Either discard any of your white cards, or play two more cards.",
+    Kind.REPAIR_OR_DRAW_THREE: "Either take a peg card off one of your ships and play again, or "
+    "draw three cards and play one of them.",
+}
+
+
+def power_text(power: Power, variant: Variant) -> str:
+    return {
+        Power.MEND: "may remove one peg card at the start of each turn",
+        Power.DIVE: "only white cards can hurt it",
+        Power.WHITE_DAMAGE: "white cards do 1 damage to any ship",
+        Power.RED_BONUS: "red cards do 1 more damage",
+        Power.BIG_HAND: f"the hand refills to {variant.hand + BIG_HAND_EXTRA} cards",
+    }[power]
+
+
+def card_text(card: Card, variant: Variant) -> str:
+    divers = listed([ship.name for ship in variant.fleet if ship.power is Power.DIVE])
+    if card.is_red:
+        unless = f" It cannot hurt the {divers}." if divers else ""
+        return f"Turns over a face-down card, and does {card.strength} damage to a ship.{unless}"
+    if card.is_peg:
+        return "Turns over a face-down card." + (
+            f" Does 1 damage to the {divers}." if divers else ""
+        )
+    return _POWER_CARDS[card.kind]
+
+
+def rulebook(variant: Variant) -> Iterator[str]:
+    fleet, cards = variant.fleet, Counter(variant.deck)
+    yield (
+        f"Each player has {len(variant.cells)} face-down cards, which hide "
+        f"{counted(len(fleet), 'ship')}. Nobody knows where, not even their owner. "
+        "Sink all of the enemy's to win."
+    )
+    yield ""
+    yield f"On your turn, play one card. Then your hand refills to {variant.hand}."
+    yield "If no card can be played, show your hand, discard it and draw a new one."
+    yield "A peg card that does damage stays under the ship until it sinks."
+    yield f"A game that lasts {MOST_TURNS} turns is a draw."
+    yield ""
+    yield "The cards in each deck:"
+    for card, count in cards.items():
+        yield f"  {count} x {card}: {card_text(card, variant)}"
+    yield ""
+    powered = any(ship.power for ship in fleet)
+    yield "The ships." + " Each gives its owner a power while revealed and afloat." * powered
+    for ship in fleet:
+        power = f": {power_text(ship.power, variant)}" if ship.power else ""
+        yield f"  {ship.name}, sinks at {ship.sinks_at}{power}."

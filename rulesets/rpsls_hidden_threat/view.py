@@ -1,0 +1,74 @@
+"""What one seat may know."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rpsls._history import History
+from rpsls_hidden_threat.grid import Grid, Spot, powers_of
+from rpsls_hidden_threat.moves import Event
+from rpsls_hidden_threat.pieces import Card, Power, Variant
+
+
+class SideView(NamedTuple):
+    """What both players can see of one of them."""
+
+    grid: Grid
+    hand_size: int
+    deck_size: int
+    discards: tuple[Card, ...]
+    #: Cards played this turn that will reach the discards at its end.
+    spent: tuple[Card, ...]
+
+    @property
+    def powers(self) -> frozenset[Power]:
+        return powers_of(self.grid)
+
+    def spot(self, cell: str | None) -> Spot:
+        return next(spot for spot in self.grid if spot.cell == cell)
+
+
+@dataclass(frozen=True, slots=True)
+class CardView:
+    """A watcher's view is from the side of seat 0, with no hand."""
+
+    variant: Variant
+    seat: int
+    mine: SideView
+    theirs: SideView
+    #: Sorted by kind.
+    hand: tuple[Card, ...]
+    #: The cards in the hand, from Draw Three, of which one must be played next.
+    drawn: tuple[Card, ...]
+    #: The seat whose turn it is, or None when the game is over.
+    to_move: int | None
+    turn: int
+    #: The plays that the mover still owes, the one from Draw Three included.
+    owed: int
+    has_played: bool
+    may_mend: bool
+    log: History[Event]
+
+    def __str__(self) -> str:
+        lines = [_side_line("Enemy", self.theirs), _side_line("Own", self.mine)]
+        if self.hand:
+            lines.append(f"Hand: {', '.join(map(str, self.hand))}")
+        if self.drawn:
+            lines.append(f"Play one of: {', '.join(map(str, self.drawn))}")
+        return "\n".join([f"Turn {self.turn}", *lines])
+
+
+def describe_spot(spot: Spot) -> str:
+    if spot.ship is None:
+        return "face down" if spot.face_down else "open sea"
+    if spot.sunk:
+        return f"{spot.ship.name}, sunk"
+    shields = f", shielded for {spot.shielding}" if spot.shields else ""
+    return f"{spot.ship.name}, {spot.damage} of {spot.ship.sinks_at} damage{shields}"
+
+
+def _side_line(whose: str, side: SideView) -> str:
+    known = "; ".join(f"{s.cell} {describe_spot(s)}" for s in side.grid if not s.face_down)
+    return (
+        f"{whose} grid: {known or 'all face down'}. "
+        f"Hand {side.hand_size}, deck {side.deck_size}, discards {len(side.discards)}."
+    )

@@ -1,0 +1,50 @@
+import pexpect
+
+import rpsls
+from tests.support.command import play, run, terminal
+
+
+def scripted_game(seed):
+    """A whole game between two robots, as the lines that two people would type."""
+    game = rpsls.load("hidden-threat")
+    match, bot, lines = rpsls.Match(game, seed=seed), rpsls.bot("ensign", game, 1), []
+    while match.waiting:
+        (seat,) = match.waiting
+        lines.append(f"{bot.choose(match.view(seat), match.moves(seat))}\n")
+        match.submit(seat, lines[-1])
+    return lines, f"Player {match.outcome.winner + 1} wins the match!"
+
+
+def test_a_game_is_played_saved_resumed_and_replayed(folder):
+    lines, ending = scripted_game(3)
+    start = ["hidden-threat", "--against", "human", "--seed", 3, "--record", "a.json"]
+    assert "Stopped in turn" in play(*start, typed="".join(lines[:20])).stdout
+    assert play("--resume", "a.json", typed="".join(lines[20:])).stdout.endswith(f"{ending}\n")
+    told = run("replay", "a.json").stdout.splitlines()
+    assert (told[-1], told[-4].startswith(f"{len(lines)}. ")) == (ending, True)
+    assert told[-4].endswith("sinks!")
+
+
+def test_the_grids_are_drawn_and_a_hint_can_be_typed():
+    output = play("hidden-threat", "--seed", 1, typed="red 9 a1\nhint\n").stdout
+    assert "Enemy fleet (Computer)" in output
+    assert "You have no red 9 card." in output
+    hint = output.partition("Type: ")[2].partition("\n")[0]
+    assert "\nPlayer " in play("hidden-threat", "--seed", 1, typed=f"{hint}\n").stdout
+
+
+def test_between_two_people_the_screen_is_cleared_before_the_next_hand():
+    with terminal("play", "hidden-threat-simple", "--against", "human", "--seed", 3) as child:
+        child.expect("Pass the keyboard")
+        assert "Your hand" not in child.before
+        child.sendline("")
+        child.expect(r"Your hand.*?\[(white|red \d)\]")
+        child.sendline(f"{child.match[1]} a1")
+        child.expect("Press Enter to hide")
+        child.sendline("")
+        child.expect("Pass the keyboard")
+        assert "\x1b[2J" in child.before
+        assert "Your hand" not in child.before
+        child.sendcontrol("d")
+        child.expect(pexpect.EOF)
+        assert "Your hand" not in child.before

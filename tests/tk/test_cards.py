@@ -1,0 +1,117 @@
+import pytest
+
+import rpsls
+
+
+@pytest.fixture
+def table(open_window, monkeypatch):
+    monkeypatch.setattr("rpsls_tk.cards.screen.CardScreen.bot_delay_ms", 0)
+
+    def open_table(game="hidden-threat", **settings):
+        window = open_window(game, **settings)
+        window.wait(lambda: settings.get("against") == "human" or window.enabled("Hint"))
+        return window
+
+    return open_table
+
+
+def styled(window, style):
+    from tkinter import ttk
+
+    return [button for button in window.widgets(ttk.Button) if button["style"] == style]
+
+
+def hand(window):
+    return styled(window, "Card.Toolbutton")
+
+
+def tiles(window, *, enemy):
+    both = styled(window, "Tile.Toolbutton")
+    return {tile["text"][:2]: tile for tile in (both[:12] if enemy else both[12:])}
+
+
+def lit(window, *, enemy):
+    return {cell for cell, tile in tiles(window, enemy=enemy).items() if tile.instate(["selected"])}
+
+
+def click_through(window, move):
+    from rpsls_display.cards.story import advice
+
+    match = window.sitting.match
+    view, label = match.view(0), str(move.card or move.action).lower()
+    before = len(view.log)
+    window.click(next(c for c in hand(window) if c["text"].lower().split(" ×")[0] == label))
+    if move.cell:
+        enemy = move.action == "fire"
+        legal = {m.cell for m in match.moves(0) if m.card == move.card and m.cell}
+        assert (lit(window, enemy=enemy), lit(window, enemy=not enemy)) == (legal, set())
+        window.click(tiles(window, enemy=enemy)[move.cell])
+    if len(match.view(0).log) == before:
+        window.click(advice(move, view))
+    assert match.view(0).log[before].move == move
+
+
+def test_a_whole_game_through_the_window(table):
+    window = table(seed=5)
+    match = window.sitting.match
+    player = rpsls.bot("random", match.game, 2)
+    while not match.outcome:
+        click_through(window, player.choose(match.view(0), match.moves(0)))
+        window.wait(lambda: match.waiting != (1,))
+    assert window.shows(f"{match.names[match.outcome.winner]} wins the match!")
+    (log,) = (text for text in window.texts() if text.startswith("Find and sink"))
+    assert len(log.splitlines()) == 1 + len(match.view(0).log)
+    window.click("Rematch")
+    assert not window.shows("sinks!")
+
+
+def test_the_keyboard_plays_and_an_illegal_try_says_why(table):
+    window = table("hidden-threat-simple", seed=2)
+    match = window.sitting.match
+    while "open sea" not in tiles(window, enemy=True)["A1"]["text"]:
+        window.press("Control-r")
+        match = window.sitting.match
+        window.wait(lambda: window.enabled("Hint"))
+        window.press("Key-1", "a", "Key-1")
+        window.wait(lambda: window.enabled("Hint"))
+    moves_made = len(match.view(0).log)
+    window.press("Key-1", "a", "Key-1")
+    assert window.shows("A1 is open sea. Aim at")
+    window.click(tiles(window, enemy=False)["B2"])
+    assert window.shows("Aim this at the enemy")
+    assert len(match.view(0).log) == moves_made
+
+
+def test_the_hint_is_the_admirals_move_and_plays_nothing(table):
+    window = table(seed=5)
+    before = window.sitting.match.view(0)
+    window.click("Hint")
+    window.wait(lambda: window.shows("The admiral says"))
+    assert window.sitting.match.view(0) == before
+    assert sum(card.instate(["selected"]) for card in hand(window)) == 1
+
+
+def test_hands_are_hidden_while_two_people_change_over(table):
+    window = table("hidden-threat-simple", against="human", seed=1)
+    match = window.sitting.match
+    for cell in ("A1", "A1", "A2"):
+        (seat,) = match.waiting
+        assert hand(window) == []
+        window.click(f"Show Player {seat + 1}'s hand")
+        assert [card["text"].lower() for card in hand(window)] == list(
+            map(str, match.view(seat).hand)
+        )
+        window.click(hand(window)[0])
+        window.click(tiles(window, enemy=True)[cell])
+    assert match.view(None).turn == 4
+
+
+def test_the_variant_and_the_robot_are_chosen_in_the_window(open_window):
+    window = open_window(best_of=3)
+    window.pick("Battleship Hidden Threat, simple")
+    assert window.sitting.against == "ensign"
+    window.pick("admiral")
+    assert (window.sitting.match.game.source.name, window.sitting.against) == (
+        "hidden-threat-simple",
+        "admiral",
+    )
