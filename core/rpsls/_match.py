@@ -131,6 +131,11 @@ class Match:
     def __repr__(self) -> str:
         return f"<Match of {self._game.source.name}, waiting for {self._waiting}>"
 
+    @property
+    def _has_begun(self) -> bool:
+        """Whether anything has happened, beyond a bot's choosing first."""
+        return sum(map(len, self._made)) > sum(bool(self._bots[seat]) for seat in self._locked)
+
     def _enter(self, state: object) -> None:
         self._state = state
         self._waiting = tuple(self._game.to_move(state))

@@ -46,7 +46,7 @@ class Recorder:
     def follow(self, match: Match, tell: Warn) -> None:
         """Go on to a new match. The last keeps the file until the new one has a move to save."""
         self.flush(tell)
-        self._holds_another |= self._holds_moves()
+        self._holds_another |= self._match._has_begun
         self._match, self._unsaved = match, False
 
     def moved(self, tell: Warn, *, save: bool) -> None:
@@ -71,10 +71,6 @@ class Recorder:
         self._unsaved = False
         finished = time.monotonic()
         self._next_save = finished + (finished - started) * _PLAY_TIME_PER_SAVE_TIME
-
-    def _holds_moves(self) -> bool:
-        match = self._match
-        return sum(map(len, match._made)) > sum(match.bots[s] is not None for s in match._locked)
 
     def _set_aside(self, tell: Warn) -> None:
         path = self._path

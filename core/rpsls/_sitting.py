@@ -1,7 +1,9 @@
 """People and bots at a game, match after match: what a frontend is handed."""
 
 import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -46,6 +48,8 @@ class Sitting:
     """
 
     _recorder: Recorder | None = None
+    # Mixed into each next seed, where players may see the last.
+    _secret = ""
 
     def __init__(
         self,
@@ -144,7 +148,7 @@ class Sitting:
         rounds: int | None = None,
     ) -> None:
         """Start from nothing, with these settings and a new seed."""
-        seed = derive_seed(self._match.seed, "next")
+        seed = derive_seed(self._match.seed, "next", self._secret)
         self._seat(self._new_match(game, against, best_of, rounds, seed))
         if self._recorder:
             self._recorder.follow(self._match, self.tell)
@@ -178,19 +182,41 @@ class Sitting:
         rounds: int | None,
         seed: int | None,
     ) -> Match:
-        if against is not None and against.casefold() == HUMAN:
-            return Match(game, best_of=best_of, rounds=rounds, seed=seed)
-        bots = (None, self.catalogue._bot_spec(against, game).name)
-        names = ("Player", "Computer")
+        human = against is not None and against.casefold() == HUMAN
+        bots = (None, None if human else self.catalogue._bot_spec(against, game).name)
+        names = _usual_names(bots)
         return Match(game, best_of=best_of, rounds=rounds, seed=seed, names=names, bots=bots)
 
     def _seat(self, match: Match) -> None:
         # The count of moves is in the seed so that a resumed bot does not repeat its opening.
         self._bots = {
-            seat: self.catalogue.bot(
+            seat: self._unmade_bot(
                 name, match.game, derive_seed(match.seed, "bot", seat, len(match._made[seat]))
             )
             for seat, name in enumerate(match.bots)
             if name is not None
         }
         self._match = match
+
+    def _unmade_bot(self, name: str, game: AnyGame, seed: int) -> Bot:
+        self.catalogue._bot_spec(name, game)
+        return _UnmadeBot(partial(self.catalogue.bot, name, game, seed))
+
+    def _name_people(self, names: Sequence[str]) -> None:
+        """Give the seats these names. An empty one leaves a seat its usual name."""
+        usual = _usual_names(self._match.bots)
+        self._match._names = (names[0] or usual[0], names[1] or usual[1])
+
+
+def _usual_names(bots: Sequence[str | None]) -> tuple[str, str]:
+    return ("Player", "Computer") if bots[1] and not bots[0] else ("Player 1", "Player 2")
+
+
+class _UnmadeBot:
+    """Making a bot can be slow, so that waits for its first move, and for the thread that asks."""
+
+    def __init__(self, make: Callable[[], Bot]) -> None:
+        self._bot = cache(make)
+
+    def choose(self, view: Any, moves: Sequence[Any]) -> Any:
+        return self._bot().choose(view, moves)

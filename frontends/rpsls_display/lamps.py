@@ -2,8 +2,17 @@
 
 from rpsls_display import svg
 
-COLOURS = {"chosen": "#6d5ae6", "win": "#178a4c", "lose": "#d43c3c", "tie": "#b07508"}
+LAMPS = ("chosen", "win", "lose", "tie")
+ROOM_LAMPS = ("here", *LAMPS)
+COLOURS = {
+    "here": "#1577c2",
+    "chosen": "#6d5ae6",
+    "win": "#178a4c",
+    "lose": "#d43c3c",
+    "tie": "#b07508",
+}
 _MARKS = {
+    "here": "M12 6.5A2.4 2.4 0 1 1 11.9 6.5M7.5 17Q8 13.5 12 13.5T16.5 17",
     "chosen": "M8.5 11.5H15.5V16H8.5ZM9.7 11V9.3A2.3 2.3 0 0 1 14.3 9.3V11",
     "win": "M7 12.5L10.5 16L17 8.5",
     "lose": "M8 8L16 16M16 8L8 16",
@@ -12,7 +21,7 @@ _MARKS = {
 
 
 def lit_lamp(kind: str) -> str:
-    weight = 1.8 if kind == "chosen" else 2.5
+    weight = 1.8 if kind in ("here", "chosen") else 2.5
     body = (
         f'<circle cx="12" cy="12" r="11" fill="{COLOURS[kind]}"/>'
         f'<path d="{_MARKS[kind]}" fill="none" stroke="#fff" stroke-width="{weight}"/>'

@@ -6,7 +6,7 @@ from rpsls import Gesture, Outcome
 from rpsls._text import counted, figure
 from rpsls.gestures.ruleset import Verdict
 from rpsls.gestures.view import GestureView
-from rpsls_display.wording import Cast, length_label, outcome_line
+from rpsls_display.wording import Cast, outcome_line
 
 Result = Literal["win", "lose", "tie"]
 
@@ -54,6 +54,11 @@ def result_line(played: Round, cast: Cast) -> str:
     return f"{names[winner]} Wins - {sentence}!"
 
 
+def history_line(played: Round, near: int) -> str:
+    """The round in brief, with this seat's gesture first."""
+    return f"{played.number}. {played.gestures[near].label} vs {played.gestures[1 - near].label}"
+
+
 def totals(view: GestureView, cast: Cast) -> list[str]:
     first, second = cast.names
     lines = [
@@ -77,5 +82,5 @@ def progress_line(view: GestureView, outcome: Outcome | None, cast: Cast) -> str
         return f"{outcome_line(outcome, cast)} Final score: {high}-{low}{' on points' * on_points}."
     if view.best_of:
         needed = counted(view.best_of // 2 + 1, "win")
-        return f"{length_label(view.best_of, None)}: first to {needed}. Ties are replayed."
+        return f"Best of {view.best_of}: first to {needed}. Ties are replayed."
     return f"Round {view.played + 1}" + (f" of {view.rounds}" if view.rounds else "")

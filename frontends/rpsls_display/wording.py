@@ -3,8 +3,14 @@
 from typing import NamedTuple, Self
 
 import rpsls
-from rpsls._game import AnyGame
+from rpsls._game import AnyGame, Length, PlayedInRounds
 from rpsls._text import counted
+
+USUAL_LENGTHS = (
+    Length(),
+    *(Length(best_of=number) for number in (1, 3, 5, 7)),
+    *(Length(rounds=number) for number in (10, 25, 100)),
+)
 
 
 class Cast(NamedTuple):
@@ -25,10 +31,12 @@ def outcome_line(outcome: rpsls.Outcome, cast: Cast) -> str:
     return f"{cast.names[outcome.winner]} wins the match!"
 
 
-def length_label(best_of: int | None, rounds: int | None) -> str:
-    if best_of:
-        return f"Best of {best_of}"
-    return counted(rounds, "round") if rounds else "Open-ended"
+def length_label(game: AnyGame, length: Length) -> str:
+    if length.best_of:
+        return f"Best of {length.best_of}"
+    if length.rounds:
+        return counted(length.rounds, "round")
+    return "Open-ended" if isinstance(game, PlayedInRounds) else "To the end"
 
 
 def background(game: AnyGame) -> str:

@@ -14,8 +14,6 @@ from rpsls_tk.widgets import Page, enable, wrapping
 
 
 class PlainScreen(Screen):
-    bot_delay_ms = 500
-
     def __init__(
         self, parent: tk.Misc, look: Look, sitting: Sitting, rematch: Callable[[], None]
     ) -> None:

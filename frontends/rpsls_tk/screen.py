@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tkinter.ttk import Frame
 
 from rpsls import Sitting
+from rpsls_display.waiting import PAUSE_BETWEEN_MOVES_SECONDS
 from rpsls_display.wording import Cast
 from rpsls_tk.dialogs import Dialog, TextDialog
 from rpsls_tk.look import Look
@@ -14,8 +15,7 @@ from rpsls_tk.thinker import Thinker
 class Screen(Frame):
     """Shows one match, and moves for its bot. Reset makes a new screen, so nothing lingers."""
 
-    #: How long a bot's move waits, so that a person can follow it.
-    bot_delay_ms = 0
+    bot_delay_ms = round(PAUSE_BETWEEN_MOVES_SECONDS * 1000)
     rules_title = "Rules"
 
     def __init__(
@@ -42,6 +42,9 @@ class Screen(Frame):
 
     def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         """A key that no field took for itself."""
+
+    def key_released(self, event: "tk.Event[tk.Misc]") -> None:
+        """For a screen that must tell a held key from a fresh press."""
 
     def submit(self, seat: int, move: object) -> None:
         self.sitting.submit(seat, move)

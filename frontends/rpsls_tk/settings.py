@@ -11,15 +11,9 @@ from rpsls import RpslsError, Sitting
 from rpsls._game import AnyGame, Length, PlayedInRounds
 from rpsls._sitting import HUMAN
 from rpsls._text import one_line
-from rpsls_display.wording import length_label
+from rpsls_display.wording import USUAL_LENGTHS, length_label
 from rpsls_tk.look import Look
 from rpsls_tk.widgets import quiet_button, wrapping
-
-_LENGTHS = (
-    Length(),
-    *(Length(best_of=number) for number in (1, 3, 5, 7)),
-    *(Length(rounds=number) for number in (10, 25, 100)),
-)
 
 
 class Settings(Frame):
@@ -31,7 +25,7 @@ class Settings(Frame):
         self._sitting = sitting
         self._changed = changed
         self._games = sitting.catalogue.games()
-        self._lengths = list(_LENGTHS)
+        self._lengths = list(USUAL_LENGTHS)
         self._opponents: dict[str, str] = {}
         self._game = self._menu(0, "Game", 27)
         opener = quiet_button(self, "Open ruleset", self.open_ruleset)
@@ -55,10 +49,9 @@ class Settings(Frame):
         sources = [known.source for known in self._games]
         _fill(self._game, [source.title for source in sources], sources.index(game.source))
         _fill(self._opponent, list(self._opponents), list(self._opponents).index(against))
-        labels = [length_label(each.best_of, each.rounds) for each in self._lengths]
+        labels = [length_label(game, each) for each in self._lengths]
         _fill(self._length, labels, self._lengths.index(length))
         if not isinstance(game, PlayedInRounds):
-            self._length.set("To the end")
             self._length.configure(state="disabled")
         self._summary.configure(text=one_line(f"{against}: {self._opponents[against]}"))
 

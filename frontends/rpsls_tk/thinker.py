@@ -1,10 +1,11 @@
 """Slow work on another thread, so that the window never freezes."""
 
-import threading
 import tkinter as tk
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import wait
 from typing import Any
+
+from rpsls_display.waiting import in_background
 
 _POLL_MS = 15
 # Most bots answer within this, and waiting for them spares the lamps a flicker.
@@ -25,10 +26,7 @@ class Thinker:
     def start(self, job: Callable[[], Any], then: Callable[[Any], None], delay_ms: int = 0) -> None:
         """``then`` gets the result on the Tk thread, no sooner than the delay."""
         self.cancel()
-        future: Future[Any] = Future()
-        # A daemon, so that a bot which never answers cannot keep the program from ending.
-        thread = threading.Thread(target=_work, args=(job, future), daemon=True)
-        thread.start()
+        future = in_background(job)
 
         def check() -> None:
             self._poll = None
@@ -38,17 +36,10 @@ class Thinker:
                 self._poll = self._widget.after(_POLL_MS, check)
 
         if not delay_ms:
-            thread.join(_BRIEF_WAIT_SECONDS)
+            wait([future], _BRIEF_WAIT_SECONDS)
         self._poll = self._widget.after(delay_ms, check)
 
     def cancel(self) -> None:
         if self._poll is not None:
             self._widget.after_cancel(self._poll)
             self._poll = None
-
-
-def _work(job: Callable[[], Any], future: Future[Any]) -> None:
-    try:
-        future.set_result(job())
-    except BaseException as error:
-        future.set_exception(error)

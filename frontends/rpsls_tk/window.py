@@ -110,12 +110,17 @@ class Window:
         for sequence, action in shortcuts.items():
             root.bind(sequence, _ignoring_event(action))
         root.bind("<Key>", self._key_pressed)
+        root.bind("<KeyRelease>", self._key_released)
         # ttkbootstrap takes the space bar away from buttons.
         root.bind_class("TButton", "<space>", "ttk::button::activate %W")
 
     def _key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         if self._screen and isinstance(event.widget, tk.Misc):
             self._screen.key_pressed(event)
+
+    def _key_released(self, event: "tk.Event[tk.Misc]") -> None:
+        if self._screen:
+            self._screen.key_released(event)
 
     def _show_match(self) -> None:
         game = self._sitting.match.game

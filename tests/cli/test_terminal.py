@@ -96,3 +96,18 @@ def test_a_resumed_match_goes_on_from_its_totals(folder):
     output = play("--resume", "a.json", typed="rock\nrock\n").stdout
     assert len(results(output)) == 1
     assert "Total Games Played: 3" in output
+
+
+def test_two_people_type_without_echo_and_a_slip_gives_nothing_away():
+    with terminal("play", "--frontend", "cli", "--against", "human") as child:
+        child.expect(r"\(hidden\) > ")
+        shown = ""
+        for typed in ("spok", "s", "sPoCk"):
+            child.sendline(typed)
+            child.expect(r"\(hidden\) > ")
+            shown += child.before
+        assert "Player 1 has chosen" in shown
+        before_the_menu = shown.partition("Player 2, choose")[0].lower()
+        assert "spo" not in before_the_menu
+        child.sendline("lizard")
+        child.expect("Player 2 Wins - Lizard poisons Spock!")

@@ -52,6 +52,8 @@ class Driver:
     def press(self, *keys):
         for key in keys:
             (self.root.focus_get() or self.root).event_generate(f"<{key}>")
+            if "-" not in key:
+                (self.root.focus_get() or self.root).event_generate(f"<KeyRelease-{key}>")
             self.settle()
 
     def pick(self, value):

@@ -58,6 +58,13 @@ def status(view: CardView, names: Sequence[str], *, is_mine: bool) -> str:
     return f"Your turn: {owed} owed." if view.has_played else "Your turn: play one card."
 
 
+def last_struck(view: CardView, seat: int) -> str | None:
+    """The cell of the latest move, if that was on this seat's grid."""
+    last = view.log[-1] if view.log else None
+    on_this_grid = last and (last.seat != seat) == (last.move.action is Action.FIRE)
+    return last.move.cell if last and on_this_grid else None
+
+
 def piles(side: SideView) -> str:
     discards = len(side.discards) + len(side.spent)
     return f"Hand {side.hand_size}, deck {side.deck_size}, discards {discards}"

@@ -24,7 +24,6 @@ _BUTTONS_IN_A_COLUMN = 3
 
 
 class CardScreen(Screen):
-    bot_delay_ms = 1100
     rules_title = "How to Play"
 
     def __init__(
@@ -109,17 +108,15 @@ class CardScreen(Screen):
 
     def draw(self) -> None:
         view, names, pick = self._view, self.cast.names, self._in_hand
-        last = view.log[-1] if view.log else None
         for at_enemy, fleet in self._fleets.items():
             seat = 1 - view.seat if at_enemy else view.seat
             aimed = pick.moves if pick and pick.at_enemy == at_enemy else ()
-            struck = last and (last.seat != seat) == (last.move.action is Action.FIRE)
             fleet.draw(
                 names[seat] if self.two_people else "Enemy" if at_enemy else "You",
                 view.theirs if at_enemy else view.mine,
                 view,
                 {move.cell for move in aimed if move.cell},
-                last.move.cell if last and struck else None,
+                story.last_struck(view, seat),
             )
         self._hand.draw(self._picks, self._picked)
         enable(self._hint, self._my_turn)

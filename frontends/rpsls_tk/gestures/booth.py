@@ -8,6 +8,7 @@ import ttkbootstrap as ttk
 
 from rpsls_display import lamps
 from rpsls_tk.look import Look
+from rpsls_tk.widgets import wrapping
 
 
 class Booth(Frame):
@@ -21,10 +22,13 @@ class Booth(Frame):
         row = ttk.Frame(self, style="Panel.TFrame")
         row.pack(side="bottom")
         self._lamps = {
-            kind: ttk.Label(row, text=kind.capitalize(), compound="left") for kind in lamps.COLOURS
+            kind: ttk.Label(row, text=kind.capitalize(), compound="left") for kind in lamps.LAMPS
         }
         for lamp in self._lamps.values():
             lamp.pack(side="left", padx=look.px(3))
+        self._legend = wrapping(
+            ttk.Label(self, style="PanelSmallAccent.TLabel", anchor="center", justify="center")
+        )
         self._caption = ttk.Label(self, style="PanelBody.TLabel", anchor="center", width=1)
         self._caption.pack(side="bottom", fill="x", pady=(0, look.px(6)))
         # The hand is placed, not packed, so that it follows the window's size and never sets it.
@@ -34,8 +38,11 @@ class Booth(Frame):
         self._hand.place(relx=0.5, rely=0.5, anchor="center")
         self._stage.bind("<Configure>", lambda event: self._draw_hand())
 
-    def draw(self, drawing: str, caption: str, lit: Collection[str]) -> None:
+    def draw(self, drawing: str, caption: str, lit: Collection[str], legend: str) -> None:
         look = self._look
+        if legend:
+            self._legend.configure(text=legend)
+            self._legend.pack(side="bottom", fill="x", pady=(0, look.px(6)), before=self._caption)
         self._drawing = drawing
         self._draw_hand()
         self._caption.configure(text=caption)

@@ -41,8 +41,7 @@ class Scoreboard(Frame):
             label.configure(text=line)
         side = 1 if self._cast.computer == 0 else 0
         for row, played in zip(self._rows, rounds.recent_rounds(view, _MOST_ROUNDS), strict=False):
-            first, second = played.gestures
-            row.configure(text=f" {played.number}. {first.label} vs {second.label}")
+            row.configure(text=f" {rounds.history_line(played, side)}")
             look.show(row, lamps.lit_lamp(played.result(side)), look.px(18))
 
     def _place_rows(self) -> None:

@@ -12,6 +12,7 @@ from rpsls_tk.dialogs import Dialog
 from rpsls_tk.gestures.booth import Booth
 from rpsls_tk.gestures.combinations import Combinations
 from rpsls_tk.gestures.finder import Finder
+from rpsls_tk.gestures.own_keys import OwnKeys
 from rpsls_tk.gestures.scoreboard import Scoreboard
 from rpsls_tk.gestures.tiles import Tiles
 from rpsls_tk.look import Look
@@ -20,6 +21,7 @@ from rpsls_tk.widgets import enable, wrapping
 
 
 class GestureScreen(Screen):
+    bot_delay_ms = 0
     rules_title = "Winning Combinations"
 
     def __init__(
@@ -31,6 +33,7 @@ class GestureScreen(Screen):
         self._result = wrapping(ttk.Label(self, anchor="center", justify="center"))
         picker = Finder if is_large(self.match.game) else Tiles
         self._picker = picker(self, look, self.match.game, self.draw)
+        self._own_keys = OwnKeys(self.match.game.gestures if self.two_people else ())
         controls = ttk.Frame(self)
         self._progress = wrapping(ttk.Label(controls, style="Strong.TLabel"))
         self._hint = wrapping(ttk.Label(controls, style="SmallMuted.TLabel"))
@@ -70,8 +73,16 @@ class GestureScreen(Screen):
         if event.keysym in ("Return", "KP_Enter"):
             if event.widget.winfo_class() not in ("TButton", "TCombobox"):
                 self._play.invoke()
+        elif self._own_keys:
+            choice = self._own_keys.pressed(event)
+            if choice and choice.seat in self.match.waiting:
+                self._picker.clear()
+                self.submit(*choice)
         elif event.char.strip() and event.char.isprintable():
             self._picker.type_letter(event.char)
+
+    def key_released(self, event: "tk.Event[tk.Misc]") -> None:
+        self._own_keys.released(event)
 
     def draw(self) -> None:
         view, outcome = self.match.view(None), self.match.outcome
@@ -83,11 +94,22 @@ class GestureScreen(Screen):
         self._draw_result(last)
         self._scoreboard.draw(view)
         self._progress.configure(text=rounds.progress_line(view, outcome, self.cast))
-        self._hint.configure(text="" if outcome else self._picker.hint)
+        self._hint.configure(text="" if outcome else self._advice())
         self._picker.set_enabled(not outcome)
         enable(self._play, selected is not None and self._mover is not None)
         if outcome:
             self._rematch.grid(row=0, column=1, rowspan=2, sticky="ns")
+
+    def _advice(self) -> str:
+        mover, names = self._mover, self.cast.names
+        if not self.two_people or mover is None:
+            return self._picker.hint
+        in_turn = f"{names[mover]} selects and presses Play while {names[1 - mover]} looks away."
+        if 1 - mover not in self.match.waiting:
+            in_turn = f"{names[mover]} selects and presses Play."
+        return (
+            f"Press your own key, which shows nothing. Or {in_turn}" if self._own_keys else in_turn
+        )
 
     def _draw_booth(self, seat: int, shown: rounds.Round | None) -> None:
         chosen = self.match.locked(seat) is not None
@@ -104,7 +126,7 @@ class GestureScreen(Screen):
         else:
             drawing = hands.empty_picture(self.look.colours.muted)
             caption = "Choose a gesture" if seat in self.sitting.people else "Thinking…"
-        self._booths[seat].draw(drawing, caption, lit)
+        self._booths[seat].draw(drawing, caption, lit, self._own_keys.legend(seat))
 
     def _draw_result(self, last: rounds.Round | None) -> None:
         if last is None:

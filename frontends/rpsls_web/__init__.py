@@ -1,0 +1,34 @@
+"""The browser frontend. ``create_app`` and ``Limits`` are public."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rpsls_web.limits import Limits
+
+if TYPE_CHECKING:
+    from starlette.applications import Starlette
+
+    from rpsls import Catalogue
+
+__all__ = ["Limits", "create_app"]
+
+
+def create_app(
+    *,
+    games: Iterable[str] | None = None,
+    origins: Iterable[str] = (),
+    limits: Limits | None = None,
+    catalogue: Catalogue | None = None,
+) -> Starlette:
+    """An ASGI app to run or mount. It offers these names or paths, or else every game."""
+    # The plugin is registered at every start, and must not bring Starlette with it.
+    from rpsls._catalogue import installed
+    from rpsls_web.app import build_app
+    from rpsls_web.lobby import Lobby
+    from rpsls_web.offer import Offer
+
+    catalogue = catalogue or installed()
+    loaded = catalogue.games() if games is None else [catalogue.load(game) for game in games]
+    return build_app(Lobby(Offer(catalogue, loaded), limits or Limits()), origins)

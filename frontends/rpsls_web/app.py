@@ -1,0 +1,193 @@
+"""The routes. Every link is relative, so the app works wherever it is mounted."""
+
+import io
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import islice
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import segno
+from starlette.applications import Starlette
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocket
+
+from rpsls import Gesture, RpslsError, Ruleset
+from rpsls._game import AnyGame
+from rpsls_display import diagram, hands, wording
+from rpsls_display.combinations import rule_lines, strengths
+from rpsls_web.connection import Connection, turn_away
+from rpsls_web.lobby import Lobby
+from rpsls_web.room import Room
+
+_STATIC = Path(__file__).with_name("static")
+# Windows takes these from its registry, where they are often wrong.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_SVG = "image/svg+xml"
+_GONE = "This room is gone. Rooms end when nobody uses them, or when the server stops."
+_MOST_LINK_LENGTH = 400
+_MOST_RULE_LINES = 120
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+def build_app(lobby: Lobby, origins: Iterable[str]) -> Starlette:
+    site = _Site(lobby, origins)
+    routes = [
+        Route("/", _static),
+        Route("/static/{name}", _static),
+        Route("/icon.svg", _icon),
+        Route("/offer", site.offer),
+        Route("/games/{game:int}", site.about),
+        Route("/games/{game:int}/diagram.svg", site.diagram),
+        Route("/games/{game:int}/gestures/{position:int}", site.gesture),
+        Route("/rooms", site.open_room, methods=["POST"]),
+        Route("/rooms/{code}/qr.svg", site.qr_code),
+        Route("/rooms/{code}/record.json", site.record),
+        WebSocketRoute("/rooms/{code}/socket", site.socket),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(_with_headers)])
+
+
+def _with_headers(app: ASGIApp) -> ASGIApp:
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+
+    return wrapped
+
+
+@cache
+def _static_files() -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in _STATIC.iterdir() if path.suffix in _TYPES}
+
+
+async def _static(request: Request) -> Response:
+    name = request.path_params.get("name", "index.html")
+    if name not in _static_files():
+        raise HTTPException(404)
+    return Response(_static_files()[name], media_type=_TYPES[Path(name).suffix])
+
+
+async def _icon(request: Request) -> Response:
+    return Response(hands.picture(Gesture("Spock")), media_type=_SVG)
+
+
+_diagram = lru_cache(maxsize=32)(diagram.diagram)
+
+
+class _Site:
+    """Starlette runs the plain ``def`` endpoints on threads, so slow drawing stalls no room."""
+
+    def __init__(self, lobby: Lobby, origins: Iterable[str]) -> None:
+        self._lobby = lobby
+        self._origins = {origin.rstrip("/").lower() for origin in origins}
+
+    async def offer(self, request: Request) -> Response:
+        offer = self._lobby.offer
+        games = [
+            {
+                "title": game.source.title,
+                "bots": list(offer.bots(game).items()),
+                "lengths": [wording.length_label(game, length) for length in offer.lengths(game)],
+            }
+            for game in offer.games
+        ]
+        return JSONResponse({"games": games, "about": wording.about_lines()})
+
+    def about(self, request: Request) -> Response:
+        game = self._game(request)
+        rules = list(islice(rule_lines(game), _MOST_RULE_LINES + 1))
+        if isinstance(game, Ruleset) and len(rules) > _MOST_RULE_LINES:
+            rules[-1] = "There are more. Select a gesture to see its own."
+        elif len(rules) > _MOST_RULE_LINES:
+            rules = list(game.describe())
+        return JSONResponse({"rules": rules, "background": wording.background(game)})
+
+    def diagram(self, request: Request) -> Response:
+        inks = diagram.DARK if "dark" in request.query_params else diagram.LIGHT
+        return Response(_diagram(self._ruleset(request), inks), media_type=_SVG)
+
+    def gesture(self, request: Request) -> Response:
+        rules, position = self._ruleset(request), request.path_params["position"]
+        if position >= len(rules.gestures):
+            raise HTTPException(404)
+        return JSONResponse(strengths(rules, rules.gestures[position]))
+
+    async def open_room(self, request: Request) -> Response:
+        if not self._is_own_origin(request):
+            raise HTTPException(403, "This page's address is not one that the server accepts.")
+        try:
+            return JSONResponse({"room": self._lobby.open_room()}, 201)
+        except RpslsError as refusal:
+            raise HTTPException(503, str(refusal)) from None
+
+    def qr_code(self, request: Request) -> Response:
+        # Only the browser knows the public address, as there may be a proxy between.
+        self._room(request)
+        link = request.query_params.get("link", "")
+        if len(link) > _MOST_LINK_LENGTH or not link.endswith(request.path_params["code"]):
+            raise HTTPException(400, "That is not a link to this room.")
+        picture = io.BytesIO()
+        segno.make_qr(link).save(picture, kind="svg", scale=6, light="#fff", omitsize=True)
+        return Response(picture.getvalue(), media_type=_SVG)
+
+    async def record(self, request: Request) -> Response:
+        match = self._room(request).finished_match
+        if match is None:
+            raise HTTPException(409, "A record is ready once its match is over or has been reset.")
+        headers = {"Content-Disposition": 'attachment; filename="rpsls-match.json"'}
+        return Response(match.to_json(), media_type="application/json", headers=headers)
+
+    async def socket(self, socket: WebSocket) -> None:
+        if not self._is_own_origin(socket):
+            await socket.close()
+            return
+        await socket.accept()
+        room = self._lobby.rooms.get(socket.path_params["code"])
+        await (Connection(socket, room).run() if room else turn_away(socket, _GONE))
+
+    def _is_own_origin(self, connection: HTTPConnection) -> bool:
+        """Browsers always send Origin here, and a page cannot forge the other two headers."""
+        origin = connection.headers.get("origin", "").lower()
+        if not origin or origin in self._origins:
+            return True
+        hosts = (connection.headers.get(name, "") for name in ("host", "x-forwarded-host"))
+        try:
+            claimed = urlsplit(origin).netloc
+        except ValueError:
+            return False
+        return bool(claimed) and claimed in (host.split(",")[0].strip().lower() for host in hosts)
+
+    def _room(self, request: Request) -> Room:
+        if room := self._lobby.rooms.get(request.path_params["code"]):
+            return room
+        raise HTTPException(404, _GONE)
+
+    def _game(self, request: Request) -> AnyGame:
+        games, number = self._lobby.offer.games, request.path_params["game"]
+        if number >= len(games):
+            raise HTTPException(404)
+        game: AnyGame = games[number]
+        return game
+
+    def _ruleset(self, request: Request) -> Ruleset:
+        if isinstance(game := self._game(request), Ruleset):
+            return game
+        raise HTTPException(404)

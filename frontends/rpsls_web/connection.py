@@ -1,0 +1,146 @@
+"""One browser's socket: reading within the limits, and writing at whatever pace it can take."""
+
+import asyncio
+import json
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from rpsls import RpslsError
+from rpsls_display.waiting import in_background
+from rpsls_web.messages import Nonsense, parse
+from rpsls_web.room import Room
+from rpsls_web.scenes.cards import hinter
+from rpsls_web.scenes.state import Presenter
+
+_POLICY_VIOLATION = 1008
+_MOST_WAITING_NOTES = 20
+#: What writing to a socket raises once the other end has gone.
+GONE = (WebSocketDisconnect, RuntimeError, OSError)
+
+
+class _Dismissed(Exception):
+    pass
+
+
+class Connection:
+    def __init__(self, socket: WebSocket, room: Room) -> None:
+        self.name = ""
+        self._socket, self._room, self._limits = socket, room, room.limits
+        self._presenter = Presenter(room, self)
+        self._wake = asyncio.Event()
+        self._stale = False
+        self._notes: deque[dict[str, Any]] = deque(maxlen=_MOST_WAITING_NOTES)
+        self._farewell: str | None = None
+        self._allowance = 2 * self._limits.messages_a_second
+        self._heard_at = time.monotonic()
+
+    def refresh(self) -> None:
+        # A flag and not a queue: a slow client is sent the latest state, and costs no memory.
+        self._stale = True
+        self._wake.set()
+
+    def notify(self, message: str) -> None:
+        self._note(type="news", message=message)
+
+    def dismiss(self, reason: str) -> None:
+        self._farewell = self._farewell or reason
+        self._wake.set()
+
+    async def run(self) -> None:
+        reader = asyncio.create_task(self._read())
+        try:
+            with suppress(*GONE):
+                await self._write()
+        finally:
+            reader.cancel()
+            self._room.part(self)
+        if reader.done() and not reader.cancelled():
+            reader.result()
+
+    def _note(self, **message: Any) -> None:
+        self._notes.append(message)
+        self._wake.set()
+
+    async def _write(self) -> None:
+        while not self._farewell:
+            await self._wake.wait()
+            self._wake.clear()
+            if self._stale and not self._farewell:
+                self._stale = False
+                await self._send(self._presenter.state())
+            while self._notes:
+                await self._send(self._notes.popleft())
+        async with asyncio.timeout(self._limits.stall_seconds):
+            await turn_away(self._socket, self._farewell)
+
+    async def _send(self, message: dict[str, Any]) -> None:
+        async with asyncio.timeout(self._limits.stall_seconds):
+            await self._socket.send_text(json.dumps(message, separators=(",", ":")))
+
+    async def _read(self) -> None:
+        try:
+            async with asyncio.timeout(self._limits.stall_seconds):
+                kind, fields = parse(await self._receive())
+            if kind != "hello":
+                raise Nonsense("The first message must be a hello.")
+            self.name, token, spare = fields
+            self._room.join(self, token, spare)
+            while True:
+                text = await self._receive()
+                try:
+                    await self._obey(*parse(text))
+                except RpslsError as refusal:
+                    self._note(type="refusal", message=str(refusal))
+        except TimeoutError:
+            self.dismiss("No hello came in time.")
+        except (RpslsError, _Dismissed) as refusal:
+            self.dismiss(str(refusal))
+        finally:
+            self.dismiss("The connection has ended.")
+
+    async def _receive(self) -> str | None:
+        message, limits = await self._socket.receive(), self._limits
+        if message["type"] == "websocket.disconnect" or self._farewell:
+            raise _Dismissed
+        text: str | None = message.get("text")
+        size = len(text.encode() if text else message.get("bytes") or b"")
+        if size > limits.message_bytes:
+            raise _Dismissed(
+                f"A message was larger than the limit of {limits.message_bytes} bytes."
+            )
+        now, rate = time.monotonic(), limits.messages_a_second
+        self._allowance = min(self._allowance + (now - self._heard_at) * rate, 2 * rate) - 1
+        self._heard_at = now
+        if self._allowance < 0:
+            raise _Dismissed(f"Messages came faster than the limit of {rate:g} a second.")
+        return text
+
+    async def _obey(self, kind: str, fields: list[Any]) -> None:
+        room = self._room
+        actions: dict[str, Callable[..., None]] = {
+            "move": room.move,
+            "rename": room.rename,
+            "reset": room.reset,
+            "configure": room.configure,
+            "sit": room.sit,
+            "stand": room.stand,
+        }
+        if kind == "hint":
+            job = hinter(room, room.seat_of(self))
+            self._note(type="hint", **await asyncio.wrap_future(in_background(job)))
+        elif kind in actions:
+            actions[kind](self, *fields)
+        else:
+            raise Nonsense("You have already said hello.")
+
+
+async def turn_away(socket: WebSocket, reason: str) -> None:
+    """Say why and close. The page does not reconnect after this."""
+    with suppress(*GONE):
+        await socket.send_json({"type": "closed", "message": reason})
+        await socket.close(_POLICY_VIOLATION)

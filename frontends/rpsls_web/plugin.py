@@ -1,0 +1,21 @@
+"""Registers the browser frontend, without importing its server."""
+
+import rpsls
+
+_OPTIONS = (
+    rpsls.Option("host", "127.0.0.1", "The address to listen on; 0.0.0.0 lets other devices in."),
+    rpsls.Option("port", 8000, "The port to listen on; 0 takes any that is free."),
+    rpsls.Option("no-browser", False, "Print the room's link without opening it."),
+    rpsls.Option("origin", "", "The public address, if a proxy hides it: https://example.org"),
+)
+
+
+def _run(sitting: rpsls.Sitting, host: str, port: int, no_browser: bool, origin: str) -> None:
+    from rpsls_web.server import serve
+
+    serve(sitting, host, port, origin, open_browser=not no_browser)
+
+
+@rpsls.hookimpl
+def rpsls_frontends() -> list[rpsls.Frontend]:
+    return [rpsls.Frontend("web", "Opens a room that a friend can join by link.", _run, _OPTIONS)]

@@ -1,0 +1,68 @@
+"""The scene for gesture games."""
+
+from rpsls import Ruleset
+from rpsls_display import hands, rounds
+from rpsls_display.combinations import is_large
+from rpsls_web.scenes.scene import Json, Scene, Sight
+
+_PLACEHOLDER_INK = "#8a85a3"
+
+
+class GestureScene(Scene):
+    kind = "gestures"
+    rules_title = "Winning Combinations"
+
+    def setup(self, game: Ruleset, sight: Sight) -> Json:
+        large = is_large(game)
+        gestures = [
+            {
+                "text": gesture.name,
+                "label": gesture.label,
+                "aliases": [*gesture.aliases, gesture.emoji or ""],
+                "picture": None if large else sight.picture(hands.picture(gesture)),
+            }
+            for gesture in game.gestures
+        ]
+        return {"gestures": gestures, "large": large}
+
+    def state(self, sight: Sight) -> Json:
+        last = _last_round(sight)
+        return {
+            "hands": [self._hand(sight, seat, last) for seat in (0, 1)],
+            "line": last and rounds.result_line(last, sight.cast),
+            "mood": last and (last.result(sight.seat) if sight.seat is not None else None),
+            "totals": rounds.totals(sight.public, sight.cast),
+            "progress": rounds.progress_line(sight.public, sight.outcome, sight.cast),
+            "open": bool(sight.moves),
+        }
+
+    def log_length(self, sight: Sight) -> int:
+        return int(sight.public.played)
+
+    def log_entry(self, sight: Sight, index: int) -> Json:
+        played, near = rounds.round_at(sight.public, index), sight.seat or 0
+        return {"text": rounds.history_line(played, near), "result": played.result(near)}
+
+    def result(self, sight: Sight, seat: int) -> str | None:
+        last = None if sight.locked else _last_round(sight)
+        return last and last.result(seat)
+
+    def invitation(self, sight: Sight) -> str:
+        return "Choose a gesture, then press Play."
+
+    def _hand(self, sight: Sight, seat: int, last: rounds.Round | None) -> Json:
+        # The last round stays on show until this guest has chosen again.
+        gesture = last.gestures[seat] if last and not sight.locked else None
+        if seat == sight.seat and sight.locked:
+            gesture = sight.locked
+        if gesture:
+            drawing, label = hands.picture(gesture, seat == (sight.seat or 0)), gesture.label
+        elif sight.chosen[seat]:
+            drawing, label = hands.hidden_picture(), "Has chosen"
+        else:
+            drawing, label = hands.empty_picture(_PLACEHOLDER_INK), "Yet to choose"
+        return {"picture": sight.picture(drawing), "label": label}
+
+
+def _last_round(sight: Sight) -> rounds.Round | None:
+    return next(iter(rounds.recent_rounds(sight.public, 1)), None)

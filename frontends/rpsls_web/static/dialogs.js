@@ -1,0 +1,81 @@
+// The rules, the background, the help, the invitation and the settings.
+
+import { byId, fill, make, write } from "./dom.js";
+
+const get = (address) => fetch(address).then((reply) => reply.json());
+
+export function setUpDialogs({ code, current, send, tell }) {
+  const opens = (buttons, dialog, prepare) => {
+    for (const button of buttons) {
+      byId(button).onclick = async () => {
+        try {
+          await prepare(current());
+          byId(dialog).showModal();
+        } catch {
+          tell("The server cannot be reached.");
+        }
+      };
+    }
+  };
+  opens(["open-rules"], "rules", prepareRules);
+  opens(["open-background"], "background", async ({ game }) => {
+    write(byId("background-text"), (await get(`games/${game}`)).background);
+  });
+  opens(["open-help"], "help", async () => write(byId("about"), (await get("offer")).about.join("\n")));
+  opens(["open-invite", "invite-now"], "invite", () => prepareInvitation(code));
+  opens(["open-settings"], "settings", (setup) => prepareSettings(setup, send));
+  for (const button of document.querySelectorAll("dialog .close")) {
+    button.onclick = () => button.closest("dialog").close();
+  }
+}
+
+async function prepareRules({ game, kind, rulesTitle }) {
+  write(byId("rules-title"), rulesTitle);
+  write(byId("rules-text"), (await get(`games/${game}`)).rules.join("\n"));
+  byId("diagram-link").hidden = kind !== "gestures";
+  if (kind === "gestures") {
+    byId("dark-diagram").srcset = `games/${game}/diagram.svg?dark`;
+    byId("diagram").src = byId("diagram-link").href = `games/${game}/diagram.svg`;
+  }
+}
+
+function prepareInvitation(code) {
+  const link = new URL(`?room=${code}`, location.href).href;
+  byId("link").value = link;
+  byId("qr").src = `rooms/${code}/qr.svg?link=${encodeURIComponent(link)}`;
+  byId("only-here").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+  write(byId("copy"), "Copy");
+  byId("copy").onclick = async () => {
+    byId("link").select();
+    // Only https and localhost have navigator.clipboard, and a home network is neither.
+    const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    write(byId("copy"), copied || document.execCommand("copy") ? "Copied" : "Copy it by hand");
+  };
+}
+
+async function prepareSettings(setup, send) {
+  const { games } = await get("offer");
+  const [game, length, bot] = ["game", "length", "bot"].map(byId);
+  const offer = (menu, labels, chosen) => {
+    fill(menu, labels, () => make("option"), write);
+    menu.selectedIndex = chosen in labels ? chosen : 0;
+  };
+  const chosenBot = () => games[game.selectedIndex].bots[bot.selectedIndex];
+  const describeBot = () => write(byId("bot-summary"), chosenBot()[1]);
+  const followGame = (botName, lengthIndex) => {
+    const { bots, lengths } = games[game.selectedIndex];
+    const names = bots.map(([name]) => name);
+    offer(length, lengths, lengthIndex);
+    offer(bot, names, names.indexOf(botName));
+    describeBot();
+  };
+  offer(game, games.map(({ title }) => title), setup.game);
+  followGame(setup.bot, setup.length);
+  game.onchange = () => followGame(bot.selectedIndex ? bot.value : null, length.selectedIndex);
+  bot.onchange = describeBot;
+  byId("settings-form").onsubmit = (event) => {
+    event.preventDefault();
+    send("configure", { game: game.selectedIndex, bot: chosenBot()[0], length: length.selectedIndex });
+    byId("settings").close();
+  };
+}

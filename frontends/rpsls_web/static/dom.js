@@ -1,0 +1,55 @@
+// Building the page. Text only ever goes in as text, so nobody's name or rule can become markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+// A screen reader speaks a live region whenever it is written to, changed or not.
+export function write(element, text) {
+  if (element.textContent !== (text ?? "")) element.textContent = text ?? "";
+}
+
+// Reusing elements keeps the keyboard's focus where it was.
+export function fill(parent, items, create, update) {
+  while (parent.children.length > items.length) parent.lastElementChild.remove();
+  while (parent.children.length < items.length) parent.append(create(parent.children.length));
+  items.forEach((item, index) => update(parent.children[index], item, index));
+}
+
+export const fillText = (parent, tag, lines) => fill(parent, lines, () => make(tag), write);
+
+const pictures = new Map();
+
+export function keepPictures(drawings) {
+  for (const [key, drawing] of Object.entries(drawings)) {
+    pictures.set(key, `data:image/svg+xml,${encodeURIComponent(drawing)}`);
+  }
+}
+
+// Says whether the picture is a different one.
+export function show(image, key) {
+  if (image.dataset.picture === key) return false;
+  image.dataset.picture = key;
+  image.src = pictures.get(key);
+  return true;
+}
+
+export function picture(key, alt = "") {
+  const image = make("img", { alt, draggable: false });
+  if (key) show(image, key);
+  return image;
+}
+
+// Private browsing can refuse storage, and the game must still play.
+export function stored(area, key, value) {
+  try {
+    if (value !== undefined) window[area].setItem(key, value);
+    return window[area].getItem(key) ?? "";
+  } catch {
+    return "";
+  }
+}

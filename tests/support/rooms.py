@@ -1,0 +1,85 @@
+"""A real server on loopback, and clients that speak to it as the page does."""
+
+import asyncio
+import json
+import threading
+from contextlib import contextmanager, suppress
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, Request, build_opener
+
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from rpsls_web.server import listen, server_for
+from tests.support.command import wait_until
+
+
+@contextmanager
+def serving(app):
+    server = server_for(app)
+    with listen("127.0.0.1", 0) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        thread = threading.Thread(target=lambda: asyncio.run(server.serve([listener])))
+        thread.start()
+        try:
+            wait_until(lambda: server.started)
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def fetch(address, method="GET", **headers):
+    """The status, the text and the headers."""
+    try:
+        reply = build_opener(ProxyHandler({})).open(Request(address, None, headers, method=method))
+    except HTTPError as error:
+        reply = error
+    with reply:
+        return reply.status, reply.read().decode(), reply.headers
+
+
+def open_room(address):
+    return f"{address}rooms/{json.loads(fetch(f'{address}rooms', 'POST')[1])['room']}/"
+
+
+class Client:
+    def __init__(self, stack, room, name="", token="", hello=True, **options):
+        self.socket = stack.enter_context(connect(f"ws{room[4:]}socket", proxy=None, **options))
+        self.heard, self.log = [], []
+        self.state = self.setup = None
+        if hello:
+            # The server may already have turned this client away.
+            with suppress(ConnectionClosed):
+                self.send("hello", name=name, token=token, spare="")
+            self.receive()
+
+    def send(self, kind, **fields):
+        self.socket.send(json.dumps({"type": kind, **fields}))
+
+    def receive(self):
+        message = json.loads(self.socket.recv(timeout=20))
+        self.heard.append(message)
+        if message["type"] == "state":
+            if "setup" in message:
+                self.setup, self.log = message["setup"], []
+            self.state = message
+            self.log += message["log"]
+        return message
+
+    def until(self, condition):
+        while not condition(self.state):
+            self.receive()
+
+    def told(self, kind):
+        while (message := self.receive())["type"] != kind:
+            pass
+        return message["message"]
+
+    def move(self, text):
+        ticket = self.state["ticket"]
+        self.send("move", ticket=ticket, move=text)
+        self.until(lambda state: state["ticket"] != ticket)
+
+    def sees_lamp(self, seat, lamp):
+        self.until(lambda state: lamp in state["booths"][seat]["lit"])

@@ -1,0 +1,228 @@
+"""The page, in real Chromium."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+import rpsls
+from rpsls_web import create_app
+from tests.support import form
+from tests.support.command import SAMPLES
+from tests.support.needs import need
+from tests.support.rooms import serving
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    need(path, "Chromium is not on PATH, and CHROMIUM does not name it")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, stack):
+    """Opens a page in its own context. It must raise no error and ask nothing of another host."""
+    trouble = []
+
+    def open_page(address, **options):
+        page = stack.enter_context(browser.new_context(**options)).new_page()
+        home = re.match(r"http://[^/]+/", address)[0]
+        page.on("pageerror", trouble.append)
+        page.on("console", lambda note: "Content Security" in note.text and trouble.append(note))
+        page.on("request", lambda asked: asked.url.startswith(home) or trouble.append(asked.url))
+        page.goto(address)
+        expect(page.locator("#room:visible, #ended:visible")).to_be_visible()
+        return page
+
+    yield open_page
+    assert not trouble
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def throw(page, label):
+    expect(page.locator("#status")).to_contain_text("Choose a gesture")
+    page.get_by_role("radio", name=label, exact=True).check()
+    button(page, "Play").click()
+
+
+def change_game(page, **choices):
+    button(page, "Change game").click()
+    for menu, label in choices.items():
+        page.select_option(f"#{menu}", label=label)
+    button(page, "Start a new match").click()
+    expect(page.locator("#settings")).to_be_hidden()
+
+
+def lamps(page, booth):
+    """Booth 0 is the page's own."""
+    return expect(page.locator(".booth").nth(booth).locator(".lit"))
+
+
+def two_players(visit, address, **options):
+    first = visit(address)
+    second = visit(first.url, **options)
+    expect(first.locator(".booth h2")).to_have_text(["Player 1", "Player 2"])
+    return first, second
+
+
+def test_a_whole_best_of_3_with_names_a_watcher_and_the_record(serve, visit):
+    ann, bo = two_players(visit, serve(), **PHONE)
+    bo.fill("#name", "<b>Bo</b>")
+    bo.press("#name", "Enter")
+    change_game(ann, length="Best of 3")
+    expect(bo.get_by_text("Best of 3: first to 2")).to_be_visible()
+    watcher = visit(ann.url)
+    expect(watcher.locator("#sign")).to_contain_text("you are watching")
+    for count, (first, second) in enumerate(
+        [("Rock", "Paper"), ("Spock", "Spock"), ("Lizard", "Rock")]
+    ):
+        expect(ann.get_by_text("Download record")).to_be_hidden()
+        throw(ann, first)
+        lamps(bo, 1).to_contain_text(["Chosen"])
+        throw(bo, second)
+        expect(ann.locator("#history li")).to_have_count(count + 1)
+    for page in (ann, bo, watcher):
+        expect(page.locator("#result")).to_have_text("<b>Bo</b> Wins - Rock crushes lizard!")
+        expect(page.locator("#status")).to_have_text("<b>Bo</b> wins the match!")
+    lamps(ann, 0).to_have_text(["Here", "Lose"])
+    lamps(bo, 0).to_have_text(["Here", "Win"])
+    assert bo.evaluate("document.documentElement.scrollWidth") <= 360
+    with ann.expect_download() as download:
+        ann.get_by_text("Download record").click()
+    assert rpsls.Match.from_json(Path(download.value.path()).read_bytes()).outcome.winner == 1
+    button(bo, "Rematch").click()
+    expect(ann.locator("#totals")).to_contain_text("Total Games Played: 0")
+
+
+def test_a_reload_in_mid_round_keeps_the_seat_and_the_locked_choice(serve, visit):
+    ann, bo = two_players(visit, serve())
+    throw(bo, "Lizard")
+    lamps(ann, 1).to_have_text(["Here", "Chosen"])
+    bo.reload()
+    expect(bo.locator("#status")).to_have_text("Your choice is locked. Waiting for Player 1.")
+    expect(bo.locator(".stage").first).to_have_text("Lizard")
+    throw(ann, "Spock")
+    expect(bo.locator("#result")).to_have_text("Player 2 Wins - Lizard poisons Spock!")
+
+
+def test_the_stand_in_comes_and_goes(serve, visit):
+    ann = visit(serve(grace_seconds=1.5))
+    change_game(ann, bot="snip")
+    expect(ann.get_by_text("bot: snip")).to_be_visible()
+    expect(ann.locator("#sign")).to_contain_text("the computer is playing it")
+    throw(ann, "Rock")
+    expect(ann.locator("#result")).to_have_text(form.WIN)
+    bo = visit(ann.url)
+    expect(ann.locator("#totals")).to_contain_text("Total Games Played: 0")
+    bo.goto("about:blank")
+    expect(ann.locator("#sign")).to_contain_text("Player 2 has lost the connection")
+    expect(ann.locator("#sign")).to_contain_text("standing in until Player 2 comes back")
+    throw(ann, "Rock")
+    expect(ann.locator("#result")).to_have_text("Player 1 Wins - Rock crushes scissors!")
+    bo.goto(ann.url)
+    expect(ann.locator("#signboard")).to_be_hidden()
+    lamps(bo, 0).to_have_text(["Here", "Lose"])
+    throw(bo, "Paper")
+    throw(ann, "Rock")
+    expect(ann.locator("#result")).to_have_text("Player 2 Wins - Paper covers rock!")
+
+
+def test_double_clicks_play_one_round_and_the_keyboard_plays_the_next(serve, visit):
+    page = visit(serve())
+    expect(button(page, "Play")).to_be_disabled()
+    page.get_by_role("radio", name="Rock").dblclick()
+    button(page, "Play").click(click_count=3)
+    expect(page.locator("#history li")).to_have_count(1)
+    expect(page.locator(":checked[type=radio]")).to_have_count(0)
+    page.get_by_role("radio", name="Rock").focus()
+    page.keyboard.press("ArrowRight")
+    for _ in range(3):
+        page.keyboard.press("Enter")
+    expect(page.locator("#history li")).to_have_text(
+        [re.compile("2. Paper"), re.compile("1. Rock")]
+    )
+
+
+def test_a_card_game_between_two_browsers(serve, visit):
+    pages = two_players(visit, serve(games=["hidden-threat"]), **PHONE)
+    for count in range(1000):
+        for page in pages:
+            page.wait_for_function(
+                "n => document.querySelectorAll('#history li').length == Math.min(n, 200)",
+                arg=count,
+            )
+        if "wins" in pages[0].inner_text("#status"):
+            break
+        page = next(page for page in pages if "Waiting" not in page.inner_text("#status"))
+        page.locator(".hand button:not([aria-label*='not playable'])").last.dispatch_event("click")
+        page.locator(".target, .tray .row .row button").last.dispatch_event("click")
+    winner = pages[int(pages[0].inner_text("#status").split()[1]) - 1]
+    expect(winner.locator(".enemy [aria-label$=sunk]")).to_have_count(5)
+    lamps(winner, 0).to_have_text(["Here", "Win"])
+
+
+def test_a_card_player_gets_hints_and_reasons(serve, visit):
+    page = visit(serve(games=["hidden-threat-simple"]))
+    button(page, "Hint").click()
+    expect(page.locator("#message")).to_contain_text("The admiral says")
+    expect(page.locator(".enemy .target")).to_have_count(12)
+    page.locator(".own .grid button").first.click()
+    expect(page.locator("#message")).to_contain_text("Aim this at the enemy")
+
+
+def test_rps_101_has_a_filter(serve, visit):
+    page = visit(serve(games=["rps-101"]), **PHONE)
+    page.get_by_role("searchbox").fill("video")
+    expect(page.locator("#strengths")).to_contain_text("Video game beats")
+    page.keyboard.press("Enter")
+    expect(page.locator("#history")).to_contain_text("1. Video game vs")
+
+
+def test_a_rulesets_markup_stays_text(serve, visit):
+    page = visit(serve(games=[SAMPLES / "rulesets/good/markup.toml"]))
+    expect(page.locator("h1")).to_have_text("<b>[red]Loud[/red]</b> & {proud}")
+    throw(page, "<i>")
+    expect(page.locator("#history")).to_contain_text("1. <i> vs")
+
+
+def test_mounted_in_another_app_it_has_its_rules_background_and_invitation(stack, visit):
+    address = stack.enter_context(serving(Starlette(routes=[Mount("/fun/rps", create_app())])))
+    page = visit(f"{address}fun/rps", color_scheme="dark")
+    for opener, dialog, words in [
+        ("Winning Combinations", "#rules", form.COMBINATIONS[-1]),
+        ("Background", "#background", "Sam Kass"),
+        ("How this works", "#help", "Created By"),
+        ("Invite a friend", "#invite", "only on this computer"),
+    ]:
+        button(page, opener).click()
+        expect(page.locator(dialog)).to_be_visible()
+        expect(page.locator(dialog)).to_contain_text(words)
+        page.keyboard.press("Escape")
+    page.wait_for_function(
+        "() => ['qr', 'diagram'].every(id => document.getElementById(id).naturalWidth)"
+    )
+    assert page.input_value("#link") == page.url
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(23, 21, 31)"
+    throw(page, "Rock")
+    expect(page.locator("#history li")).to_have_count(1)
+
+
+def test_the_page_says_when_its_room_is_gone(serve, visit):
+    page = visit(f"{serve()}?room=nothing")
+    expect(page.get_by_role("alert")).to_contain_text("This room is gone")
+    page.get_by_text("Open a new room").click()
+    expect(button(page, "Play")).to_be_visible()

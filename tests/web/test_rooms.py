@@ -1,0 +1,230 @@
+import json
+import socket
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+import rpsls
+from tests.support import form
+from tests.support.command import COMMAND, run, wait_until
+from tests.support.games import bot_spec, plugin
+from tests.support.rooms import fetch, open_room
+
+
+def configure(client, bot, game=0, length=0):
+    client.send("configure", game=game, bot=bot, length=length)
+    client.until(lambda state: client.setup["bot"] == bot)
+
+
+def test_against_the_computer_the_lines_are_those_of_the_form(serve, join):
+    player, lines = join(open_room(serve())), []
+    configure(player, "snip")
+    for gesture in ("rock", "paper", "scissors"):
+        player.sees_lamp(1, "chosen")
+        player.move(gesture)
+        lines.append(player.state["scene"]["line"])
+    assert lines == [form.WIN, form.LOSS, form.TIE]
+    assert player.state["scene"]["totals"] == form.totals(3, 1, 1, 1)
+
+
+def test_a_move_sent_twice_counts_once(serve, join):
+    player = join(open_room(serve()))
+    player.sees_lamp(1, "chosen")
+    ticket = player.state["ticket"]
+    player.move("rock")
+    player.send("move", ticket=ticket, move="rock")
+    assert "too late" in player.told("refusal")
+    assert len(player.log) == 1
+
+
+def test_nobody_inherits_the_stand_ins_choice(serve, join):
+    room = open_room(serve(grace_seconds=0.05))
+    stayer, leaver = join(room), join(room)
+    configure(stayer, "snip")
+    leaver.socket.close()
+    stayer.sees_lamp(1, "chosen")
+    back = join(room, token=leaver.setup["token"])
+    assert back.state["booths"][1]["lit"] == ["here"]
+    back.move("paper")
+    stayer.move("rock")
+    assert stayer.log == [{"text": "1. Rock vs Paper", "result": "lose"}]
+
+
+def test_a_choice_locked_before_leaving_is_the_one_that_counts(serve, join):
+    room = open_room(serve(grace_seconds=0.05))
+    stayer, leaver = join(room), join(room)
+    configure(stayer, "snip")
+    leaver.until(lambda state: leaver.setup["bot"] == "snip")
+    leaver.move("lizard")
+    leaver.socket.close()
+    stayer.until(lambda state: "standing in" in state["sign"])
+    for count in (1, 2):
+        stayer.move("rock")
+        stayer.until(lambda state, count=count: len(stayer.log) == count)
+    assert [entry["text"] for entry in stayer.log] == ["1. Rock vs Lizard", "2. Rock vs Scissors"]
+
+
+def test_the_stand_in_takes_a_card_players_turns(serve, join):
+    room = open_room(serve(games=["hidden-threat-simple"], grace_seconds=0.05))
+    stayer, leaver = join(room, "Stayer"), join(room, "Leaver")
+    leaver.socket.close()
+    stayer.until(lambda state: "standing in" in state["sign"] and state["scene"]["open"])
+    stayer.move(stayer.state["scene"]["hand"][0]["moves"][0]["text"])
+    stayer.until(lambda state: state["scene"]["open"])
+    assert [entry["text"].split()[0] for entry in stayer.log[-2:]] == ["Stayer", "Leaver"]
+
+
+def test_a_seat_given_up_goes_to_the_computer_and_then_to_a_watcher(serve, join):
+    room = open_room(serve())
+    maker, friend, watcher = join(room), join(room), join(room)
+    friend.send("stand")
+    maker.until(lambda state: state["watchers"] == 2)
+    assert maker.state["booths"][1]["name"] == "Computer"
+    watcher.send("sit")
+    watcher.until(lambda state: watcher.setup["seat"] == 1)
+
+
+def test_a_second_tab_takes_the_seat_and_the_first_is_told(serve, join):
+    room = open_room(serve())
+    first = join(room)
+    assert join(room, token=first.setup["token"]).setup["seat"] == 0
+    assert "another tab" in first.told("closed")
+
+
+@pytest.mark.parametrize(
+    ("message", "told"),
+    [
+        ("{", "JSON"),
+        (b"\x00", "JSON"),
+        ("[" * 2000, "JSON"),
+        ('{"type": []}', "whose type"),
+        ('{"type": "move", "ticket": "1.0", "move": 3}', "needs move"),
+        ('{"type": "move", "ticket": "1.0", "move": "\\ud800"}', "no gesture"),
+        ('{"type": "configure", "game": "mine.toml", "bot": "random", "length": 0}', "needs game"),
+        ('{"type": "configure", "game": -1, "bot": "random", "length": 0}', "that game"),
+        ('{"type": "configure", "game": 0, "bot": "bot.py", "length": 0}', "that bot"),
+        ('{"type": "configure", "game": 0, "bot": "human", "length": 0}', "that bot"),
+        ('{"type": "configure", "game": 0, "bot": "random", "length": 99}', "that length"),
+        ('{"type": "hint"}', "card game"),
+    ],
+    ids=lambda value: str(value)[-24:],
+)
+def test_nonsense_is_refused_and_play_goes_on(serve, join, message, told):
+    player = join(open_room(serve(games=["rpsls"])))
+    player.socket.send(message)
+    assert told in player.told("refusal")
+    player.move("rock")
+
+
+def test_only_the_maker_changes_the_game(serve, join):
+    room = open_room(serve())
+    join(room)
+    friend = join(room)
+    friend.send("configure", game=1, bot="random", length=0)
+    assert "maker" in friend.told("refusal")
+
+
+def test_going_past_a_limit_is_explained_and_disturbs_no_other_room(serve, join):
+    address = serve(rooms=2, watchers=0, messages_a_second=5, stall_seconds=0.5)
+    room, bystander = open_room(address), join(open_room(address))
+    large, fast = join(room), join(room)
+    assert "full" in join(room).heard[0]["message"]
+    large.send("rename", name="x" * 3000)
+    assert "limit of 2048 bytes" in large.told("closed")
+    fast.socket.socket.sendall(b"\x81\x82\0\0\0\0{}" * 40)
+    assert "limit of 5 a second" in fast.told("closed")
+    assert "No hello" in join(room, hello=False).told("closed")
+    assert fetch(f"{address}rooms", "POST")[:2] == (503, "All 2 rooms are in use. Try again later.")
+    bystander.move("rock")
+
+
+def test_idle_rooms_close_and_say_so(serve, join):
+    address = serve(idle_seconds=0.5, empty_seconds=0.5)
+    room = open_room(address)
+    assert "nobody was using it" in join(room).told("closed")
+    assert "room is gone" in join(room).heard[0]["message"]
+
+
+def test_an_abandoned_room_gives_way_to_a_new_one(serve):
+    address = serve(rooms=1, grace_seconds=0)
+    old, new = open_room(address), open_room(address)
+    assert [fetch(f"{room}record.json")[0] for room in (old, new)] == [404, 409]
+
+
+def test_a_thinking_bot_and_a_deaf_client_stall_nobody(serve, join):
+    go = threading.Event()
+    slow = plugin(bots=[bot_spec("slow", lambda view, moves: go.wait(30) and "rock")])
+    address = serve(slow, messages_a_second=10_000)
+    waiting = join(open_room(address))
+    configure(waiting, "slow")
+    waiting.move("paper")
+    assert waiting.state["status"] == "Your choice is locked. Waiting for the computer."
+    room = open_room(address)
+    one, other = join(room), join(room)
+    join(room, max_queue=1, close_timeout=0)
+    one.until(lambda state: state["watchers"])
+    for count in range(1, 201):
+        for player in (one, other):
+            player.move("rock")
+        one.until(lambda state, count=count: len(one.log) == count)
+    go.set()
+    waiting.until(lambda state: waiting.log)
+
+
+def test_a_failing_bot_is_explained(serve, join):
+    player = join(open_room(serve(plugin(bots=[bot_spec("bad", lambda *_: 1 / 0)]))))
+    configure(player, "bad")
+    player.until(lambda state: "The bot bad failed" in state["status"])
+
+
+def test_a_foreign_origin_is_refused_and_a_proxys_is_not(serve, join):
+    address = serve()
+    room, public = open_room(address), "https://games.example"
+    with pytest.raises(InvalidStatus, match="403"):
+        join(room, origin=public)
+    for origin in (public, "null"):
+        assert fetch(f"{address}rooms", "POST", Origin=origin)[0] == 403
+    assert join(room, origin=address.rstrip("/")).setup
+    assert join(room, origin=public, additional_headers={"X-Forwarded-Host": "games.example"}).setup
+
+
+def test_every_reply_has_a_policy_and_nothing_else_is_served(serve):
+    address = serve()
+    for path, status in [
+        ("", 200),
+        ("static/main.js", 200),
+        ("static/..%2Fapp.py", 404),
+        ("games/99", 404),
+    ]:
+        found, _, headers = fetch(address + path)
+        assert (found, "default-src 'none'" in headers["Content-Security-Policy"]) == (status, True)
+
+
+def test_the_command_opens_a_room_with_its_settings_and_records_it(folder, join):
+    arguments = "play classic --frontend web --port 0 --no-browser --rounds 1 --record a.json"
+    with subprocess.Popen([COMMAND, *arguments.split()], stdout=subprocess.PIPE, text=True) as host:
+        try:
+            address, _, code = host.stdout.readline().split()[-1].partition("?room=")
+            assert address.startswith("http://127.0.0.1:")
+            player = join(f"{address}rooms/{code}/", "Ann")
+            player.move("paper")
+            player.until(lambda state: state["over"])
+            wait_until(lambda: json.loads(Path("a.json").read_bytes())["outcome"])
+        finally:
+            host.terminate()
+    match = rpsls.Match.from_json(Path("a.json").read_bytes())
+    assert (match.game.name, match.names, match.view(0).mine) == (
+        "classic",
+        ("Ann", "Computer"),
+        ["paper"],
+    )
+
+
+def test_a_busy_port_is_explained():
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        result = run("play", "--frontend", "web", "--no-browser", "--port", port, status=1)
+    assert f"Port {port} is in use" in result.stderr
