@@ -53,12 +53,13 @@ class Catalogue:
         return games
 
     def bots(self, game: AnyGame | None = None) -> list[BotSpec]:
-        """Every bot, or those that play this game."""
-        return [
+        """Every bot, or those that play this game. Those that play anything come first."""
+        able = (
             spec
             for spec in self._bots.values()
             if game is None or spec.family is None or fold(spec.family) == game.source.family
-        ]
+        )
+        return sorted(able, key=lambda spec: spec.family is not None)
 
     def frontends(self) -> list[Frontend]:
         return list(self._frontends.values())

@@ -6,7 +6,7 @@ from rpsls import Catalogue, Match, Ruleset
 from rpsls._match import opening, replay, restore
 from rpsls._record import Record
 from rpsls._text import one_line
-from rpsls_display import rounds
+from rpsls_display import rounds, tells
 from rpsls_display.cards import story
 from rpsls_display.wording import Cast, outcome_line
 from rpsls_hidden_threat.game import HiddenThreat
@@ -39,6 +39,10 @@ def _rounds(match: Match) -> Iterator[str]:
         line = rounds.result_line(played, cast)
         yield f"{played.number}. {first.label} against {second.label}: {line}"
     if view.played:
+        yield ""
+    people = [seat for seat, bot in enumerate(match.bots) if bot is None]
+    for section in tells.sections(match, people):
+        yield from tells.text_lines(section)
         yield ""
     yield from rounds.totals(view, cast)
     if match.outcome:

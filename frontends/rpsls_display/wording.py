@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 import rpsls
 from rpsls._game import AnyGame, Length, PlayedInRounds
+from rpsls._sitting import HUMAN
 from rpsls._text import counted
 
 USUAL_LENGTHS = (
@@ -37,6 +38,14 @@ def length_label(game: AnyGame, length: Length) -> str:
     if length.rounds:
         return counted(length.rounds, "round")
     return "Open-ended" if isinstance(game, PlayedInRounds) else "To the end"
+
+
+def opponents(sitting: rpsls.Sitting) -> dict[str, str]:
+    """Whom one can play at this screen, each with a line about them."""
+    found = {spec.name: spec.summary for spec in sitting.catalogue.bots(sitting.match.game)}
+    found[HUMAN] = "A friend at this screen."
+    found.setdefault(sitting.against, "A bot from a file.")
+    return found
 
 
 def background(game: AnyGame) -> str:

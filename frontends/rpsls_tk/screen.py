@@ -37,6 +37,10 @@ class Screen(Frame):
     def take_focus(self) -> None:
         self.focus_set()
 
+    def extra_pages(self) -> dict[str, Callable[[tk.Tk], Dialog]]:
+        """What else there is to read about this match, by the title of its button."""
+        return {}
+
     def show_rules(self, root: tk.Tk) -> Dialog:
         return TextDialog(root, self.look, self.rules_title, self.match.game.describe())
 

@@ -11,7 +11,7 @@ from rpsls import RpslsError, Sitting
 from rpsls._game import AnyGame, Length, PlayedInRounds
 from rpsls._sitting import HUMAN
 from rpsls._text import one_line
-from rpsls_display.wording import USUAL_LENGTHS, length_label
+from rpsls_display.wording import USUAL_LENGTHS, length_label, opponents
 from rpsls_tk.look import Look
 from rpsls_tk.widgets import quiet_button, wrapping
 
@@ -43,9 +43,7 @@ class Settings(Frame):
             self._games.append(game)
         if length not in self._lengths:
             self._lengths.append(length)
-        self._opponents = {spec.name: spec.summary for spec in self._sitting.catalogue.bots(game)}
-        self._opponents[HUMAN] = "A friend at this screen."
-        self._opponents.setdefault(against, "")
+        self._opponents = opponents(self._sitting)
         sources = [known.source for known in self._games]
         _fill(self._game, [source.title for source in sources], sources.index(game.source))
         _fill(self._opponent, list(self._opponents), list(self._opponents).index(against))

@@ -3,6 +3,7 @@
 import sys
 import tkinter as tk
 from collections.abc import Callable
+from functools import partial
 from types import TracebackType
 
 import darkdetect
@@ -93,6 +94,8 @@ class Window:
         self._dark_switch.pack(side="left", padx=2 * gap)
         self._notice = wrapping(ttk.Label(footer, style="SmallLose.TLabel"))
         self._notice.pack(side="left", fill="x", expand=True)
+        self._extras = ttk.Frame(footer)
+        self._extras.pack(side="left", padx=(0, 2 * gap))
         for text, command in (("Reset", self._reset), ("Exit", self.close)):
             quiet_button(footer, text, command).pack(side="left", padx=(gap, 0))
         return footer
@@ -137,10 +140,18 @@ class Window:
         self.root.title(game.source.title)
         self._title.configure(text=game.source.title)
         self._rules_button.configure(text=screen.rules_title)
+        self._offer_pages(screen)
         self._tell("")
         self._settings.draw()
         screen.advance()
         screen.take_focus()
+
+    def _offer_pages(self, screen: Screen) -> None:
+        for old in self._extras.winfo_children():
+            old.destroy()
+        for title, make in screen.extra_pages().items():
+            opening = partial(self._open, title, partial(make, self.root))
+            quiet_button(self._extras, title, opening).pack(side="left")
 
     def _reset(self) -> None:
         self._sitting.rematch()

@@ -15,8 +15,11 @@ from rpsls_display.waiting import in_background
 from rpsls_web.messages import Nonsense, parse
 from rpsls_web.room import Room
 from rpsls_web.scenes.cards import hinter
+from rpsls_web.scenes.gestures import teller
 from rpsls_web.scenes.state import Presenter
 
+# Each gives a job that is safe on another thread, since the answer may take a while.
+_QUESTIONS = {"hint": hinter, "tells": teller}
 _POLICY_VIOLATION = 1008
 _MOST_WAITING_NOTES = 20
 #: What writing to a socket raises once the other end has gone.
@@ -130,9 +133,9 @@ class Connection:
             "sit": room.sit,
             "stand": room.stand,
         }
-        if kind == "hint":
-            job = hinter(room, room.seat_of(self))
-            self._note(type="hint", **await asyncio.wrap_future(in_background(job)))
+        if kind in _QUESTIONS:
+            job = _QUESTIONS[kind](room, room.seat_of(self))
+            self._note(type=kind, **await asyncio.wrap_future(in_background(job)))
         elif kind in actions:
             actions[kind](self, *fields)
         else:

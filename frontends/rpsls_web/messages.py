@@ -15,6 +15,7 @@ _SHAPES: dict[str, dict[str, type]] = {
     "sit": {},
     "stand": {},
     "hint": {},
+    "tells": {},
 }
 
 

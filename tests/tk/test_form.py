@@ -173,3 +173,13 @@ def test_the_real_command_opens_the_window_and_ctrl_c_loses_nothing(display, fol
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == (b"Interrupted.\n", 130)
+
+
+def test_your_tells_and_the_opponents_description(open_window):
+    window = open_window()
+    window.pick("novice")
+    assert window.shows("novice: Has human habits")
+    for _ in range(10):
+        window.throw("Lizard")
+    window.click("Your tells")
+    assert window.shows("You play lizard: 100% of 10 times, where chance is 20%.")

@@ -226,3 +226,18 @@ def test_the_page_says_when_its_room_is_gone(serve, visit):
     expect(page.get_by_role("alert")).to_contain_text("This room is gone")
     page.get_by_text("Open a new room").click()
     expect(button(page, "Play")).to_be_visible()
+
+
+def test_your_tells_and_the_opponents_description(serve, visit):
+    page = visit(serve())
+    button(page, "Change game").click()
+    page.select_option("#bot", label="oracle")
+    expect(page.locator("#bot-summary")).to_contain_text("Learns any pattern")
+    button(page, "Start a new match").click()
+    expect(page.get_by_text("bot: oracle")).to_be_visible()
+    for count in range(1, 11):
+        throw(page, "Lizard")
+        expect(page.locator("#history li")).to_have_count(count)
+    button(page, "Your tells").click()
+    expect(page.locator("#tells")).to_contain_text("You play lizard: 100% of 10 times")
+    expect(page.locator("#tells img")).to_be_visible()

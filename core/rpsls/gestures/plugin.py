@@ -1,9 +1,36 @@
-"""Registers the gesture family."""
+"""Registers the gesture family and its bots."""
 
-from rpsls._hooks import Family, hookimpl
+from importlib import import_module
+
+from rpsls._chance import Chance
+from rpsls._hooks import Bot, BotSpec, Family, hookimpl
 from rpsls.gestures.reader import KEYS, read_ruleset
+from rpsls.gestures.ruleset import Ruleset
+
+FAMILY = "gestures"
+_LADDER = {
+    "novice": "Has human habits. Watch it, and you can beat it.",
+    "hunter": "Counts your recent habits and plays against them.",
+    "nash": "Plays the mix that nobody can beat.",
+    "oracle": "Learns any pattern that you have. The strongest.",
+}
+
+
+def _spec(name: str, summary: str) -> BotSpec:
+    def make(rules: Ruleset, chance: Chance) -> Bot:
+        # Some need numpy, which is too slow to import at every start.
+        kind = getattr(import_module(f"rpsls.gestures.bots.{name}"), name.capitalize())
+        bot: Bot = kind(rules, chance)
+        return bot
+
+    return BotSpec(name, summary, make, FAMILY)
 
 
 @hookimpl
 def rpsls_games() -> list[Family]:
-    return [Family("gestures", read_ruleset, KEYS)]
+    return [Family(FAMILY, read_ruleset, KEYS)]
+
+
+@hookimpl
+def rpsls_bots() -> list[BotSpec]:
+    return [_spec(name, summary) for name, summary in _LADDER.items()]

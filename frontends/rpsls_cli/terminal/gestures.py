@@ -4,7 +4,7 @@ from rpsls import AmbiguousMove, Gesture, IllegalMove, Ruleset, Sitting
 from rpsls._text import listed
 from rpsls_cli.output import Span, say, symbol
 from rpsls_cli.terminal.keyboard import Keyboard
-from rpsls_cli.terminal.screen import Screen
+from rpsls_cli.terminal.screen import Command, Screen
 from rpsls_display import rounds
 from rpsls_display.combinations import is_large, strengths
 
@@ -18,6 +18,8 @@ class GestureScreen(Screen):
         super().__init__(sitting, keyboard)
         self._rules: Ruleset = self.match.game
         self._told = self.match.view(None).played
+        self._people = sitting.people
+        self.commands = {"tells": Command("your habits, if you have any", self._show_tells)}
 
     def open(self) -> None:
         if not self.match.outcome:
@@ -93,6 +95,13 @@ class GestureScreen(Screen):
 
     def completions(self, seat: int, typed: str) -> list[str]:
         return [gesture.name for gesture in self._rules._lexicon.starting(typed)]
+
+    def _show_tells(self, topic: str) -> None:
+        from rpsls_display import tells
+
+        for section in tells.sections(self.match, self._people):
+            heading, *lines = tells.text_lines(section, symbol("█", "#"))
+            say((heading, "bold"), "\n", "\n".join(lines))
 
     def _all_labels(self, last: str) -> str:
         labels = [gesture.label for gesture in self._rules.gestures]

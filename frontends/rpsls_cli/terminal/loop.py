@@ -1,6 +1,6 @@
 """The terminal's loop: ask for a line, and take it as a command or a move."""
 
-from rpsls import IllegalMove, Ruleset, Sitting
+from rpsls import IllegalMove, RpslsError, Ruleset, Sitting
 from rpsls._game import AnyGame
 from rpsls._text import did_you_mean, fold, listed, nearest, quoted
 from rpsls_cli.output import note, say
@@ -28,6 +28,7 @@ class Terminal:
             ),
             "background": Command("where the game comes from", self._background),
             "about": Command("who made this program", self._about),
+            "opponent": Command("list the opponents; add a name to play one", self._opponent),
             "reset": Command("start again from nothing", self._reset),
             "help": Command("this list", self._help),
             "quit": Command("stop; Ctrl-D does too", self._quit),
@@ -49,9 +50,10 @@ class Terminal:
         self._screen = _screen_for(sitting.match.game)(sitting, self._keyboard)
         self._commands = self._screen.commands | self._common
         self._invited = self._closed = False
-        against = "Two players" if self._screen.two_people else f"Against {sitting.against}"
+        summary = wording.opponents(sitting)[sitting.against]
         say((sitting.match.game.source.title, "bold underline"))
-        say((f"{against}. Commands: {', '.join(self._commands)}.", "dim"))
+        say((f"Against {sitting.against}: {summary}", "dim"))
+        say((f"Commands: {', '.join(self._commands)}.", "dim"))
         self._screen.open()
 
     def _take_turn(self) -> bool:
@@ -84,7 +86,7 @@ class Terminal:
         command = self._commands.get(_SYNONYMS.get(word, word))
         forced = fold(line).startswith("/")
         is_move = not self._closed and self._screen.is_move(self._seat, line)
-        if command and (forced or not is_move) and (not topic or word == "rules"):
+        if command and (forced or not is_move) and (not topic or word in ("rules", "opponent")):
             command.run(topic)
         elif forced and not is_move:
             advice = did_you_mean(word, self._commands) or " Type help for the list."
@@ -122,6 +124,24 @@ class Terminal:
         self._sitting.rematch()
         say()
         self._begin()
+
+    def _opponent(self, topic: str) -> None:
+        sitting = self._sitting
+        if not topic:
+            for name, summary in wording.opponents(sitting).items():
+                say("  ", (name.ljust(12), "cyan"), summary)
+            say("To start afresh against one, type opponent and its name.")
+            return
+        length = sitting.match._length
+        try:
+            sitting.change(
+                sitting.match.game, against=topic, best_of=length.best_of, rounds=length.rounds
+            )
+        except RpslsError as refusal:
+            say((str(refusal), "yellow"))
+        else:
+            say()
+            self._begin()
 
     def _help(self, topic: str) -> None:
         say(self._screen.move_help, " Tab completes it.")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import ttkbootstrap as ttk
 
 from rpsls import Sitting
-from rpsls_display import hands, rounds
+from rpsls_display import hands, rounds, tells
 from rpsls_display.combinations import is_large
 from rpsls_tk.dialogs import Dialog
 from rpsls_tk.gestures.booth import Booth
@@ -14,6 +14,7 @@ from rpsls_tk.gestures.combinations import Combinations
 from rpsls_tk.gestures.finder import Finder
 from rpsls_tk.gestures.own_keys import OwnKeys
 from rpsls_tk.gestures.scoreboard import Scoreboard
+from rpsls_tk.gestures.tells import Tells
 from rpsls_tk.gestures.tiles import Tiles
 from rpsls_tk.look import Look
 from rpsls_tk.screen import Screen
@@ -65,6 +66,12 @@ class GestureScreen(Screen):
 
     def take_focus(self) -> None:
         self._picker.take_focus()
+
+    def extra_pages(self) -> dict[str, Callable[[tk.Tk], Dialog]]:
+        def show_tells(root: tk.Tk) -> Dialog:
+            return Tells(root, self.look, tells.sections(self.match, self.sitting.people))
+
+        return {tells.TITLE: show_tells}
 
     def show_rules(self, root: tk.Tk) -> Dialog:
         return Combinations(root, self.look, self.rules_title, self.match.game)

@@ -1,8 +1,11 @@
 """The scene for gesture games."""
 
-from rpsls import Ruleset
-from rpsls_display import hands, rounds
+from collections.abc import Callable
+
+from rpsls import RpslsError, Ruleset
+from rpsls_display import hands, rounds, tells
 from rpsls_display.combinations import is_large
+from rpsls_web.room import Room
 from rpsls_web.scenes.scene import Json, Scene, Sight
 
 _PLACEHOLDER_INK = "#8a85a3"
@@ -66,3 +69,16 @@ class GestureScene(Scene):
 
 def _last_round(sight: Sight) -> rounds.Round | None:
     return next(iter(rounds.recent_rounds(sight.public, 1)), None)
+
+
+def teller(room: Room, seat: int | None) -> Callable[[], Json]:
+    if seat is None or not isinstance(room.match.game, Ruleset):
+        raise RpslsError("Tells are for the players of a gesture game.")
+    view = room.match.view(seat)
+
+    def job() -> Json:
+        section = tells.section(view)
+        findings = [{"text": f.sentence, "chart": tells.chart(f)} for f in section.findings]
+        return {"findings": findings, "otherwise": section.otherwise}
+
+    return job

@@ -1,6 +1,6 @@
-// The rules, the background, the help, the invitation and the settings.
+// The rules, the background, the tells, the help, the invitation and the settings.
 
-import { byId, fill, make, write } from "./dom.js";
+import { asAddress, byId, fill, make, write } from "./dom.js";
 
 const get = (address) => fetch(address).then((reply) => reply.json());
 
@@ -27,6 +27,15 @@ export function setUpDialogs({ code, current, send, tell }) {
   for (const button of document.querySelectorAll("dialog .close")) {
     button.onclick = () => button.closest("dialog").close();
   }
+}
+
+export function showTells({ findings, otherwise }) {
+  const parts = findings.flatMap(({ text, chart }) => [
+    make("p", {}, text),
+    make("img", { src: asAddress(chart), alt: "" }),
+  ]);
+  byId("tells-list").replaceChildren(...(parts.length ? parts : [make("p", {}, otherwise)]));
+  if (!byId("tells").open) byId("tells").showModal();
 }
 
 async function prepareRules({ game, kind, rulesTitle }) {

@@ -24,9 +24,11 @@ export const fillText = (parent, tag, lines) => fill(parent, lines, () => make(t
 
 const pictures = new Map();
 
+export const asAddress = (drawing) => `data:image/svg+xml,${encodeURIComponent(drawing)}`;
+
 export function keepPictures(drawings) {
   for (const [key, drawing] of Object.entries(drawings)) {
-    pictures.set(key, `data:image/svg+xml,${encodeURIComponent(drawing)}`);
+    pictures.set(key, asAddress(drawing));
   }
 }
 

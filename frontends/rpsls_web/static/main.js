@@ -2,7 +2,7 @@
 
 import { Booths } from "./booths.js";
 import { CardScene } from "./cards.js";
-import { setUpDialogs } from "./dialogs.js";
+import { setUpDialogs, showTells } from "./dialogs.js";
 import { byId, fillText, keepPictures, make, picture, stored, write } from "./dom.js";
 import { GestureScene } from "./gestures.js";
 import { Line } from "./line.js";
@@ -49,6 +49,7 @@ function heard(message) {
   if (message.type === "state") draw(message);
   else if (message.type === "closed") end(message.message);
   else if (message.type === "hint") scene.hinted?.(message);
+  else if (message.type === "tells") showTells(message);
   else if (message.type === "refusal") {
     usedTicket = null;
     if (scene.refused) scene.refused(message.message);
@@ -67,6 +68,7 @@ function begin() {
   byId("open-settings").hidden = setup.seat !== 0;
   byId("stand").hidden = setup.seat !== 1;
   byId("reset").hidden = setup.seat === null;
+  byId("open-tells").hidden = setup.seat === null || setup.kind !== "gestures";
   booths = new Booths(byId("booths"), setup);
   scene = new SCENES[setup.kind](byId("scene"), { setup, booths, status, rematch, play, send });
 }
@@ -127,6 +129,7 @@ if (code) {
   rematch.onclick = byId("reset").onclick = (event) => {
     if (event.detail < 2) send("reset", { match: setup.match });
   };
+  byId("open-tells").onclick = () => send("tells");
   byId("sit").onclick = () => send("sit");
   byId("stand").onclick = () => send("stand");
 }

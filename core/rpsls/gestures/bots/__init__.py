@@ -1,0 +1,1 @@
+"""The ladder of opponents for gesture games."""

@@ -1,0 +1,47 @@
+"""The oracle's round: learn from what happened, guess again, and reply."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rpsls._chance import Chance
+from rpsls.gestures.bots.oracle.counts import Counts
+from rpsls.gestures.bots.oracle.echoes import Echoes
+from rpsls.gestures.bots.oracle.mixer import Mixer
+from rpsls.gestures.bots.oracle.reply import Replier
+from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.payoffs import payoff_matrix
+from rpsls.gestures.ruleset import Ruleset
+from rpsls.gestures.view import GestureView
+
+# Joining a longer match, it reads only this many of the latest rounds.
+_MOST_CAUGHT_UP = 2000
+
+
+class Oracle:
+    def __init__(self, rules: Ruleset, chance: Chance) -> None:
+        payoffs = payoff_matrix(rules)
+        payoffs /= np.abs(payoffs).max() or 1
+        self._results = np.sign(payoffs).astype(np.int8) + 1
+        # Each predictor writes its guess as one column, with a score for each gesture.
+        self._guesses = np.zeros((len(payoffs), Counts.COLUMNS + Echoes.COLUMNS))
+        self._counts = Counts(self._guesses[:, : Counts.COLUMNS])
+        self._echoes = Echoes(self._guesses[:, Counts.COLUMNS :])
+        self._mixer = Mixer(payoffs, self._guesses)
+        self._replier = Replier(rules, payoffs, chance)
+        self._seen = 0
+
+    def choose(self, view: GestureView, moves: Sequence[Gesture]) -> Gesture:
+        mine, theirs, played = view.mine, view.theirs, view.played
+        for index in range(max(self._seen, played - _MOST_CAUGHT_UP), played):
+            self._learn(theirs[index].position, mine[index].position)
+        self._seen = played
+        return moves[self._replier.choose()]
+
+    def _learn(self, theirs: int, mine: int) -> None:
+        self._replier.score(theirs)
+        self._mixer.learn(theirs)
+        result = int(self._results[theirs, mine])
+        self._counts.observe(theirs, mine, result)
+        self._echoes.observe(theirs, mine, result)
+        self._replier.plan(self._mixer.belief())

@@ -1,0 +1,147 @@
+"""The habits that a player really has: those that chance cannot explain.
+
+Each habit is a list of occasions, and on each a random player fits it with a known chance. For any
+factor, the likelihood ratio of "the odds are this many times chance" is then a martingale, and so
+is the average over a fixed set of factors. By Ville's inequality that average ever reaches
+1 / risk with probability at most risk. So the 5% holds for the whole match, however often the
+player looks and whatever the opponent does. The habits share the 5% between them.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.view import GestureView
+
+FALSE_ALARM_RISK = 0.05
+_ODDS_FACTORS = (1 / 20, 1 / 4, 1 / 2, 2 / 3, 1.5, 2, 3, 6, 30, 300)
+_MOST_TELLS = 4
+
+AFTER = ("win", "loss", "tie", "any")
+#: What the next gesture may have to do with the last round.
+RESPONSES = ("stay", "counter", "copy", "climb")
+
+
+class Tell(NamedTuple):
+    #: One of AFTER; a gesture; or None for a liking that holds at all times.
+    after: str | None
+    #: One of RESPONSES, or a gesture.
+    does: str
+    times: int
+    occasions: int
+    chance: float
+
+    @property
+    def rate(self) -> float:
+        return self.times / self.occasions
+
+
+class _Habit:
+    def __init__(self) -> None:
+        self.times = 0
+        #: How many occasions had each chance.
+        self.chances: Counter[float] = Counter()
+
+    def add(self, chance: float, occasions: int, times: int) -> None:
+        if 0 < chance < 1:
+            self.chances[chance] += occasions
+            self.times += times
+
+    def evidence(self) -> float:
+        """The logarithm of the averaged likelihood ratio."""
+        logs = [
+            self.times * math.log(factor)
+            - sum(n * math.log1p(p * (factor - 1)) for p, n in self.chances.items())
+            for factor in _ODDS_FACTORS
+        ]
+        top = max(logs)
+        return top + math.log(sum(math.exp(log - top) for log in logs) / len(logs))
+
+    def tell(self, after: str | None, does: str) -> Tell:
+        occasions = self.chances.total()
+        chance = sum(p * n for p, n in self.chances.items()) / occasions
+        return Tell(after, does, self.times, occasions, chance)
+
+
+def find_tells(view: GestureView) -> list[Tell]:
+    """The tells of the view's own seat, strongest first."""
+    size = len(view.ruleset.gestures)
+    families = (
+        (_responses(view), 0.6 / (len(AFTER) * len(RESPONSES))),
+        (_likings(view), 0.25 / size),
+        (_sequels(view), 0.15 / size**2),
+    )
+    found = [
+        (evidence, habit.tell(after, does))
+        for habits, share in families
+        for after, does, habit in habits
+        if (evidence := habit.evidence()) >= -math.log(FALSE_ALARM_RISK * share)
+    ]
+    found.sort(key=lambda pair: -pair[0])
+    return _without_echoes([tell for _, tell in found])[:_MOST_TELLS]
+
+
+_Habits = Iterator[tuple[str | None, str, _Habit]]
+
+
+def _responses(view: GestureView) -> _Habits:
+    rules, habits = view.ruleset, {(a, r): _Habit() for a in AFTER for r in RESPONSES}
+    size = len(rules.gestures)
+    beaters = {gesture: set(rules.loses_to(gesture)) for gesture in {*view.mine, *view.theirs}}
+    following = iter(view.mine)
+    next(following, None)
+    steps = Counter(zip(view.mine, view.theirs, following, strict=False))
+    for (mine, theirs, then), count in steps.items():
+        after = "win" if mine in beaters[theirs] else "loss" if theirs in beaters[mine] else "tie"
+        fitting = ({mine}, beaters[theirs], {theirs}, beaters[mine])
+        for response, gestures in zip(RESPONSES, fitting, strict=True):
+            for occasion in (after, "any"):
+                habits[occasion, response].add(
+                    len(gestures) / size, count, count * (then in gestures)
+                )
+    return ((after, response, habit) for (after, response), habit in habits.items())
+
+
+def _likings(view: GestureView) -> _Habits:
+    counts, gestures = Counter(view.mine), view.ruleset.gestures
+    for gesture in gestures:
+        yield None, gesture, _simple(1 / len(gestures), view.played, counts[gesture])
+
+
+def _sequels(view: GestureView) -> _Habits:
+    steps = Counter(zip(view.mine, view.mine[1:], strict=False))
+    occasions = Counter(view.mine[:-1])
+    for (first, then), count in steps.items():
+        yield first, then, _simple(1 / len(view.ruleset.gestures), occasions[first], count)
+
+
+def _simple(chance: float, occasions: int, times: int) -> _Habit:
+    habit = _Habit()
+    habit.add(chance, occasions, times)
+    return habit
+
+
+def _without_echoes(tells: list[Tell]) -> list[Tell]:
+    """One real habit shows in several counts. Keep the strongest way to say each."""
+    kept: list[Tell] = []
+    for tell in tells:
+        if not any(_echoes(tell, earlier) for earlier in kept):
+            kept.append(tell)
+    return kept
+
+
+def _echoes(tell: Tell, earlier: Tell) -> bool:
+    def about_gestures(each: Tell) -> bool:
+        return isinstance(each.does, Gesture)
+
+    if about_gestures(tell) and tell.after is not None:
+        # Nearly any other habit bends what follows what.
+        return not about_gestures(earlier) or earlier.after in (None, tell.after)
+    if about_gestures(tell) != about_gestures(earlier):
+        # Whoever has a favourite repeats it.
+        return earlier.after is None and tell.does == "stay" and tell.rate > tell.chance
+    if about_gestures(tell):
+        return earlier.after is None and tell.rate < tell.chance
+    return tell.after == earlier.after or "any" in (tell.after, earlier.after)

@@ -1,0 +1,98 @@
+from collections import Counter
+from itertools import cycle
+
+import pytest
+
+import rpsls
+from tests.support.games import write_ruleset
+
+RPSLS = rpsls.load("rpsls")
+
+
+def duel(game, name, opponent, rounds, seed=1):
+    """The bot's view after playing another bot, or a function of its opponent's view."""
+    rules = rpsls.load(game)
+    match, bot = rpsls.Match(rules, rounds=rounds), rpsls.bot(name, rules, seed)
+    other = rpsls.bot(opponent, rules, -seed) if isinstance(opponent, str) else None
+    while match.waiting:
+        match.submit(0, bot.choose(match.view(0), match.moves(0)))
+        view = match.view(1)
+        match.submit(1, other.choose(view, match.moves(1)) if other else opponent(view))
+    return match.view(0)
+
+
+def lead(view):
+    return view.my_points - view.their_points
+
+
+def test_random_stays_the_default_and_the_ladder_is_listed_in_order():
+    assert rpsls.Sitting(RPSLS).against == "random"
+    names = [spec.name for spec in rpsls.Catalogue().bots(RPSLS)]
+    assert names == ["random", "novice", "hunter", "nash", "oracle"]
+
+
+def test_an_attentive_player_beats_the_novice():
+    def attentive(view):
+        if not view.played:
+            return "rock"
+        # It stays after a win, and after a loss plays what would have beaten me.
+        lost = view.ruleset.judge(view.mine[-1], view.theirs[-1]).winner == 0
+        expected = view.ruleset.loses_to(view.mine[-1])[0] if lost else view.theirs[-1]
+        return view.ruleset.loses_to(expected)[0]
+
+    assert lead(duel("classic", "novice", attentive, 300)) < -100
+
+
+@pytest.mark.parametrize("name", ["hunter", "oracle"])
+@pytest.mark.parametrize("game", ["rpsls", "glico", "rps-25"])
+def test_a_learner_punishes_a_habit_and_follows_a_change_of_it(name, game):
+    view = duel(game, name, lambda view: "rock" if view.played < 100 else "scissors", 200)
+    assert view.wins > 175
+
+
+@pytest.mark.parametrize(
+    ("game", "shares"),
+    [("glico", (0.4, 0.2, 0.4)), ("well", (0, 1 / 3, 1 / 3, 1 / 3))],
+)
+def test_nash_plays_the_unbeatable_mix(game, shares):
+    view = duel(game, "nash", "random", 3000)
+    counts = Counter(view.mine)
+    assert [counts[g] / 3000 for g in view.ruleset.gestures] == pytest.approx(shares, abs=0.035)
+    assert (counts["rock"] == 0) == (game == "well")
+
+
+@pytest.mark.parametrize("game", ["rpsls", "well", "glico", "rps-101"])
+@pytest.mark.parametrize("opponent", ["novice", "hunter"])
+def test_the_oracle_beats_the_lower_rungs(game, opponent):
+    view = duel(game, "oracle", opponent, 600)
+    assert lead(view) > 0.1 * (view.my_points + view.their_points)
+
+
+def test_the_oracle_does_not_throw_a_useless_gesture_at_nash():
+    assert "rock" not in duel("well", "oracle", "nash", 1000).mine
+
+
+def test_the_oracle_learns_a_long_sequence_and_keeps_it_past_its_window():
+    chance = rpsls.Chance(5)
+    sequence = cycle([chance.choice(RPSLS.gestures) for _ in range(97)])
+    assert duel("rpsls", "oracle", lambda view: next(sequence), 2500).wins > 2300
+
+
+@pytest.mark.parametrize("name", ["hunter", "oracle"])
+def test_a_learner_catches_up_from_the_view_when_a_match_is_resumed(name):
+    view = duel("classic", "random", lambda view: view.ruleset.gestures[view.played % 3], 60)
+    assert rpsls.bot(name, view.ruleset, 2).choose(view, view.ruleset.gestures) == "paper"
+
+
+@pytest.mark.parametrize("name", ["novice", "hunter", "nash", "oracle"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'gestures = ["a", "b"]\nunlisted = "tie"',
+        'gestures = ["a", "b"]\nrules = [{winner = "a", loser = "b", points = 1e90}]',
+        f'gestures = {[f"g{n}" for n in range(1001)]}\ncycle = "beats-next"',
+    ],
+    ids=["all ties", "one winner", "largest"],
+)
+def test_every_bot_plays_the_oddest_rulesets(folder, name, text):
+    assert duel(write_ruleset(folder, text), name, "random", 12).played == 12
