@@ -36,6 +36,9 @@ def benchmark(session: nox.Session) -> None:
         session.error("Name a benchmark, as in: nox -s benchmark -- speed")
     install(session, "benchmark")
     name, *arguments = session.posargs
+    if name == "tournaments":
+        # Its other games need gigabytes, and pin versions that clash with the other peers.
+        session.install("--no-deps", "kaggle-environments")
     session.run("python", "-m", f"tests.benchmarks.{name}", *arguments)
 
 

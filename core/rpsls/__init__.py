@@ -12,6 +12,7 @@ from rpsls._match import Match
 from rpsls._report import Report, check
 from rpsls._sitting import Sitting
 from rpsls._source import Source
+from rpsls._tournament import tournament
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.ruleset import Ruleset
 
@@ -41,4 +42,5 @@ __all__ = [
     "check",
     "hookimpl",
     "load",
+    "tournament",
 ]

@@ -2,8 +2,9 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +18,10 @@ from rpsls._source import Problems, Source, check_common_keys, check_format, rea
 from rpsls._text import did_you_mean, fold, listed, quoted
 
 T = TypeVar("T")
+
+FOREIGN_FORMATS = ("kaggle", "rpscontest", "fcc")
+#: Starts the name by which a record knows a bot from a file.
+FILE_MARK = "file:"
 
 
 class Catalogue:
@@ -83,6 +88,15 @@ class Catalogue:
             return spec.make(game, chance)
         except Exception as error:
             raise BotError(f"The bot {spec.name} could not start: {error!r}") from error
+
+    def _unmade_bot(self, name: str, game: AnyGame, seed: int) -> Bot:
+        self._bot_spec(name, game)
+        return _UnmadeBot(partial(self.bot, name, game, seed))
+
+    def _with_bot(self, spec: BotSpec) -> "Catalogue":
+        extended = copy(self)
+        extended._bots = {**self._bots, fold(spec.name): spec}
+        return extended
 
     def _bot_spec(self, name: str | None, game: AnyGame) -> BotSpec:
         """The named bot, or the game's usual opponent."""
@@ -158,6 +172,23 @@ class Catalogue:
         if message not in self._warned:
             self._warned.add(message)
             self._warn(message)
+
+
+class _UnmadeBot:
+    """Making a bot can be slow, so that waits for its first move, and for the thread that asks."""
+
+    def __init__(self, make: Callable[[], Bot]) -> None:
+        self._bot = cache(make)
+
+    def choose(self, view: Any, moves: Sequence[Any]) -> Any:
+        return self._bot().choose(view, moves)
+
+
+def names_a_file(bot: str) -> bool:
+    """Whether it is ``[FORMAT:]FILE[:FUNCTION]``, and not a bot's name."""
+    prefix, colon, _ = bot.partition(":")
+    forced = bool(colon) and prefix in FOREIGN_FORMATS
+    return forced or looks_like_path(bot, ".py") or ".py:" in bot.lower()
 
 
 def looks_like_path(text: str, suffix: str) -> bool:

@@ -1,13 +1,12 @@
 """People and bots at a game, match after match: what a frontend is handed."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self
 
-from rpsls._catalogue import Catalogue, installed
+from rpsls._catalogue import FILE_MARK, Catalogue, installed, names_a_file
 from rpsls._chance import derive_seed
 from rpsls._errors import BotError, IllegalMove, RecordError, RpslsError, WrongCall
 from rpsls._game import AnyGame
@@ -16,6 +15,7 @@ from rpsls._match import Match, restore
 from rpsls._plugins import Warn
 from rpsls._record import read_record
 from rpsls._recorder import Recorder
+from rpsls._text import fold
 
 HUMAN = "human"
 
@@ -44,7 +44,7 @@ class BotTurn:
 class Sitting:
     """Holds the current match, moves for its bot, saves its record, and starts the next.
 
-    ``against`` is a bot's name, ``"human"``, or None for the game's usual bot.
+    ``against`` is a bot's name or file, ``"human"``, or None for the game's usual bot.
     """
 
     _recorder: Recorder | None = None
@@ -69,15 +69,34 @@ class Sitting:
 
     @classmethod
     def resume(
-        cls, path: AnyPath, *, record: AnyPath | None = None, catalogue: Catalogue | None = None
+        cls,
+        path: AnyPath,
+        *,
+        against: str | None = None,
+        record: AnyPath | None = None,
+        catalogue: Catalogue | None = None,
     ) -> Self:
-        """Go on with a recorded match, saving to the same file unless ``record`` names another."""
+        """Go on with a recorded match, saving to the same file unless ``record`` names another.
+
+        A record never runs a file. If its opponent was one, ``against`` must give that file again.
+        """
         sitting = cls.__new__(cls)
         sitting._furnish(catalogue)
         path = Path(path)
         stored = read_record(path)
         try:
-            sitting._seat(restore(stored, sitting.catalogue))
+            match = restore(stored, sitting.catalogue)
+            if all(match.bots):
+                raise RecordError("Two bots played this match, so it can only be replayed.")
+            opponent = match.bots[0] or match.bots[1] or HUMAN
+            if against is None and opponent.startswith(FILE_MARK):
+                raise RecordError(
+                    f"Its opponent was the file {opponent.removeprefix(FILE_MARK)}, and a record "
+                    "never runs a file. Name it again, with --against FILE."
+                )
+            if against not in (None, opponent) and sitting._admit(against, match.game) != opponent:
+                raise RecordError(f"Its opponent is {opponent}, not {against}.")
+            sitting._seat(match)
         except (RecordError, WrongCall) as error:
             raise RecordError(f"{path}: {error}") from None
         target = path if record is None else Path(record)
@@ -183,24 +202,29 @@ class Sitting:
         seed: int | None,
     ) -> Match:
         human = against is not None and against.casefold() == HUMAN
-        bots = (None, None if human else self.catalogue._bot_spec(against, game).name)
+        bots = (None, None if human else self._admit(against, game))
         names = _usual_names(bots)
         return Match(game, best_of=best_of, rounds=rounds, seed=seed, names=names, bots=bots)
+
+    def _admit(self, against: str | None, game: AnyGame) -> str:
+        """The bot's name. A file joins this sitting's own copy of the catalogue, under a name."""
+        if against and names_a_file(against) and fold(against) not in self.catalogue._bots:
+            from rpsls.arena.opponent import file_opponent
+
+            spec = file_opponent(against, game)
+            self.catalogue, against = self.catalogue._with_bot(spec), spec.name
+        return self.catalogue._bot_spec(against, game).name
 
     def _seat(self, match: Match) -> None:
         # The count of moves is in the seed so that a resumed bot does not repeat its opening.
         self._bots = {
-            seat: self._unmade_bot(
+            seat: self.catalogue._unmade_bot(
                 name, match.game, derive_seed(match.seed, "bot", seat, len(match._made[seat]))
             )
             for seat, name in enumerate(match.bots)
             if name is not None
         }
         self._match = match
-
-    def _unmade_bot(self, name: str, game: AnyGame, seed: int) -> Bot:
-        self.catalogue._bot_spec(name, game)
-        return _UnmadeBot(partial(self.catalogue.bot, name, game, seed))
 
     def _name_people(self, names: Sequence[str]) -> None:
         """Give the seats these names. An empty one leaves a seat its usual name."""
@@ -210,13 +234,3 @@ class Sitting:
 
 def _usual_names(bots: Sequence[str | None]) -> tuple[str, str]:
     return ("Player", "Computer") if bots[1] and not bots[0] else ("Player 1", "Player 2")
-
-
-class _UnmadeBot:
-    """Making a bot can be slow, so that waits for its first move, and for the thread that asks."""
-
-    def __init__(self, make: Callable[[], Bot]) -> None:
-        self._bot = cache(make)
-
-    def choose(self, view: Any, moves: Sequence[Any]) -> Any:
-        return self._bot().choose(view, moves)

@@ -15,6 +15,7 @@ from rpsls_cli.commands.new import new
 from rpsls_cli.commands.play import play
 from rpsls_cli.commands.replay import replay
 from rpsls_cli.commands.rules import rules
+from rpsls_cli.commands.tournament import tournament
 
 _INTERRUPTED = 130
 
@@ -38,7 +39,7 @@ class _Command(click.Group):
     cls=_Command,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[play, list_command, rules, check, new, replay],
+    commands=[play, list_command, rules, check, new, tournament, replay],
 )
 @click.version_option(rpsls.__version__, message="rpsls %(version)s")
 @click.pass_context

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rpsls import Catalogue, Match, Ruleset
+from rpsls._catalogue import FILE_MARK
 from rpsls._match import opening, replay, restore
 from rpsls._record import Record
 from rpsls._text import one_line
@@ -16,7 +17,7 @@ def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
     """Nothing is told until the whole record has been checked."""
     match = restore(record, catalogue)
     first, second = (
-        name if bot in (None, name) else f"{name} ({one_line(bot or '')})"
+        name if bot in (None, name, FILE_MARK + name) else f"{name} ({one_line(bot or '')})"
         for name, bot in zip(match.names, match.bots, strict=True)
     )
     yield f"{match.game.source.title}: {first} against {second}, seed {match.seed}"
@@ -28,7 +29,7 @@ def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
     else:
         yield from _moves(record, opening(record, catalogue))
     if match.outcome is None:
-        yield "The match is unfinished, and can be resumed."
+        yield "The match ended in a forfeit." if all(match.bots) else "The match is unfinished."
 
 
 def _rounds(match: Match) -> Iterator[str]:

@@ -44,7 +44,6 @@ def opponents(sitting: rpsls.Sitting) -> dict[str, str]:
     """Whom one can play at this screen, each with a line about them."""
     found = {spec.name: spec.summary for spec in sitting.catalogue.bots(sitting.match.game)}
     found[HUMAN] = "A friend at this screen."
-    found.setdefault(sitting.against, "A bot from a file.")
     return found
 
 

@@ -72,7 +72,7 @@ class Computer:
         match = self._match
         if seat not in self._stand_ins:
             seed = derive_seed(match.seed, "stand-in", seat, len(match._made[seat]))
-            self._stand_ins[seat] = self._sitting._unmade_bot(self._bot, match.game, seed)
+            self._stand_ins[seat] = self._sitting.catalogue._unmade_bot(self._bot, match.game, seed)
         return BotTurn(self._bot, seat, self._stand_ins[seat], match.view(seat), match.moves(seat))
 
     def _play(self, seat: int, move: object) -> None:

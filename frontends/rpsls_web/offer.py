@@ -30,10 +30,7 @@ class Offer:
     def bots(self, game: AnyGame) -> dict[str, str]:
         """Each bot's summary by its name, with the game's usual opponent first."""
         usual = self.catalogue._bot_spec(None, game)
-        bots = {spec.name: spec.summary for spec in (usual, *self.catalogue.bots(game))}
-        if game is self.games[0]:
-            bots.setdefault(self.bot, "The host's own bot.")
-        return bots
+        return {spec.name: spec.summary for spec in (usual, *self.catalogue.bots(game))}
 
     def lengths(self, game: AnyGame) -> list[Length]:
         return self._lengths if isinstance(game, PlayedInRounds) else [Length()]

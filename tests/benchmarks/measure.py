@@ -2,10 +2,12 @@
 
 import json
 import math
+import os
 import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 
 def seconds(job):
@@ -27,7 +29,7 @@ def mean_and_error(values):
 
 def megabytes(process="self", field="VmHWM"):
     """Peak resident memory, or with VmRSS the present. Linux only."""
-    with open(f"/proc/{process}/status") as status:  # noqa: PTH123
+    with Path(f"/proc/{process}/status").open() as status:
         return next(int(line.split()[1]) for line in status if line.startswith(field)) / 1024
 
 
@@ -37,7 +39,8 @@ def in_fresh_process(function, *arguments):
     program = (
         f"import json, {module} as m; print(json.dumps(m.{function.__name__}(*{arguments!r})))"
     )
-    output = subprocess.check_output([sys.executable, "-c", program])
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
+    output = subprocess.check_output([sys.executable, "-c", program], env=environment)
     return json.loads(output.splitlines()[-1])
 
 

@@ -9,7 +9,7 @@ from click.core import ParameterSource
 from rpsls import Frontend, Option, RpslsError, Sitting
 from rpsls_cli.lookup import catalogue, complete_bot, complete_frontend, complete_game
 
-_RECORD_DECIDES = ("game", "against", "best_of", "rounds", "seed")
+_RECORD_DECIDES = ("game", "best_of", "rounds", "seed")
 
 
 class _Play(click.Command):
@@ -52,7 +52,7 @@ def _click_option(frontend: Frontend, option: Option) -> click.Option:
     help="cli, tk, or a plugin's.  [default: tk if it can run, else cli]",
 )
 @click.option(
-    "--against", metavar="BOT|human", shell_complete=complete_bot, help="The other player."
+    "--against", metavar="BOT|FILE|human", shell_complete=complete_bot, help="The other player."
 )
 @click.option("--best-of", type=int, metavar="N", help="First to more than half of N wins.")
 @click.option("--rounds", type=int, metavar="N", help="Play exactly N rounds.")
@@ -91,7 +91,7 @@ def play(
             if _given(context, key):
                 flag = "GAME" if key == "game" else _flag(key)
                 raise click.UsageError(f"With --resume the record decides {flag}. Leave it out.")
-        sitting = Sitting.resume(resume, record=record, catalogue=catalogue())
+        sitting = Sitting.resume(resume, against=against, record=record, catalogue=catalogue())
     with sitting:
         try:
             chosen.run(sitting, **options)

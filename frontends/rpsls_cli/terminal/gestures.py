@@ -53,7 +53,7 @@ class GestureScreen(Screen):
             say(f"{who} ", (self._all_labels("or"), "bold"), ".")
 
     def show_rules(self, topic: str) -> None:
-        if topic and (topic != "all" or self._rules._lexicon.exact(topic)):
+        if topic and (topic.lower() != "all" or self._rules._lexicon.exact(topic)):
             try:
                 say("\n".join(strengths(self._rules, self._rules.gesture(topic))))
             except IllegalMove as refusal:

@@ -82,7 +82,8 @@ class Terminal:
     def _take(self, line: str) -> None:
         if not fold(line):
             return
-        word, _, topic = fold(line).removeprefix("/").partition(" ")
+        first, _, topic = line.partition(" ")
+        word, topic = fold(first).removeprefix("/"), topic.strip()
         command = self._commands.get(_SYNONYMS.get(word, word))
         forced = fold(line).startswith("/")
         is_move = not self._closed and self._screen.is_move(self._seat, line)

@@ -1,0 +1,1 @@
+"""Tournaments, bot processes and other people's bot formats. Private."""

@@ -1,0 +1,71 @@
+"""Saying what went wrong in a bot, and where."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+HOME = os.getcwd()
+_PYTHON_2_SIGNS = (
+    "Missing parentheses in call to",
+    "multiple exception types must be parenthesized",
+    "leading zeros in decimal integer",
+    "inconsistent use of tabs",
+    "Lambda expression parameters cannot be parenthesized",
+    "Function parameters cannot be parenthesized",
+    *(f"name '{n}' is not" for n in ("xrange", "raw_input", "unicode", "long", "reduce", "cmp")),
+    *(f"attribute '{n}'" for n in ("has_key", "iteritems", "itervalues", "iterkeys", "maxint")),
+    *(f"'{n}' object" for n in ("dict_keys", "dict_values", "dict_items", "map", "filter", "zip")),
+    "'range' object",
+    "'range' and",
+)
+
+
+class Fault(Exception):
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.reply = f"fault {kind} {message}"
+
+
+def place(frames: Sequence[tuple[str, int | None]]) -> str:
+    """The innermost line that is the author's own. Their files are in the working folder."""
+    for file, line in reversed(frames):
+        if file.startswith(HOME + os.sep):
+            return f"{file[len(HOME) + 1 :]}, line {line}"
+    return ""
+
+
+def explain(error: BaseException, setup: dict[str, Any]) -> Fault:
+    if isinstance(error, Fault):
+        return error
+    frames: list[tuple[str, int | None]] = []
+    trace = error.__traceback__
+    while trace:
+        frames.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno))
+        trace = trace.tb_next
+    if isinstance(error, SyntaxError):
+        frames.append((error.filename or "", error.lineno))
+    where = place(frames) or setup["file"]
+    if isinstance(error, SystemExit):
+        return Fault("exit", f"{where}: it called exit()")
+    detail = error.msg if isinstance(error, SyntaxError) else shown(error, str)
+    message = f"{where}: {type(error).__name__}: {detail}".rstrip(": ")
+    if isinstance(error, MemoryError):
+        message += f". The limit is {setup['megabytes']:,} MB"
+    elif isinstance(error, EOFError):
+        message += ". A bot has no keyboard, so it cannot use input()"
+    elif any(sign in detail for sign in _PYTHON_2_SIGNS) or "<>" in (
+        getattr(error, "text", "") or ""
+    ):
+        message += ". This looks like Python 2, and bots run on Python 3"
+    return Fault("error", message)
+
+
+def shown(value: object, how: Any = repr) -> str:
+    """Text for a value, the same from run to run: no address, and no scratch folder."""
+    import re
+
+    try:
+        text = str(how(value))[:300]
+    except Exception:
+        text = type(value).__name__
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text).replace(HOME + os.sep, "")

@@ -1,0 +1,144 @@
+"""Calling a bot as its format expects.
+
+In a gesture game a request is the rounds not yet seen, each a pair of positions in the ruleset with
+this bot's first. In any other game it is the view and the moves.
+"""
+
+import operator
+from types import CodeType
+from typing import Any
+
+from . import kaggle
+from .faults import Fault, shown
+
+Rounds = list[tuple[int, int]]
+_CLASSIC = ("rock", "paper", "scissors")
+_LETTERS = ("R", "P", "S")
+
+
+class Player:
+    format = ""
+
+    def __init__(self, function: Any, setup: dict[str, Any]) -> None:
+        self.function, self.setup = function, setup
+
+    def move(self, request: Any) -> str:
+        raise NotImplementedError
+
+    def illegal(self, value: object, expected: str) -> Fault:
+        return Fault("illegal", f"{self.where()}: it gave {shown(value)}, not {expected}")
+
+    def where(self) -> str:
+        code = getattr(self.function, "__code__", None)
+        return f"{self.setup['file']}, line {code.co_firstlineno}" if code else self.setup["file"]
+
+
+class Native(Player):
+    format = "rpsls"
+
+    def __init__(self, function: Any, setup: dict[str, Any]) -> None:
+        super().__init__(function, setup)
+        self._mirror = None
+        if setup["gestures"]:
+            from rpsls import Match, Source
+            from rpsls.gestures.reader import read_ruleset
+
+            rules = read_ruleset(Source(setup["ruleset"]))
+            self._mirror = Match(rules, best_of=setup["best_of"], rounds=setup["rounds"], seed=0)
+
+    def move(self, request: Any) -> str:
+        if mirror := self._mirror:
+            seat, moves = self.setup["seat"], mirror.game.gestures
+            for mine, theirs in request:
+                mirror.submit(seat, moves[mine])
+                mirror.submit(1 - seat, moves[theirs])
+            view = mirror.view(seat)
+        else:
+            view, moves = request
+        move = self.function(view, moves)
+        if mirror and isinstance(move, str):
+            # A prefix is a courtesy to people. From a bot it is more likely a slip.
+            move = mirror.game._lexicon.exact(move) or move
+            if move in moves:
+                return str(move)
+        elif not mirror and (isinstance(move, str) or type(move) in map(type, moves)):
+            return str(move)
+        raise self.illegal(move, "one of the moves")
+
+
+class _Foreign(Player):
+    """A format that is told of each round as it happens, and knows gestures by their number."""
+
+    kinds: tuple[tuple[str, ...], ...] = (_CLASSIC,)
+
+    def __init__(self, function: Any, setup: dict[str, Any]) -> None:
+        super().__init__(function, setup)
+        if setup["standard"] not in self.kinds:
+            games = "classic and rpsls" if len(self.kinds) > 1 else "classic"
+            raise Fault(
+                "load",
+                f"{setup['file']} is in the {self.format} format, which cannot express "
+                f"{setup['ruleset']['name']}. It can play {games}",
+            )
+        self.names: tuple[str, ...] = setup["standard"]
+        self._numbers = [self.names.index(name) for name in setup["gestures"]]
+        self._started = False
+
+    def move(self, request: Rounds) -> str:
+        # In a resumed match it is walked through every past round, as that is how it remembers.
+        if not self._started:
+            self._started, number = True, self.ask(None, None)
+        for mine, theirs in request:
+            number = self.ask(self._numbers[mine], self._numbers[theirs])
+        return self.names[number]
+
+    def ask(self, mine: int | None, theirs: int | None) -> int:
+        raise NotImplementedError
+
+    def from_letter(self, value: object) -> int:
+        if isinstance(value, str) and value in _LETTERS:
+            return _LETTERS.index(value)
+        raise self.illegal(value, '"R", "P" or "S"')
+
+
+class FreeCodeCamp(_Foreign):
+    format = "fcc"
+
+    def ask(self, mine: int | None, theirs: int | None) -> int:
+        return self.from_letter(self.function("" if theirs is None else _LETTERS[theirs]))
+
+
+class Contest(_Foreign):
+    format = "rpscontest"
+
+    def __init__(self, code: CodeType, names: dict[str, Any], setup: dict[str, Any]) -> None:
+        super().__init__(None, setup)
+        self._code, self._globals = code, names
+
+    def ask(self, mine: int | None, theirs: int | None) -> int:
+        self._globals["input"] = "" if theirs is None else _LETTERS[theirs]
+        if mine is not None:
+            self._globals["output"] = _LETTERS[mine]
+        exec(self._code, self._globals)
+        return self.from_letter(self._globals.get("output"))
+
+
+class Kaggle(_Foreign):
+    format = "kaggle"
+    kinds = (_CLASSIC, (*_CLASSIC, "spock", "lizard"))
+
+    def __init__(self, function: Any, setup: dict[str, Any]) -> None:
+        super().__init__(function, setup)
+        self._episode = kaggle.Episode(len(self.names), setup["rounds"], setup["move_seconds"])
+        code = getattr(function, "__code__", None)
+        self._arity = code.co_argcount - hasattr(function, "__self__") if code else 2
+
+    def ask(self, mine: int | None, theirs: int | None) -> int:
+        action = self.function(*self._episode.arguments(mine, theirs)[: self._arity])
+        truth_value = isinstance(action, bool) or type(action).__name__ in ("bool", "bool_")
+        try:
+            if not truth_value and 0 <= (number := operator.index(action)) < len(self.names):
+                return number
+        except TypeError:
+            pass
+        raise self.illegal(action, f"a whole number from 0 to {len(self.names) - 1}")

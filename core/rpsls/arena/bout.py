@@ -1,0 +1,151 @@
+"""One match of a tournament, as a job that any worker can do with no disk but its own."""
+
+import json
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from rpsls._catalogue import FILE_MARK, installed
+from rpsls._chance import derive_seed
+from rpsls._errors import IllegalMove
+from rpsls._game import AnyGame, Length
+from rpsls._match import Match
+from rpsls._source import Source
+from rpsls._text import one_line
+from rpsls.arena.entrants import BUILT_IN, Entrant
+from rpsls.arena.file_bot import BotLimits, FileBot
+from rpsls.arena.replies import BotFault
+from rpsls.gestures.ruleset import Ruleset
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What all the matches of a tournament have in common."""
+
+    #: The ruleset's table, as JSON.
+    ruleset: str
+    length: Length
+    seed: int
+    limits: BotLimits
+
+    @property
+    def game(self) -> AnyGame:
+        return _read_game(self.ruleset)
+
+
+@lru_cache(maxsize=4)
+def _read_game(ruleset: str) -> AnyGame:
+    return installed()._read(Source(json.loads(ruleset)))
+
+
+class Loaded(NamedTuple):
+    name: str
+    format: str | None
+    #: A kind and a message.
+    fault: tuple[str, str] | None = None
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    kind: str
+    #: The round, or in other games the bot's own move, from 1.
+    round: int
+    message: str
+
+
+class Played(NamedTuple):
+    names: tuple[str, str]
+    repeat: int
+    #: Seat 0's points less seat 1's.
+    net: float
+    forfeits: tuple[Forfeit, ...]
+    printed: tuple[str, str]
+    record: str | None
+
+
+def load_on_worker(terms: Terms, entrant: Entrant) -> Loaded:
+    return try_loading(entrant, terms.game, terms.length, terms.limits)
+
+
+def try_loading(entrant: Entrant, game: AnyGame, length: Length, limits: BotLimits) -> Loaded:
+    if entrant.problem or not entrant.path:
+        return Loaded(
+            entrant.name, entrant.format, ("load", entrant.problem) if entrant.problem else None
+        )
+    bot = FileBot(entrant, game, length, 0, 0, limits)
+    try:
+        return Loaded(entrant.name, bot.ready())
+    except BotFault as fault:
+        return Loaded(entrant.name, None, (fault.kind, str(fault)))
+    finally:
+        bot.close()
+
+
+def play_bout(terms: Terms, seated: tuple[Entrant, Entrant], repeat: int, keep: bool) -> Played:
+    names = (seated[0].name, seated[1].name)
+    match = Match(
+        terms.game,
+        rounds=terms.length.rounds,
+        seed=derive_seed(terms.seed, *names, repeat),
+        names=names,
+        bots=[e.name if e.format == BUILT_IN else FILE_MARK + e.name for e in seated],
+    )
+    with ExitStack() as ending:
+        bots = [_start(terms, match, seat, each, ending) for seat, each in enumerate(seated)]
+        forfeits = _load(bots) or _play(match, bots)
+    first, second = (bot.printed if isinstance(bot, FileBot) else "" for bot in bots)
+    record = match.to_json() if keep else None
+    return Played(names, repeat, _net(match, forfeits), tuple(forfeits), (first, second), record)
+
+
+def _start(terms: Terms, match: Match, seat: int, entrant: Entrant, ending: ExitStack) -> Any:
+    # From the tournament's seed, so that a bot's own seed says nothing about the deal.
+    seed = derive_seed(terms.seed, match.seed, "bot", seat)
+    if entrant.format == BUILT_IN:
+        return installed()._unmade_bot(entrant.name, match.game, seed)
+    bot = FileBot(entrant, match.game, terms.length, seat, seed, terms.limits)
+    ending.callback(bot.close)
+    return bot
+
+
+def _load(bots: list[Any]) -> list[Forfeit]:
+    forfeits = []
+    for seat, bot in enumerate(bots):
+        try:
+            if isinstance(bot, FileBot):
+                bot.ready()
+        except BotFault as fault:
+            forfeits.append(Forfeit(seat, "load", 1, str(fault)))
+    return forfeits
+
+
+def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
+    """Bots are asked one at a time, so that neither's clock runs while the other has the core."""
+    forfeits: list[Forfeit] = []
+    while not forfeits and (waiting := match.waiting):
+        for seat in waiting:
+            try:
+                match.submit(seat, bots[seat].choose(match.view(seat), match.moves(seat)))
+            except Exception as error:
+                kind, message = _classify(error)
+                forfeits.append(Forfeit(seat, kind, len(match._made[seat]) + 1, one_line(message)))
+    return forfeits
+
+
+def _classify(error: Exception) -> tuple[str, str]:
+    if isinstance(error, BotFault):
+        return error.kind, str(error)
+    if isinstance(error, IllegalMove):
+        return "illegal", str(error)
+    return "error", f"{type(error).__name__}: {error}"
+
+
+def _net(match: Match, forfeits: list[Forfeit]) -> float:
+    # 1 if only seat 1 failed, -1 if only seat 0 did, and 0 if both or neither.
+    favour = sum(2 * forfeit.seat - 1 for forfeit in forfeits)
+    if isinstance(match.game, Ruleset):
+        view = match.view(0)
+        return float(view.my_points - view.their_points + favour * (view.rounds - view.played))
+    winner = match.outcome.winner if match.outcome else None
+    return favour if winner is None else 1 - 2 * winner

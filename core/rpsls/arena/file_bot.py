@@ -1,0 +1,128 @@
+"""A bot from a file, as an ordinary bot: it sends its process only what is new."""
+
+import io
+import math
+import pickle
+import weakref
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rpsls._errors import WrongCall
+from rpsls._game import AnyGame, Length
+from rpsls._history import History
+from rpsls._text import fold
+from rpsls.arena.entrants import Entrant
+from rpsls.arena.process import BotProcess
+from rpsls.arena.replies import NO_BOT, BotFault
+from rpsls.gestures.ruleset import Ruleset
+from rpsls.gestures.view import GestureView
+
+# What each gesture beats, in the order in which the other formats number them.
+_STANDARD = {
+    "rock": {"scissors", "lizard"},
+    "paper": {"rock", "spock"},
+    "scissors": {"paper", "lizard"},
+    "spock": {"rock", "scissors"},
+    "lizard": {"paper", "spock"},
+}
+_MOST_SECONDS = 86_400
+
+
+@dataclass(frozen=True)
+class BotLimits:
+    move_seconds: float = 1
+    load_seconds: float = 10
+    megabytes: int = 1024
+
+    def __post_init__(self) -> None:
+        for seconds in (self.move_seconds, self.load_seconds):
+            if not isinstance(seconds, int | float) or not 0 < seconds <= _MOST_SECONDS:
+                raise WrongCall(f"A time limit is above 0 and at most a day, not {seconds!r}.")
+        if not isinstance(self.megabytes, int) or not 64 <= self.megabytes < math.inf:
+            raise WrongCall(f"A bot needs at least 64 MB, not {self.megabytes!r}.")
+
+
+class FileBot:
+    """Making one starts its process, so that two can load side by side. ``ready`` waits for it."""
+
+    def __init__(
+        self,
+        entrant: Entrant,
+        game: AnyGame,
+        length: Length,
+        seat: int,
+        seed: int,
+        limits: BotLimits,
+    ) -> None:
+        assert entrant.path
+        self._limits = limits
+        self._process = BotProcess(entrant.path.name, entrant.helpers, seed % 2**32)
+        self.close = weakref.finalize(self, self._process.close)
+        self._seen = 0
+        self._logs: dict[int, tuple[list[Any], int]] = {}
+        setup = {
+            "file": entrant.path.name,
+            "source": entrant.source,
+            "format": entrant.format if entrant.format != "rpsls" else None,
+            "function": entrant.function,
+            "in_folder": entrant.in_folder,
+            "ruleset": {"name": game.source.name, **game.source.table},
+            "gestures": [fold(g) for g in game.gestures] if isinstance(game, Ruleset) else None,
+            "standard": _standard_order(game),
+            "best_of": length.best_of,
+            "rounds": length.rounds,
+            "seat": seat,
+            "seed": seed,
+            **vars(limits),
+        }
+        self._process.send(pickle.dumps(setup), limits.load_seconds)
+
+    @property
+    def printed(self) -> str:
+        return self._process.printed
+
+    def ready(self) -> str:
+        """The bot's format."""
+        try:
+            return self._process.receive("ready", self._limits.load_seconds)
+        except BotFault as fault:
+            raise BotFault(NO_BOT if fault.kind == NO_BOT else "load", str(fault)) from None
+
+    def choose(self, view: Any, moves: Sequence[Any]) -> str:
+        seconds, request = self._limits.move_seconds, (view, moves)
+        if isinstance(view, GestureView):
+            new = zip(view.mine[self._seen :], view.theirs[self._seen :], strict=True)
+            rounds = [(mine.position, theirs.position) for mine, theirs in new]
+            self._seen, seconds = view.played, seconds * max(len(rounds), 1)
+            data = pickle.dumps((seconds, rounds))
+        else:
+            buffer = io.BytesIO()
+            _ViewPickler(buffer, self._logs).dump((seconds, request))
+            data = buffer.getvalue()
+        self._process.send(data, seconds)
+        return self._process.receive("move", seconds)
+
+
+class _ViewPickler(pickle.Pickler):
+    def __init__(self, file: io.BytesIO, logs: dict[int, tuple[list[Any], int]]) -> None:
+        super().__init__(file)
+        self._logs = logs
+
+    def persistent_id(self, value: object) -> Any:
+        if not isinstance(value, History):
+            return None
+        # Holding the log keeps its id from being reused.
+        log = value._log
+        _, sent = self._logs.get(id(log), (log, 0))
+        self._logs[id(log)] = log, max(sent, len(value))
+        return id(log), log[sent : len(value)], len(value)
+
+
+def _standard_order(game: AnyGame) -> tuple[str, ...] | None:
+    """The gestures as other formats number them, if they win and lose as those formats assume."""
+    if not isinstance(game, Ruleset) or len(game.gestures) not in (3, 5):
+        return None
+    names = tuple(_STANDARD)[: len(game.gestures)]
+    beats = {fold(gesture): set(map(fold, game.beats(gesture))) for gesture in game.gestures}
+    return names if beats == {name: _STANDARD[name] & set(names) for name in names} else None

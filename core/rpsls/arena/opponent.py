@@ -1,0 +1,53 @@
+"""A bot's file as someone to play against."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rpsls._catalogue import FILE_MARK
+from rpsls._chance import Chance
+from rpsls._errors import BotError, WrongCall
+from rpsls._game import AnyGame, Length
+from rpsls._hooks import BotSpec
+from rpsls.arena.bout import try_loading
+from rpsls.arena.entrants import Entrant, from_files
+from rpsls.arena.file_bot import BotLimits, FileBot
+from rpsls.arena.replies import BotFault
+from rpsls.gestures.view import GestureView
+
+# No standings hang on it, so a slow machine need not cost the bot a match.
+_LIMITS = BotLimits(move_seconds=10, load_seconds=30)
+
+
+def file_opponent(text: str, game: AnyGame) -> BotSpec:
+    """It is loaded once now, so that a broken file is refused before anyone plays."""
+    entrant, *others = from_files(text)
+    if others or entrant.in_folder:
+        raise WrongCall(f"An opponent is one bot's file, and {text} is a folder.")
+    loaded = try_loading(entrant, game, Length(), _LIMITS)
+    if loaded.fault:
+        raise BotError(f"The bot cannot play. {loaded.fault[1]}")
+    return BotSpec(
+        FILE_MARK + entrant.name,
+        f"From a file, in the {loaded.format} format.",
+        lambda game, chance: _Opponent(entrant, game, chance),
+        game.source.family,
+    )
+
+
+class _Opponent:
+    def __init__(self, entrant: Entrant, game: AnyGame, chance: Chance) -> None:
+        self._entrant, self._game, self._seed = entrant, game, chance.below(2**53)
+        self._bot: FileBot | None = None
+
+    def choose(self, view: Any, moves: Sequence[Any]) -> str:
+        try:
+            if self._bot is None:
+                # Only the first view tells the seat and the length.
+                in_rounds = isinstance(view, GestureView)
+                length = Length(view.best_of, view.rounds) if in_rounds else Length()
+                seat = view.seat if in_rounds else 0
+                self._bot = FileBot(self._entrant, self._game, length, seat, self._seed, _LIMITS)
+                self._bot.ready()
+            return self._bot.choose(view, moves)
+        except BotFault as fault:
+            raise BotError(f"The bot {self._entrant.name} failed. {fault}") from None

@@ -1,0 +1,29 @@
+"""Reading a line from a bot's process, which the bot may have corrupted."""
+
+from rpsls._catalogue import FOREIGN_FORMATS
+from rpsls._errors import BotError
+from rpsls._text import one_line
+
+MOST_BYTES = 10_000
+FORMATS = ("rpsls", *FOREIGN_FORMATS)
+#: A file that loads but holds no bot. It is a fault only in a file that was entered by name.
+NO_BOT = "none"
+_KINDS = ("load", "error", "illegal", "timeout", "exit", NO_BOT)
+
+
+class BotFault(BotError):
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+def read_reply(line: bytes, expected: str, file: str) -> str:
+    """What follows the expected word, ``ready`` or ``move``. Anything else is a BotFault."""
+    word, _, rest = line.decode("utf-8", "replace").removesuffix("\n").partition(" ")
+    kind, _, message = rest.partition(" ")
+    if line.endswith(b"\n"):
+        if word == expected and (word == "move" or rest in FORMATS):
+            return rest
+        if word == "fault" and kind in _KINDS:
+            raise BotFault(kind, one_line(message))
+    raise BotFault("error", f"{file}: it wrote over its line to the tournament")

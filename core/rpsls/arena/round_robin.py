@@ -1,0 +1,143 @@
+"""A tournament from start to end."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+from rpsls._catalogue import installed
+from rpsls._chance import seed_or_fresh
+from rpsls._errors import RpslsError, WrongCall
+from rpsls._game import AnyGame, Length
+from rpsls._text import counted
+from rpsls.arena.bout import Played, Terms, load_on_worker, play_bout
+from rpsls.arena.entrants import Entrant, gather
+from rpsls.arena.file_bot import BotLimits
+from rpsls.arena.folder import Folder
+from rpsls.arena.replies import NO_BOT
+from rpsls.arena.results import Fault, Results
+from rpsls.arena.tally import Tally
+from rpsls.arena.workers import Workers
+
+
+class RoundRobin:
+    def __init__(
+        self,
+        given: Sequence[str | os.PathLike[str]],
+        game: AnyGame,
+        length: Length,
+        repeats: int,
+        seed: int | None,
+        limits: BotLimits,
+        out: Path | None,
+    ) -> None:
+        self._entrants = gather(given, game, installed())
+        if len(self._entrants) < 2:
+            raise WrongCall("A tournament needs two different bots or more.")
+        self._folder = Folder(out) if out else None
+        if seed is None and self._folder:
+            seed = self._folder.seed
+        ruleset = json.dumps({"name": game.source.name, **game.source.table})
+        self._terms = Terms(ruleset, length, seed_or_fresh(seed), limits)
+        self._given = sorted({os.path.normpath(each) for each in given})
+        self._title, self._repeats = game.source.title, repeats
+
+    def run(
+        self,
+        pool: AbstractContextManager[Workers],
+        progress: Callable[[int, int], None],
+        tell: Callable[[str], None],
+    ) -> Results:
+        with pool as workers:
+            entrants, left_out = self._admit(workers, tell)
+            self._claim_folder()
+            tell(f"The seed is {self._terms.seed}.")
+            formats = {entrant.name: entrant.format or "" for entrant in entrants}
+            tally = Tally(formats, "round" if self._terms.length else "move")
+            total = len(entrants) * (len(entrants) - 1) // 2 * self._repeats
+            progress(0, total)
+            for done, played in enumerate(self._matches(entrants, workers), 1):
+                tally.add(played)
+                progress(done, total)
+        results = self._results(tally, left_out)
+        if self._folder:
+            self._folder.publish(results)
+        return results
+
+    def _admit(
+        self, workers: Workers, tell: Callable[[str], None]
+    ) -> tuple[list[Entrant], list[Fault]]:
+        calls = ((self._terms, entrant) for entrant in self._entrants if entrant.path)
+        tried = {loaded.name: loaded for loaded in workers.run(load_on_worker, calls)}
+        admitted, left_out = [], []
+        for entrant in self._entrants:
+            loaded = tried.get(entrant.name)
+            if loaded is None or loaded.fault is None:
+                admitted.append(replace(entrant, format=loaded.format) if loaded else entrant)
+            elif loaded.fault[0] == NO_BOT and entrant.in_folder:
+                tell(f"Passed over: {loaded.fault[1]}.")
+            else:
+                left_out.append(Fault(entrant.name, "load", loaded.fault[1]))
+        if len(admitted) < 2:
+            reasons = "".join(f"\n{fault.message}" for fault in left_out)
+            raise RpslsError(
+                f"A tournament needs two bots that load, and it has {len(admitted)}.{reasons}"
+            )
+        return admitted, left_out
+
+    def _claim_folder(self) -> None:
+        terms = self._terms
+        settings = {
+            "seed": terms.seed,
+            "rounds": terms.length.rounds,
+            "repeats": self._repeats,
+            **vars(terms.limits),
+            "game": json.loads(terms.ruleset),
+        }
+        if self._folder:
+            self._folder.claim(settings, self._given, [each.name for each in self._entrants])
+
+    def _schedule(self, entrants: list[Entrant]) -> Iterator[tuple[tuple[Entrant, Entrant], int]]:
+        for repeat in range(self._repeats):
+            for a, b in combinations(entrants, 2):
+                yield ((b, a) if repeat % 2 else (a, b)), repeat
+
+    def _matches(self, entrants: list[Entrant], workers: Workers) -> Iterator[Played]:
+        """Those that the folder already holds, then the rest as they end."""
+        folder, digests = self._folder, {entrant.name: entrant.digest for entrant in entrants}
+        # A byte for each match, not a list of them, keeps memory flat.
+        known = bytearray()
+        for (a, b), repeat in self._schedule(entrants):
+            old = folder and folder.recall(
+                (a.name, b.name), repeat, [digests[a.name], digests[b.name]]
+            )
+            known.append(bool(old))
+            if old:
+                yield old
+        calls = (
+            (self._terms, seated, repeat, bool(folder))
+            for (seated, repeat), done in zip(self._schedule(entrants), known, strict=True)
+            if not done
+        )
+        for played in workers.run(play_bout, calls):
+            if folder:
+                folder.keep(played, [digests[name] for name in played.names])
+            yield played
+
+    def _results(self, tally: Tally, left_out: list[Fault]) -> Results:
+        terms, standings = self._terms, tally.standings()
+        matches = "1 match" if self._repeats == 1 else f"{self._repeats:,} matches"
+        length = f" of {counted(terms.length.rounds, 'round')}" if terms.length.rounds else ""
+        return Results(
+            seed=terms.seed,
+            standings=standings,
+            pairs=tally.pairs(),
+            faults=tuple(sorted([*left_out, *tally.faults()], key=lambda fault: fault.bot)),
+            within_chance=tally.close_neighbours(standings),
+            printed=tally.printed(),
+            _heading=f"{self._title}: {matches}{length} for each pair, with seed {terms.seed}.",
+            _close_pairs=tally.close_pairs(),
+        )

@@ -1,0 +1,200 @@
+"""All that a beginner's file can do by accident."""
+
+import re
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+import rpsls
+from tests.support.bots import DICE, PAPER, ROCK, against_rock, hold, moves_in, write_bots
+from tests.support.command import SAMPLES, wait_until
+
+pytestmark = pytest.mark.usefixtures("folder")
+on_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
+
+
+def test_the_sample_folder_gives_its_known_results():
+    results = hold(SAMPLES / "bots", rounds=15, move_seconds=0.5, out="out", jobs=2)
+    rows = {row.name: (row.format, row.forfeits) for row in results.standings}
+    assert rows == {
+        "copycat": ("rpsls", 0),
+        "chatty": ("rpsls", 0),
+        "kaggle_style": ("kaggle", 0),
+        "contest_style": ("rpscontest", 0),
+        "camp_style": ("fcc", 0),
+        "hangs": ("rpsls", 5),
+        "raises": ("rpsls", 7),
+        "illegal": ("rpsls", 7),
+    }
+    faults = {fault.bot: f"{fault.kind} {fault.message}" for fault in results.faults}
+    assert re.match(r"timeout hangs, round 4: hangs.py, line [23]", faults["hangs"])
+    assert re.match(r"error raises, round 1: raises.py, line 2: IndexError", faults["raises"])
+    assert re.match(r"illegal illegal, round 1: .*bazooka", faults["illegal"])
+    assert re.match(r"load does_not_parse.py, line 1", faults["does_not_parse"])
+    whole = [moves for moves in moves_in("out", "camp_style") if len(moves) == 15]
+    assert whole == [["rock"] * 10 + ["paper"] * 5] * 4
+    assert "thinking" not in str(results.to_dict())
+    assert len(results.printed["chatty"]) == 4000
+
+
+def third_round(statement):
+    lines = [
+        "import os, sys, time",
+        "def choose(view, moves):",
+        f" if view.played == 2: {statement}",
+    ]
+    return "\n".join([*lines, " return 'paper'"])
+
+
+@pytest.mark.parametrize(
+    ("statement", "kind", "told"),
+    [
+        ("sys.exit(0)", "exit", "line 3: it called exit"),
+        ("os._exit(0)", "exit", "ended or crashed"),
+        ("input('move? ')", "error", "line 3: EOFError.*no keyboard"),
+        ("choose(view, moves)", "error", "RecursionError"),
+        ("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
+        ("view.mine.append('rock')", "error", "AttributeError"),
+        ("xrange(3)", "error", "Python 2"),
+        ("return None", "illegal", "it gave None"),
+        ("return True", "illegal", "it gave True"),
+        ("return 0", "illegal", "it gave 0"),
+        ("return 'r'", "illegal", "it gave 'r'"),
+        ("return object()", "illegal", "it gave <object object>,"),
+        ("time.sleep(60)", "timeout", "line 3: took more than 0.5 s"),
+        ("import re; re.match('(a+)+b', 'a' * 99)", "timeout", "took more than 0.5 s"),
+        ("os.write(4, b'\\xff' * 50_000)", "error", "wrote over"),
+        pytest.param("bytearray(1 << 32)", "error", "MemoryError.*1,024 MB", marks=on_linux),
+    ],
+)
+def test_a_failure_forfeits_the_rounds_that_are_left(statement, kind, told):
+    results, row = against_rock(third_round(statement), move_seconds=0.5)
+    (fault,) = results.faults
+    assert (fault.kind, row.mean, row.forfeits, row.losses) == (kind, 2 - 8, 1, 1)
+    assert re.search(f"^bot, round 3: bot.py.*{told}", fault.message)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "os.write(1, b'move rock\\n')",
+        "sys.stdout.close()",
+        "os.chdir(os.sep)",
+        "sys.stdin.read()",
+        "time.monotonic = time.sleep = None",
+        "import threading; threading.Thread(target=time.sleep, args=(99,)).start()",
+        "import numpy; return numpy.random.choice(['PAPER'])",
+        "print('\\ud800 石头'.encode('utf-8', 'replace').decode())",
+        pytest.param("os.fork()", marks=on_posix),
+    ],
+)
+def test_a_harmless_oddity_costs_nothing(statement):
+    results, row = against_rock(third_round(statement), move_seconds=10)
+    assert (results.faults, row.mean) == ((), 10)
+
+
+def test_a_bots_child_process_ends_with_it(folder):
+    command = [sys.executable, "-c", "import time; time.sleep(99)"]
+    start = f"import subprocess; child = subprocess.Popen({command})"
+    results, row = against_rock(third_round(f"{start}; print(child.pid)"), move_seconds=10)
+    child = int(results.printed["bot"])
+    wait_until(lambda: not psutil.pid_exists(child) or psutil.Process(child).status() == "zombie")
+    assert row.mean == 10
+
+
+def test_when_both_fail_in_one_round_the_rest_score_nothing():
+    write_bots(
+        {"a.py": third_round("1 / 0"), "b.py": third_round("1 / 0").replace("paper", "rock")}
+    )
+    rows = [(row.name, row.mean, row.forfeits, row.wins) for row in hold("a.py", "b.py").standings]
+    assert rows == [("a", 2, 1, 0), ("b", -2, 1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("source", "told"),
+    [
+        ("import nowhere", "line 1: ModuleNotFoundError"),
+        ('print "hello"', "line 1.*Python 2"),
+        ("while True: pass", "line 1: took more than 2 s to load"),
+        ("name = input()", "no keyboard"),
+        ("exit()", "called exit"),
+        (b"\0\1\2", "null bytes"),
+        ("x = 1", "defines no bot"),
+    ],
+)
+def test_a_file_that_does_not_load_is_left_out(source, told):
+    write_bots({"bot.py": source})
+    results = hold("bot.py", "random", "nash", load_seconds=2)
+    assert [(fault.bot, fault.kind) for fault in results.faults] == [("bot", "load")]
+    assert re.search(told, results.faults[0].message)
+    assert len(results.standings) == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_loads_however_it_was_saved(encoding):
+    source = f"# café\r\n{PAPER}\r\nif __name__ == '__main__': input()\r\n"
+    assert against_rock(source.encode(encoding))[1].mean == 10
+
+
+def test_helpers_and_data_travel_and_a_classmates_name_shadows_nothing():
+    reader = "from pathlib import Path\nBEST = Path(__file__).with_name('best.txt').read_text()"
+    write_bots(
+        {
+            "class/random.py": ROCK,
+            "class/numpy.py": ROCK,
+            "class/plan.py": reader,
+            "class/best.txt": "paper",
+            "class/ann.py": "import random, numpy, plan\nrandom.random(), numpy.zeros(1)\n"
+            "def choose(view, moves): return plan.BEST",
+        }
+    )
+    notes = []
+    results = hold("class", "random", tell=notes.append)
+    assert {row.name for row in results.standings} == {"ann", "numpy", "class/random", "random"}
+    assert (results.faults, ("ann", "numpy", 10) in results.pairs) == ((), True)
+    assert any("Passed over: plan.py" in note for note in notes)
+
+
+def test_nothing_carries_over_from_one_match_to_the_next():
+    source = """
+        import os
+        FIRST = not os.path.exists("seen.txt")
+        open("seen.txt", "w").close()
+        def choose(view, moves): return "paper" if FIRST else "scissors"
+    """
+    assert against_rock(source, repeats=3)[1].mean == 10
+    assert not Path("seen.txt").exists()
+
+
+def test_the_seed_reaches_every_source_of_chance_in_a_bot():
+    source = """
+        import random, secrets, numpy
+        random.seed()
+        draws = [
+            random.getrandbits(50), random.Random().getrandbits(50), secrets.randbits(50),
+            numpy.random.randint(2**30), numpy.random.default_rng().integers(2**50), hash("word"),
+        ]
+        print(*draws)
+        def choose(view, moves): return moves[0]
+    """
+    one, same, other = (
+        against_rock(source, seed=seed)[0].printed["bot"].split() for seed in (1, 1, 2)
+    )
+    assert one == same
+    assert [a != b for a, b in zip(one, other, strict=True)] == [True] * 6
+
+
+def test_a_newcomer_changes_no_other_pairs_result():
+    write_bots({"a.py": DICE, "b.py": DICE, "c.py": f"import random\nrandom.seed(0)\n{DICE}"})
+    assert (
+        hold("a.py", "b.py", rounds=99).pairs[0] == hold("c.py", "b.py", "a.py", rounds=99).pairs[0]
+    )
+
+
+def test_too_few_bots_is_explained():
+    write_bots({"bad.py": "def"})
+    with pytest.raises(rpsls.RpslsError, match=r"(?s)two bots that load.*bad.py, line 1"):
+        hold("bad.py", "random")

@@ -1,0 +1,71 @@
+"""A real Dask scheduler and two worker processes, all on loopback."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from tests.support.bots import DICE, hold, write_bots
+from tests.support.command import run, wait_until
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+SETTINGS = {"rounds": 30, "repeats": 4}
+
+
+@pytest.fixture
+def cluster(folder):
+    def start(program, *arguments):
+        home = folder / f"home-{len(processes)}"
+        home.mkdir()
+        command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *arguments, *LOOPBACK]
+        process = ending.enter_context(
+            subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL)
+        )
+        ending.callback(process.kill)
+        processes.append(process)
+
+    with ExitStack() as ending:
+        processes, card = [], folder / "scheduler.json"
+        start("scheduler", "--port", "0", "--scheduler-file", card)
+        wait_until(lambda: card.exists() and card.read_text().endswith("}"), 60)
+        address = json.loads(card.read_text())["address"]
+        for _ in range(2):
+            start("worker", address, "--nthreads", "1", "--no-nanny")
+        from distributed import Client
+
+        with Client(address) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address, processes[1:]
+
+
+def test_a_cluster_gives_the_local_result_even_when_a_worker_is_killed(cluster):
+    address, workers = cluster
+    helped = "import plan\ndef choose(view, moves): return plan.pick(moves)"
+    write_bots({"c/a.py": DICE, "c/b.py": helped, "c/plan.py": "from random import choice as pick"})
+    Path("odd.toml").write_text('gestures = ["x", "y", "z"]\ncycle = "beats-next"')
+    local = hold("c", "oracle", game="odd.toml", **SETTINGS)
+    arguments = ["c", "oracle", "--game", "odd.toml", "--rounds", 30, "--repeats", 4, "--seed", 1]
+    told = run("tournament", *arguments, "--cluster", address, "--json").stdout
+    assert json.loads(told) == local.to_dict()
+
+    def sabotage(done, total):
+        if done == 2:
+            workers[0].kill()
+            # The workers never had these files to read.
+            for path in (Path("odd.toml"), *Path("c").iterdir()):
+                path.unlink()
+
+    assert (
+        hold("c", "oracle", game="odd.toml", cluster=address, progress=sabotage, **SETTINGS)
+        == local
+    )
+    assert workers[0].wait() != 0
+
+
+def test_without_dask_the_message_says_how_to_get_it(folder):
+    Path("distributed.py").write_text("raise ImportError")
+    arguments = ["tournament", "random", "nash", "--cluster", "tcp://127.0.0.1:1"]
+    assert ".[dask]" in run(*arguments, status=1, PYTHONPATH=str(folder)).stderr

@@ -1,0 +1,97 @@
+import csv
+import json
+import statistics
+from concurrent.futures import ThreadPoolExecutor
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+import rpsls
+from tests.support.bots import DICE, PAPER, ROCK, hold, write_bots
+from tests.support.command import run
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+def test_the_json_has_its_promised_shape():
+    write_bots({"rocky.py": ROCK, "sheet.py": PAPER})
+    arguments = ["rocky.py", "sheet.py", "--game", "glico", "--rounds", 10, "--repeats", 2]
+    counts = {"format": "rpsls", "matches": 2, "ties": 0, "forfeits": 0, "interval": 0}
+    assert json.loads(run("tournament", *arguments, "--seed", 7, "--json").stdout) == {
+        "seed": 7,
+        "standings": [
+            {"name": "sheet", "wins": 2, "losses": 0, "mean": 60, **counts},
+            {"name": "rocky", "wins": 0, "losses": 2, "mean": -60, **counts},
+        ],
+        "pairs": [{"a": "rocky", "b": "sheet", "mean": -60}],
+        "faults": [],
+    }
+
+
+def test_the_result_is_the_same_whatever_the_jobs_and_the_order():
+    write_bots({"dice.py": DICE, "x/twin.py": DICE, "y/twin.py": DICE})
+    entrants, settings = ["oracle", "dice.py", "x", "y/twin.py"], {"rounds": 50, "repeats": 2}
+    alone = hold(*entrants, **settings)
+    assert {row.name for row in alone.standings} == {"oracle", "dice", "x/twin", "y/twin"}
+    assert hold(*entrants[::-1], **settings, jobs=2) == alone
+    with ThreadPoolExecutor(3) as threads:
+        assert hold(*entrants, **settings, executor=threads) == alone
+    assert hold(*entrants, **settings, seed=2).pairs != alone.pairs
+
+
+def test_the_interval_is_students_and_the_seats_swap():
+    (row, _) = hold("random", "nash", rounds=100, repeats=10, out="out").standings
+    matches = [rpsls.Match.from_json(path.read_bytes()) for path in Path("out/matches").iterdir()]
+    views = [match.view(match.names.index(row.name)) for match in matches]
+    nets = [view.wins - view.losses for view in views]
+    assert sum(view.seat for view in views) == 5
+    assert row.mean == pytest.approx(statistics.mean(nets))
+    # From a table of Student's t, for nine degrees of freedom.
+    assert row.interval == pytest.approx(2.262 * statistics.stdev(nets) / 10**0.5, rel=1e-3)
+
+
+def test_it_says_which_differences_are_within_chance():
+    assert len(hold("random", "nash", rounds=200, repeats=8).within_chance) == 1
+    assert hold("oracle", "novice", rounds=200, repeats=8).within_chance == ()
+    told = run("tournament", "random", "nash", "--rounds", 200, "--seed", 1, "--jobs", 1)
+    assert "within chance" in told.stdout
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.words = set(), []
+        self.feed(Path(path).read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags |= {tag, *(name for name, _ in attributes)}
+
+    def handle_data(self, data):
+        self.words.append(data)
+
+
+def test_names_and_output_stay_text_in_the_csv_and_the_report():
+    loud = "print('<script>')\ndef choose(view, moves): raise ValueError('<img src=x>')"
+    write_bots({"=1+1.py": PAPER, "<b>.py": ROCK, "loud.py": loud})
+    hold("=1+1.py", "<b>.py", "loud.py", out="out")
+    with Path("out/standings.csv").open(newline="") as file:
+        assert [row["name"] for row in csv.DictReader(file)] == ["'=1+1", "<b>", "loud"]
+    page = Page("out/report.html")
+    assert not page.tags & {"b", "script", "img", "link", "src", "href"}
+    assert {"=1+1", "<b>", "Head to head", "<script>\n"} <= set(page.words)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "told"),
+    [
+        (["random"], 2, "two different bots"),
+        (["random", "orakle"], 2, "Did you mean oracle"),
+        (["random", "ensign"], 2, "does not play rpsls"),
+        (["random", "gone.py"], 1, "no file or folder gone.py"),
+        (["random", "nash", "--repeats", 0], 2, "from 1 up"),
+        (["random", "nash", "--move-seconds", "nan"], 2, "time limit"),
+    ],
+)
+def test_a_wrong_call_is_explained(arguments, status, told):
+    assert told in run("tournament", *arguments, status=status).stderr

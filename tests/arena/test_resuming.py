@@ -1,0 +1,110 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+import rpsls
+from tests.support.bots import DICE, PAPER, ROCK, hold, write_bots
+from tests.support.command import COMMAND, run, wait_until
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+def snapshot(folder="out"):
+    files = filter(Path.is_file, Path(folder).rglob("*"))
+    return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in files}
+
+
+def replayed(before):
+    changed = (name for name, stamp in snapshot("out/matches").items() if before.get(name) != stamp)
+    return sorted(name.rsplit("-", 2)[0] for name in changed)
+
+
+def test_only_what_is_missing_damaged_or_outdated_is_played_again():
+    helped = "import plan\ndef choose(view, moves): return plan.MOVE"
+    write_bots({"c/a.py": DICE, "c/b.py": ROCK, "c/c.py": helped, "c/plan.py": "MOVE = 'rock'"})
+    first = hold("c", out="out", seed=None)
+    before = snapshot()
+    assert (hold("c", out="out", seed=None), replayed(before)) == (first, [])
+    next(Path("out/matches").glob("a-v-b-*")).write_text("{")
+    assert (hold("c", out="out", seed=None), replayed(before)) == (first, ["a-v-b"])
+    before = snapshot()
+    write_bots({"c/plan.py": "MOVE = 'paper'", "c/d.py": PAPER})
+    assert ("b", "c", -10) in hold("c", out="out", seed=None).pairs
+    assert replayed(before) == ["a-v-c", "a-v-d", "b-v-c", "b-v-d", "c-v-d"]
+
+
+@pytest.mark.parametrize(
+    ("entrant", "change", "told"),
+    [
+        ("nash", {"seed": 2}, "its seed differs"),
+        ("nash", {"rounds": 11}, "its rounds"),
+        ("nash", {"game": "rpsls"}, "its game"),
+        ("novice", {}, "its entrants"),
+    ],
+)
+def test_a_folder_from_a_different_tournament_is_refused_and_untouched(entrant, change, told):
+    hold("random", "nash", out="out")
+    before = snapshot()
+    with pytest.raises(rpsls.RpslsError, match=told):
+        hold("random", entrant, out="out", **change)
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "told"),
+    [
+        ("report.html", "mine", "no tournament.json"),
+        ("tournament.json", "[]", "damaged"),
+        ("tournament.json", '{"folder": "rpsls tournament", "format": 2}', "newer rpsls"),
+    ],
+)
+def test_someone_elses_files_are_not_overwritten(name, text, told):
+    write_bots({f"out/{name}": text})
+    with pytest.raises(rpsls.RpslsError, match=told):
+        hold("random", "nash", out="out")
+    assert Path("out", name).read_text() == text
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_tournament_leaves_no_process_and_goes_on(folder, how, jobs):
+    gate, stuck = folder / "gate", folder / "stuck"
+    sleeper = f"""
+        import os
+        def choose(view, moves):
+            while os.path.exists({str(gate)!r}): open({str(stuck)!r}, "w").close()
+            return "rock"
+    """
+    write_bots({"c/a.py": DICE, "c/b.py": DICE, "c/z.py": sleeper, "gate": ""})
+    arguments = ["tournament", "c", "--rounds", "20", "--repeats", "2", "--seed", "1", "--json"]
+    arguments += ["--move-seconds", "100", "--jobs", str(jobs)]
+    command = [COMMAND, *arguments, "--out", "out"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
+        try:
+            wait_until(lambda: stuck.exists() and list(Path("out/matches").glob("*.json")))
+            family = psutil.Process(process.pid).children(recursive=True)
+        finally:
+            # A terminal sends Ctrl-C to the whole group.
+            (os.killpg if how == "SIGINT" else os.kill)(process.pid, getattr(signal, how))
+        wait_until(lambda: all(map(is_gone, family)))
+        assert b"Traceback" not in process.stderr.read()
+    gate.unlink()
+    kept = snapshot("out/matches")
+    resumed = json.loads(run(*arguments, "--out", "out").stdout)
+    assert resumed == json.loads(run(*arguments).stdout)
+    assert resumed["faults"] == []
+    assert kept.items() <= snapshot("out/matches").items()
