@@ -47,3 +47,10 @@ def train(session: nox.Session) -> None:
     """Make the admiral's weights again for one variant."""
     install(session, "train")
     session.run("python", "tools/train_admiral.py", *session.posargs)
+
+
+@nox.session
+def fuzz(session: nox.Session) -> None:
+    """Fuzz one parser: ruleset, record, move, message or reply."""
+    install(session, "fuzz")
+    session.run("python", "tools/fuzz.py", *session.posargs)

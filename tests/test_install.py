@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from tests.support.command import ROOT, run
+from tests.support.command import ROOT, play, run
 from tests.support.needs import need
 
 
@@ -59,3 +59,21 @@ def test_a_wheel_built_from_a_git_url_plays(checkout, folder):
     )
     assert output.startswith(str(folder / "site"))
     assert "Total Games Played: 1" in output
+
+
+def test_the_nim_plugin_is_checked_played_replayed_and_entered_in_a_tournament(folder):
+    pip("install", "--target", folder / "site", ROOT / "docs/examples/nim")
+    site = {"PYTHONPATH": str(folder / "site")}
+    (folder / "tiny.toml").write_text('game = "nim"\nheaps = [\n2,\n99]')
+    assert "line 4: A heap has from 1 to 30" in run("check", "tiny.toml", status=1, **site).stdout
+    (folder / "tiny.toml").write_text('game = "nim"\nheaps = [1, 2]')
+    typed = "nine\n9 from 1\n1 from 2\n1 from 1\n1 from 2\n"
+    played = play("tiny.toml", "--record", "a.json", typed=typed, **site).stdout
+    assert all(words in played for words in ("Say how many", "cannot be played", "Heap 2: | |"))
+    assert played.endswith("Player wins the match!\n")
+    assert "1. Player: take 1 from heap 2" in run("replay", "a.json", **site).stdout
+    assert "Install the plugin" in run("replay", "a.json", status=1).stderr
+    (folder / "timid.py").write_text("def choose(view, moves): return moves[0]")
+    arguments = ["bouton", "timid.py", "--game", "nim", "--repeats", 4, "--json"]
+    results = json.loads(run("tournament", *arguments, **site).stdout)
+    assert (results["pairs"][0]["mean"], results["faults"]) == (1, [])

@@ -14,6 +14,7 @@ import rpsls
 from rpsls_web import create_app
 from tests.support import form
 from tests.support.command import SAMPLES
+from tests.support.examples import NIM
 from tests.support.needs import need
 from tests.support.rooms import serving
 
@@ -241,3 +242,15 @@ def test_your_tells_and_the_opponents_description(serve, visit):
     button(page, "Your tells").click()
     expect(page.locator("#tells")).to_contain_text("You play lizard: 100% of 10 times")
     expect(page.locator("#tells img")).to_be_visible()
+
+
+def test_a_plugins_game_is_played_on_the_plain_screen(serve, visit):
+    first, second = two_players(visit, serve(NIM, games=["nim"]))
+    for page, move in [
+        (first, "3 from heap 1"),
+        (second, "4 from heap 2"),
+        (first, "5 from heap 3"),
+    ]:
+        button(page, f"take {move}").click()
+    expect(second.locator("pre")).to_contain_text("Last move: take 5 from heap 3")
+    expect(second.locator("#status")).to_have_text("Player 1 wins the match!")

@@ -1,0 +1,22 @@
+from tests.support.examples import NIM
+
+
+def test_a_plugins_game_is_played_on_the_plain_screen(open_window, monkeypatch):
+    from tkinter import ttk
+
+    monkeypatch.setattr("rpsls_tk.screen.Screen.bot_delay_ms", 0)
+    window = open_window("nim", NIM, seed=1)
+    match, (moves,) = window.sitting.match, window.widgets(ttk.Treeview)
+    assert window.shows("Heap 3: | | | | |")
+    assert not window.enabled("Play")
+    expert = window.sitting.catalogue.bot("bouton", match.game)
+    while not match.outcome:
+        best = str(expert.choose(match.view(0), match.moves(0)))
+        (row,) = (row for row in moves.get_children() if moves.item(row, "text") == best)
+        moves.selection_set(row)
+        window.settle()
+        window.click("Play")
+        window.wait(lambda: match.waiting != (1,))
+    assert "Player wins the match!" in window.texts()
+    window.click("Rematch")
+    assert window.shows("Last move: none")
