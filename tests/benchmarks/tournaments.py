@@ -1,5 +1,6 @@
 """Tournaments beside kaggle-environments: the same games, their speed, and how they scale."""
 
+import compileall
 import json
 import tempfile
 from contextlib import chdir
@@ -12,7 +13,6 @@ from tests.support.bots import DICE, write_bots
 
 # Each writes down all that it is shown, and what it plays.
 AGENT = """
-import json
 from kaggle_environments.envs.rps.utils import get_score
 diary, tally = [], 0
 def agent(observation, configuration):
@@ -25,6 +25,7 @@ def agent(observation, configuration):
         settings = [configuration[key] for key in keys]
         diary.append([dict(observation), settings, move])
         if observation.step == configuration.episodeSteps - 2:
+            import json
             with open({diary!r}, "w") as file:
                 json.dump(diary, file)
     return move
@@ -81,8 +82,9 @@ def same_as_kaggle():
 
 
 def speed():
+    compileall.compile_dir(Path(rpsls.__file__).parent, quiet=1)
     write_agents(keeps_diary=False)
-    matches = 5
+    matches = 10
     times = interleaved(
         {
             "rpsls": lambda: seconds(lambda: here(3, matches)) / matches,

@@ -121,9 +121,14 @@ def _load(bots: list[Any]) -> list[Forfeit]:
 
 
 def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
-    """Bots are asked one at a time, so that neither's clock runs while the other has the core."""
     forfeits: list[Forfeit] = []
+    both_files = all(isinstance(bot, FileBot) for bot in bots)
     while not forfeits and (waiting := match.waiting):
+        # Quick bots think at once, which halves the waiting. Slow ones take turns, so that
+        # neither's clock runs while the other has the core.
+        if both_files and len(waiting) == 2 and bots[0].is_quick and bots[1].is_quick:
+            for seat in waiting:
+                bots[seat].ask(match.view(seat), match.moves(seat))
         for seat in waiting:
             try:
                 match.submit(seat, bots[seat].choose(match.view(seat), match.moves(seat)))

@@ -3,6 +3,7 @@
 import io
 import math
 import pickle
+import time
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ _STANDARD = {
     "spock": {"rock", "scissors"},
     "lizard": {"paper", "spock"},
 }
+_QUICK_SECONDS = 0.005
 _MOST_SECONDS = 86_400
 
 
@@ -60,6 +62,8 @@ class FileBot:
         self._process = BotProcess(entrant.path.name, entrant.helpers, seed % 2**32)
         self.close = weakref.finalize(self, self._process.close)
         self._seen = 0
+        self._asked: tuple[float, float] | None = None
+        self._last_took = math.inf
         self._logs: dict[int, tuple[list[Any], int]] = {}
         setup = {
             "file": entrant.path.name,
@@ -76,7 +80,7 @@ class FileBot:
             "seed": seed,
             **vars(limits),
         }
-        self._process.send(pickle.dumps(setup), limits.load_seconds)
+        self._process.send(setup, limits.load_seconds)
 
     @property
     def printed(self) -> str:
@@ -89,19 +93,35 @@ class FileBot:
         except BotFault as fault:
             raise BotFault(NO_BOT if fault.kind == NO_BOT else "load", str(fault)) from None
 
-    def choose(self, view: Any, moves: Sequence[Any]) -> str:
-        seconds, request = self._limits.move_seconds, (view, moves)
+    @property
+    def is_quick(self) -> bool:
+        return self._last_took < _QUICK_SECONDS
+
+    def ask(self, view: Any, moves: Sequence[Any]) -> None:
+        """Set it thinking. ``choose`` then collects the answer."""
+        seconds = self._limits.move_seconds
         if isinstance(view, GestureView):
-            new = zip(view.mine[self._seen :], view.theirs[self._seen :], strict=True)
-            rounds = [(mine.position, theirs.position) for mine, theirs in new]
-            self._seen, seconds = view.played, seconds * max(len(rounds), 1)
-            data = pickle.dumps((seconds, rounds))
+            mine, theirs = view.mine, view.theirs
+            rounds = [
+                (mine[n].position, theirs[n].position) for n in range(self._seen, view.played)
+            ]
+            self._seen, seconds = view.played, seconds * (len(rounds) or 1)
+            request: object = rounds
         else:
             buffer = io.BytesIO()
-            _ViewPickler(buffer, self._logs).dump((seconds, request))
-            data = buffer.getvalue()
-        self._process.send(data, seconds)
-        return self._process.receive("move", seconds)
+            _ViewPickler(buffer, self._logs).dump((view, moves))
+            request = buffer.getvalue()
+        self._asked = time.monotonic(), seconds
+        self._process.send((seconds, request), seconds)
+
+    def choose(self, view: Any, moves: Sequence[Any]) -> str:
+        if self._asked is None:
+            self.ask(view, moves)
+        assert self._asked
+        (since, seconds), self._asked = self._asked, None
+        move = self._process.receive("move", seconds)
+        self._last_took = time.monotonic() - since
+        return move
 
 
 class _ViewPickler(pickle.Pickler):

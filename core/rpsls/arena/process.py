@@ -1,5 +1,6 @@
 """A bot's process, from the outside: starting it, talking to it, and making sure that it ends."""
 
+import marshal
 import os
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from rpsls.arena.replies import MOST_BYTES, BotFault, read_reply
 
@@ -69,12 +71,13 @@ class BotProcess:
         """The start of what the bot printed."""
         return self._printed.decode("utf-8", "replace")
 
-    def send(self, request: bytes, seconds: float) -> None:
+    def send(self, request: Any, seconds: float) -> None:
+        data = marshal.dumps(request)
         assert self._process.stdin
         self._deadline = time.monotonic() + seconds + _EXTRA_SECONDS
         # If it has died, the missing reply says so.
         with suppress(OSError):
-            self._process.stdin.write(request)
+            self._process.stdin.write(len(data).to_bytes(4) + data)
             self._process.stdin.flush()
         self._deadline = None
 

@@ -1,8 +1,13 @@
 """Saying what went wrong in a bot, and where."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Sequence
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
 
 HOME = os.getcwd()
 _PYTHON_2_SIGNS = (

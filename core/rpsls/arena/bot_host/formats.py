@@ -1,14 +1,19 @@
 """Loading a bot's file, and telling which format it is in."""
 
+from __future__ import annotations
+
 import os
 import sys
-from collections.abc import Callable
 from types import CodeType, ModuleType
-from typing import Any
 
 from . import kaggle
 from .faults import HOME, Fault
 from .players import Contest, FreeCodeCamp, Kaggle, Native, Player
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 _PLAYERS: dict[str, Callable[[Any, dict[str, Any]], Player]] = {
     player.format: player for player in (Native, Kaggle, FreeCodeCamp)

@@ -1,10 +1,14 @@
 """Keeping a bot's accidents to itself."""
 
+from __future__ import annotations
+
 import os
 import random
 import sys
-from contextlib import suppress
-from typing import Any, BinaryIO, NoReturn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, BinaryIO, NoReturn
 
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -29,8 +33,10 @@ def prepare(setup: dict[str, Any]) -> None:
         import resource
 
         limit = setup["megabytes"] << 20
-        with suppress(ValueError, OSError, OverflowError):
+        try:
             resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+        except (ValueError, OSError, OverflowError):
+            pass
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
@@ -53,8 +59,10 @@ def _seed_everything(seed: int) -> None:
 
 def flush_output() -> None:
     # The bot may have closed or replaced it.
-    with suppress(Exception):
+    try:
         sys.stdout.flush()
+    except Exception:
+        pass
 
 
 def leave() -> NoReturn:

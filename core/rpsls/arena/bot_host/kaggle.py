@@ -1,18 +1,24 @@
 """What a Kaggle agent expects to be handed, and to import."""
 
+from __future__ import annotations
+
 import sys
 from types import ModuleType
-from typing import Any, NoReturn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import NoReturn
 
 # By number: rock, paper, scissors, Spock, lizard.
 _BEATS = ((2, 4), (0, 3), (1, 4), (0, 2), (1, 3))
 _USUAL_ROUNDS = 1000
 
 
-class Struct(dict[str, Any]):
+class Struct(dict[str, object]):
     """Its keys are attributes too."""
 
-    def __init__(self, **entries: Any) -> None:
+    def __init__(self, entries: Mapping[str, object]) -> None:
         super().__init__(entries)
         self.__dict__ = self
 
@@ -35,13 +41,13 @@ class Episode:
         }
 
     def arguments(self, mine: int | None, theirs: int | None) -> tuple[Struct, Struct]:
-        observation = Struct(remainingOverageTime=60)
+        observation = Struct({"remainingOverageTime": 60})
         if mine is not None and theirs is not None:
             self._step += 1
             self._reward += int(get_score(mine, theirs))
             observation["lastOpponentAction"] = theirs
         observation.update(step=self._step, reward=self._reward)
-        return observation, Struct(**self._configuration)
+        return observation, Struct(self._configuration)
 
 
 def stand_in_for_the_package() -> None:

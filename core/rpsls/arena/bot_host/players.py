@@ -1,15 +1,20 @@
 """Calling a bot as its format expects.
 
 In a gesture game a request is the rounds not yet seen, each a pair of positions in the ruleset with
-this bot's first. In any other game it is the view and the moves.
+this bot's first. In any other game it is the view and the moves, pickled.
 """
+
+from __future__ import annotations
 
 import operator
 from types import CodeType
-from typing import Any
 
 from . import kaggle
 from .faults import Fault, shown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 Rounds = list[tuple[int, int]]
 _CLASSIC = ("rock", "paper", "scissors")
@@ -38,32 +43,17 @@ class Native(Player):
 
     def __init__(self, function: Any, setup: dict[str, Any]) -> None:
         super().__init__(function, setup)
-        self._mirror = None
-        if setup["gestures"]:
-            from rpsls import Match, Source
-            from rpsls.gestures.reader import read_ruleset
+        from .views import GestureViews, PickledViews
 
-            rules = read_ruleset(Source(setup["ruleset"]))
-            self._mirror = Match(rules, best_of=setup["best_of"], rounds=setup["rounds"], seed=0)
+        self._views = GestureViews(setup) if setup["gestures"] else PickledViews()
 
     def move(self, request: Any) -> str:
-        if mirror := self._mirror:
-            seat, moves = self.setup["seat"], mirror.game.gestures
-            for mine, theirs in request:
-                mirror.submit(seat, moves[mine])
-                mirror.submit(1 - seat, moves[theirs])
-            view = mirror.view(seat)
-        else:
-            view, moves = request
+        view, moves = self._views.update(request)
         move = self.function(view, moves)
-        if mirror and isinstance(move, str):
-            # A prefix is a courtesy to people. From a bot it is more likely a slip.
-            move = mirror.game._lexicon.exact(move) or move
-            if move in moves:
-                return str(move)
-        elif not mirror and (isinstance(move, str) or type(move) in map(type, moves)):
-            return str(move)
-        raise self.illegal(move, "one of the moves")
+        text = self._views.text_of(move, moves)
+        if text is None:
+            raise self.illegal(move, "one of the moves")
+        return text
 
 
 class _Foreign(Player):

@@ -1,14 +1,19 @@
 """The clock on a bot, kept inside its process so that a time-out can name the line."""
 
+from __future__ import annotations
+
 import _thread
 import faulthandler
 import os
 import sys
 import time
-from collections.abc import Callable
 
 from .faults import Fault, place
 from .isolation import leave
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _TICK_SECONDS = 0.02
 _TICKS_BETWEEN_LAST_RESORTS = 25
