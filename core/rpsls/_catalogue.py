@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from rpsls._chance import Chance
 from rpsls._errors import BotError, RpslsError, RulesetError, WrongCall
-from rpsls._game import AnyGame
+from rpsls._game import AnyGame, require_game
 from rpsls._hooks import Bot, BotSpec, Family, Frontend
 from rpsls._plugins import Warn, load_plugins
 from rpsls._shelf import Entry, expanded, read_entries, user_folders
@@ -83,6 +83,7 @@ class Catalogue:
 
     def bot(self, name: str, game: AnyGame, seed: int | None = None) -> Bot:
         """A fresh bot for one match of the game."""
+        require_game(game)
         spec, chance = self._bot_spec(name, game), Chance(seed)
         try:
             return spec.make(game, chance)

@@ -1,7 +1,7 @@
 """Every way in which the library says no."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
 class RpslsError(Exception):
@@ -20,7 +20,8 @@ class AmbiguousMove(IllegalMove):
         self.candidates = tuple(candidates)
 
 
-class Problem(NamedTuple):
+@dataclass(frozen=True)
+class Problem:
     """One mistake in a ruleset. ``line`` is None where no line is at fault."""
 
     line: int | None
@@ -55,7 +56,7 @@ class FileError(RpslsError):
         self.line = line
 
 
-class WrongCall(RpslsError):
+class WrongCall(RpslsError, ValueError):
     """An argument that makes no sense: an unknown name, or a best of 4."""
 
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from rpsls._chance import Chance, as_integer
 from rpsls._errors import WrongCall
 from rpsls._source import Source
+from rpsls._text import quoted
 
 State = TypeVar("State")
 View = TypeVar("View")
@@ -88,4 +89,9 @@ class Length:
 class PlayedInRounds(Protocol):
     """A game with no end of its own, so that its players choose the length."""
 
-    def start_rounds(self, length: Length) -> Any: ...
+    def _start_rounds(self, length: Length) -> Any: ...
+
+
+def require_game(game: object) -> None:
+    if not hasattr(game, "to_move"):
+        raise WrongCall(f"This needs a game from rpsls.load(), not {quoted(game)}.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from os import PathLike
 from typing import Any, Protocol
 
@@ -29,6 +29,7 @@ class Family:
 
     name: str
     read: Callable[[Source], AnyGame]
+    _: KW_ONLY
     #: The keys that its rulesets may have besides the common ones. Any other is an error.
     keys: Sequence[str] = ()
     default_bot: str = "random"
@@ -41,6 +42,7 @@ class BotSpec:
     name: str
     summary: str
     make: Callable[[Any, Chance], Bot]
+    _: KW_ONLY
     #: The family that it plays, or None for every game.
     family: str | None = None
 
@@ -61,6 +63,7 @@ class Frontend:
     name: str
     summary: str
     run: Callable[..., None]
+    _: KW_ONLY
     options: Sequence[Option] = ()
     #: Returns what this machine lacks and how to get it, or None where the frontend can run.
     missing: Callable[[], str | None] | None = None

@@ -6,7 +6,7 @@ from typing import Any
 from rpsls._catalogue import Catalogue, installed
 from rpsls._chance import Chance, as_integer, seed_or_fresh
 from rpsls._errors import IllegalMove, RecordError, RulesetError, WrongCall
-from rpsls._game import SEATS, AnyGame, Length, Outcome, PlayedInRounds
+from rpsls._game import SEATS, AnyGame, Length, Outcome, PlayedInRounds, require_game
 from rpsls._record import Record, parse_record
 from rpsls._source import Source
 from rpsls._text import one_line, quoted
@@ -28,22 +28,21 @@ class Match:
         names: Sequence[str] = ("Player 1", "Player 2"),
         bots: Sequence[str | None] = (None, None),
     ) -> None:
-        if not hasattr(game, "to_move"):
-            raise WrongCall(f"A match needs a game from rpsls.load(), not {quoted(game)}.")
-        if isinstance(names, str) or len(names) != 2 or len(bots) != 2:
-            raise WrongCall("A match has two seats, so it takes two names and two bots or Nones.")
+        require_game(game)
+        if not (_is_pair(names) and _is_pair(bots)) or any(b and type(b) is not str for b in bots):
+            raise WrongCall("A match takes two names, and for bots two names or Nones.")
         self._game = game
         self._length = Length(best_of, rounds)
         self._seed = seed_or_fresh(seed)
         self._names = (one_line(str(names[0])), one_line(str(names[1])))
-        self._bots = (bots[0], bots[1])
+        self._bots = (bots[0] or None, bots[1] or None)
         self._chance = Chance(self._seed)
         self._made: tuple[list[Any], list[Any]] = ([], [])
         self._waiting: tuple[int, ...]
         if not self._length:
             self._enter(game.start(self._chance))
         elif isinstance(game, PlayedInRounds):
-            self._enter(game.start_rounds(self._length))
+            self._enter(game._start_rounds(self._length))
         else:
             raise WrongCall(
                 f"{game.source.name} is played to its own end, so it takes no number of rounds."
@@ -57,6 +56,14 @@ class Match:
     def seed(self) -> int:
         """Hidden state: whoever knows it knows every shuffle."""
         return self._seed
+
+    @property
+    def best_of(self) -> int | None:
+        return self._length.best_of
+
+    @property
+    def rounds(self) -> int | None:
+        return self._length.rounds
 
     @property
     def names(self) -> tuple[str, str]:
@@ -162,6 +169,10 @@ class Match:
         if meant not in legal:
             raise IllegalMove(f"{quoted(str(meant))} cannot be played now.")
         return legal[legal.index(meant)]
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list | tuple) and len(value) == 2
 
 
 def _seat(seat: object) -> int:

@@ -17,6 +17,18 @@ _RETURNS: dict[str, tuple[type, ...]] = {
     "rpsls_bots": (BotSpec,),
     "rpsls_frontends": (Frontend,),
 }
+_TAKEN_OPTIONS = (
+    "game",
+    "frontend",
+    "against",
+    "best-of",
+    "rounds",
+    "seed",
+    "record",
+    "resume",
+    "help",
+    "sitting",
+)
 
 
 class Plugin(NamedTuple):
@@ -80,7 +92,10 @@ def _items(hook: str, result: Any) -> list[Any]:
         if isinstance(item, Family | BotSpec | Frontend) and not isinstance(item.name, str):
             raise TypeError(f"{hook} returned something named {item.name!r}, which is not text")
         if isinstance(item, Frontend) and not all(map(_is_option, item.options)):
-            raise TypeError(f"the options of {item.name} must be Options, named like no-browser")
+            raise TypeError(
+                f"the options of {item.name} must be Options, named like no-browser and not like "
+                "one of rpsls play's own, and a switch must default to False"
+            )
     return items
 
 
@@ -89,5 +104,7 @@ def _is_option(option: object) -> bool:
         isinstance(option, Option)
         and option.name[:1].isalpha()
         and option.name.replace("-", "_").isidentifier()
+        and option.name.replace("_", "-") not in _TAKEN_OPTIONS
         and isinstance(option.default, str | int | float)
+        and option.default is not True
     )

@@ -25,6 +25,8 @@ class Record:
     #: Each seat's moves as text, in the order that it made them.
     moves: tuple[Sequence[str], Sequence[str]]
     outcome: Outcome | None
+    #: Why a tournament stopped the match early, by seat.
+    forfeits: tuple[tuple[int, str], ...] = ()
 
     def to_json(self) -> str:
         outcome = self.outcome and {"winner": self.outcome.winner, "points": self.outcome.points}
@@ -81,7 +83,15 @@ def parse_record(text: str | bytes) -> Record:
         bots=(_field(first, "bot", str, None), _field(second, "bot", str, None)),
         moves=(mine, theirs),
         outcome=_outcome(_field(data, "outcome", dict, None)),
+        forfeits=_forfeits(_field(data, "tournament", dict, None) or {"forfeits": []}),
     )
+
+
+def _forfeits(data: dict[str, Any]) -> tuple[tuple[int, str], ...]:
+    entries = _field(data, "forfeits", list)
+    if not all(isinstance(entry, dict) and entry.get("seat") in (0, 1) for entry in entries):
+        raise _damaged("forfeits")
+    return tuple((_field(entry, "seat", int), _field(entry, "message", str)) for entry in entries)
 
 
 def _parse_json(text: str | bytes) -> object:

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from rpsls._catalogue import Catalogue, installed, looks_like_path
 from rpsls._errors import Problem, RpslsError, RulesetError
-from rpsls._game import AnyGame
+from rpsls._game import AnyGame, require_game
 from rpsls._text import counted
 from rpsls.gestures.ruleset import Ruleset
 
@@ -34,7 +34,7 @@ class Report:
         return {
             "name": self.name,
             "valid": self.valid,
-            "errors": [problem._asdict() for problem in self.errors],
+            "errors": [asdict(problem) for problem in self.errors],
             "balanced": self.balanced,
             "tie_chance": self.tie_chance,
             "best_mix": self.best_mix and dict(self.best_mix),
@@ -47,6 +47,8 @@ class Report:
 
 def check(game: str | os.PathLike[str] | AnyGame, catalogue: Catalogue | None = None) -> Report:
     """Check a game, or the one with this name or path. A bad ruleset is a report, not an error."""
+    if not isinstance(game, str | os.PathLike):
+        require_game(game)
     given = os.fspath(game) if isinstance(game, str | os.PathLike) else game.source.name
     try:
         if isinstance(game, str | os.PathLike):

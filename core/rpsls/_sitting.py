@@ -9,7 +9,7 @@ from typing import Any, Self
 from rpsls._catalogue import FILE_MARK, Catalogue, installed, names_a_file
 from rpsls._chance import derive_seed
 from rpsls._errors import BotError, IllegalMove, RecordError, RpslsError, WrongCall
-from rpsls._game import AnyGame
+from rpsls._game import AnyGame, require_game
 from rpsls._hooks import Bot
 from rpsls._match import Match, restore
 from rpsls._plugins import Warn
@@ -125,7 +125,7 @@ class Sitting:
         self._match.submit(seat, move)
         if self._recorder:
             # A move that waits for the other's is written on closing, not while it is a secret.
-            self._recorder.moved(self.tell, save=not self._match._locked)
+            self._recorder.moved(self._match, self.tell, save=not self._match._locked)
 
     def play_bots(self) -> None:
         """Make every move that a bot owes. Call it before asking a person for theirs."""
@@ -149,14 +149,12 @@ class Sitting:
         except IllegalMove as error:
             raise BotError(f"The bot {turn.name} made an illegal move. {error}") from None
         if self._recorder and not self._match._locked:
-            self._recorder.moved(self.tell, save=True)
+            self._recorder.moved(self._match, self.tell, save=True)
 
     def rematch(self) -> None:
         """Start from nothing, with the same game, opponent and length, and a new seed."""
-        length = self._match._length
-        self.change(
-            self._match.game, against=self.against, best_of=length.best_of, rounds=length.rounds
-        )
+        match = self._match
+        self.change(match.game, against=self.against, best_of=match.best_of, rounds=match.rounds)
 
     def change(
         self,
@@ -166,11 +164,9 @@ class Sitting:
         best_of: int | None = None,
         rounds: int | None = None,
     ) -> None:
-        """Start from nothing, with these settings and a new seed."""
+        """Start from nothing, with a new seed. What is left out is as in a new Sitting."""
         seed = derive_seed(self._match.seed, "next", self._secret)
         self._seat(self._new_match(game, against, best_of, rounds, seed))
-        if self._recorder:
-            self._recorder.follow(self._match, self.tell)
 
     def close(self) -> None:
         """Save what is not yet saved."""
@@ -201,6 +197,7 @@ class Sitting:
         rounds: int | None,
         seed: int | None,
     ) -> Match:
+        require_game(game)
         human = against is not None and against.casefold() == HUMAN
         bots = (None, None if human else self._admit(against, game))
         names = _usual_names(bots)
@@ -216,15 +213,18 @@ class Sitting:
         return self.catalogue._bot_spec(against, game).name
 
     def _seat(self, match: Match) -> None:
-        # The count of moves is in the seed so that a resumed bot does not repeat its opening.
-        self._bots = {
-            seat: self.catalogue._unmade_bot(
-                name, match.game, derive_seed(match.seed, "bot", seat, len(match._made[seat]))
-            )
-            for seat, name in enumerate(match.bots)
-            if name is not None
-        }
+        # A record may spell a name in another case.
+        first, second = (
+            name and self.catalogue._bot_spec(name, match.game).name for name in match.bots
+        )
+        match._bots = first, second
+        self._bots = {s: self._new_bot(name, match, s) for s, name in enumerate(match.bots) if name}
         self._match = match
+
+    def _new_bot(self, name: str, match: Match, seat: int) -> Bot:
+        # The count of moves is in the seed so that a resumed bot does not repeat its opening.
+        seed = derive_seed(match.seed, "bot", seat, len(match._made[seat]))
+        return self.catalogue._unmade_bot(name, match.game, seed)
 
     def _name_people(self, names: Sequence[str]) -> None:
         """Give the seats these names. An empty one leaves a seat its usual name."""

@@ -28,8 +28,10 @@ def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
         yield from _cards(match)
     else:
         yield from _moves(record, opening(record, catalogue))
-    if match.outcome is None:
-        yield "The match ended in a forfeit." if all(match.bots) else "The match is unfinished."
+    for seat, reason in record.forfeits:
+        yield f"{match.names[seat]} forfeited. {one_line(reason)}"
+    if match.outcome is None and not record.forfeits:
+        yield "The match is unfinished."
 
 
 def _rounds(match: Match) -> Iterator[str]:

@@ -10,6 +10,8 @@ from rpsls_display.wording import Cast, outcome_line
 
 Result = Literal["win", "lose", "tie"]
 
+HAS_CHOSEN = "Has chosen"
+INVITATION = "Choose a gesture, then press Play."
 _FULL_STOPS = " .!。！"
 
 

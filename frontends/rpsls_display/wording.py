@@ -40,6 +40,10 @@ def length_label(game: AnyGame, length: Length) -> str:
     return "Open-ended" if isinstance(game, PlayedInRounds) else "To the end"
 
 
+def rules_title(game: AnyGame) -> str:
+    return "Winning Combinations" if isinstance(game, rpsls.Ruleset) else "How to Play"
+
+
 def opponents(sitting: rpsls.Sitting) -> dict[str, str]:
     """Whom one can play at this screen, each with a line about them."""
     found = {spec.name: spec.summary for spec in sitting.catalogue.bots(sitting.match.game)}

@@ -6,7 +6,7 @@ from tkinter.ttk import Frame
 
 from rpsls import Sitting
 from rpsls_display.waiting import PAUSE_BETWEEN_MOVES_SECONDS
-from rpsls_display.wording import Cast
+from rpsls_display.wording import Cast, rules_title
 from rpsls_tk.dialogs import Dialog, TextDialog
 from rpsls_tk.look import Look
 from rpsls_tk.thinker import Thinker
@@ -16,7 +16,6 @@ class Screen(Frame):
     """Shows one match, and moves for its bot. Reset makes a new screen, so nothing lingers."""
 
     bot_delay_ms = round(PAUSE_BETWEEN_MOVES_SECONDS * 1000)
-    rules_title = "Rules"
 
     def __init__(
         self, parent: tk.Misc, look: Look, sitting: Sitting, rematch: Callable[[], None]
@@ -27,6 +26,7 @@ class Screen(Frame):
         self.rematch = rematch
         self.match = sitting.match
         self.cast = Cast.of(self.match)
+        self.rules_title = rules_title(self.match.game)
         self.two_people = len(sitting.people) == 2
         self._thinker = Thinker(self)
 

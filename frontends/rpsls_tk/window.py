@@ -48,7 +48,7 @@ class Window:
         self._settings.grid(row=1, sticky="ew", pady=(look.px(6), look.px(12)))
         self._footer = self._build_footer()
         self._footer.grid(row=3, sticky="ew", pady=(look.px(12), 0))
-        sitting.tell = self._tell
+        self._tell_elsewhere, sitting.tell = sitting.tell, self._tell
         self._screen: Screen | None = None
         self._show_match()
         self._bind_keys()
@@ -64,6 +64,7 @@ class Window:
             raise self._interruption
 
     def close(self) -> None:
+        self._sitting.tell = self._tell_elsewhere
         self.root.after_cancel(self._heartbeat)
         self.root.destroy()
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from rpsls import RpslsError, Sitting
-from rpsls._chance import derive_seed
 from rpsls._sitting import BotTurn
 from rpsls_display.waiting import PAUSE_BETWEEN_MOVES_SECONDS, in_background
 
@@ -31,6 +30,8 @@ class Computer:
     def act(self) -> None:
         """Do whatever the computer owes. Call it after every change in the room."""
         match = self._match
+        if not any(map(self._covers, (0, 1))):
+            self.failure = None
         for seat in list(self._held):
             if not self._covers(seat):
                 del self._held[seat]
@@ -71,8 +72,7 @@ class Computer:
     def _stand_in_turn(self, seat: int) -> BotTurn:
         match = self._match
         if seat not in self._stand_ins:
-            seed = derive_seed(match.seed, "stand-in", seat, len(match._made[seat]))
-            self._stand_ins[seat] = self._sitting.catalogue._unmade_bot(self._bot, match.game, seed)
+            self._stand_ins[seat] = self._sitting._new_bot(self._bot, match, seat)
         return BotTurn(self._bot, seat, self._stand_ins[seat], match.view(seat), match.moves(seat))
 
     def _play(self, seat: int, move: object) -> None:

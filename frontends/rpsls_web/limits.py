@@ -1,9 +1,10 @@
 """How much the server puts up with."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
-class Limits(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Limits:
     rooms: int = 1000
     watchers: int = 20
     message_bytes: int = 2048

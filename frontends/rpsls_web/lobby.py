@@ -5,6 +5,8 @@ import secrets
 import time
 
 from rpsls import RpslsError, Sitting
+from rpsls._catalogue import FILE_MARK
+from rpsls._sitting import HUMAN
 from rpsls_web.limits import Limits
 from rpsls_web.offer import Offer
 from rpsls_web.room import Room
@@ -20,9 +22,10 @@ class Lobby:
         self._timers: dict[str, asyncio.TimerHandle] = {}
 
     def adopt(self, sitting: Sitting) -> str:
-        """Make the host's own room. Its link has been printed, so it never expires."""
+        """Make a room that never expires, as the host's own must not."""
+        bot = self.offer.bot if sitting.against == HUMAN else sitting.against
         code = secrets.token_urlsafe(_CODE_BYTES)
-        self.rooms[code] = Room(sitting, self.offer.bot, self.offer, self.limits)
+        self.rooms[code] = Room(sitting, bot, self.offer, self.limits)
         return code
 
     def open_room(self) -> str:
@@ -31,7 +34,7 @@ class Lobby:
         offer = self.offer
         sitting = Sitting(
             offer.games[0],
-            against=offer.bot,
+            against=None if offer.bot.startswith(FILE_MARK) else offer.bot,
             best_of=offer.length.best_of,
             rounds=offer.length.rounds,
             catalogue=offer.catalogue,

@@ -18,4 +18,8 @@ def _run(sitting: rpsls.Sitting, host: str, port: int, no_browser: bool, origin:
 
 @rpsls.hookimpl
 def rpsls_frontends() -> list[rpsls.Frontend]:
-    return [rpsls.Frontend("web", "Opens a room that a friend can join by link.", _run, _OPTIONS)]
+    return [
+        rpsls.Frontend(
+            "web", "Opens a room that a friend can join by link.", _run, options=_OPTIONS
+        )
+    ]

@@ -5,6 +5,7 @@ import secrets
 import time
 
 from rpsls import IllegalMove, Match, RpslsError, Sitting
+from rpsls._catalogue import FILE_MARK
 from rpsls._game import AnyGame, Length
 from rpsls._sitting import HUMAN
 from rpsls._text import one_line
@@ -19,6 +20,9 @@ _MOST_NAME_LENGTH = 20
 class Room:
     def __init__(self, sitting: Sitting, bot: str, offer: Offer, limits: Limits) -> None:
         self.sitting, self.bot, self.offer, self.limits = sitting, bot, offer, limits
+        # A bot from a file takes a process, so only the room that was opened with it may have it.
+        self._own_bot = bot
+        self._resumed = sitting.match if sitting.match._has_begun else None
         # A downloaded record shows its seed, which must say nothing about the next match's.
         sitting._secret = secrets.token_hex(16)
         self.guests: list[Guest] = []
@@ -48,6 +52,8 @@ class Room:
         if self.match.bots[number]:
             return True
         seat = self.seats[number]
+        if seat is None and self.match is self._resumed:
+            return False
         return not (seat and (seat.guest or seat.grace)) and self.is_here(1 - number)
 
     def ticket(self, number: int) -> str:
@@ -57,7 +63,8 @@ class Room:
     def join(self, guest: Guest, token: str, spare_token: str) -> None:
         """The spare is from another tab of the browser, so it takes only a seat left vacant."""
         guest.name = _tidy(guest.name)
-        for seat in filter(None, self.seats):
+        taken = [seat for seat in self.seats if seat]
+        for seat in taken:
             if seat.opens_to(token) or (seat.opens_to(spare_token) and not seat.guest):
                 if seat.guest:
                     self.guests.remove(seat.guest)
@@ -66,7 +73,8 @@ class Room:
                 seat.end_grace()
                 break
         else:
-            if None in self.seats:
+            # A player who opens their own link again must not unseat the computer by accident.
+            if None in self.seats and not any(seat.opens_to(spare_token) for seat in taken):
                 self._seat(guest)
             elif sum(self.seat_of(each) is None for each in self.guests) >= self.limits.watchers:
                 raise RpslsError(f"This room is full: it has {self.limits.watchers} watchers.")
@@ -107,6 +115,8 @@ class Room:
     def configure(self, guest: Guest, game: int, bot: str, length: int) -> None:
         if self._player(guest) != 0:
             raise RpslsError("Only the room's maker can change the game.")
+        if bot.startswith(FILE_MARK) and bot != self._own_bot:
+            raise RpslsError("That bot plays only in the host's own room.")
         chosen, self.bot, how_long = self.offer.choose(game, bot, length)
         self._restart(f"{self.match.names[0]} changed the game.", guest, (chosen, how_long))
 
@@ -164,7 +174,9 @@ class Room:
 
     def _used(self) -> None:
         self.last_used = time.monotonic()
-        self.sitting._name_people([seat.name if seat else "" for seat in self.seats])
+        recorded = self.match.names if self.match is self._resumed else ("", "")
+        seated = zip(self.seats, recorded, strict=True)
+        self.sitting._name_people([(seat and seat.name) or name for seat, name in seated])
         self._changed()
 
     def _changed(self) -> None:

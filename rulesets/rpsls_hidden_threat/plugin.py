@@ -37,7 +37,7 @@ def _admiral(game: HiddenThreat, chance: rpsls.Chance) -> Admiral:
 @rpsls.hookimpl
 def rpsls_games() -> list[rpsls.Family]:
     keys = ("fleet", "sea", "columns", "deck", "hand", "powers")
-    return [rpsls.Family(FAMILY, _read, keys, default_bot="ensign")]
+    return [rpsls.Family(FAMILY, _read, keys=keys, default_bot="ensign")]
 
 
 @rpsls.hookimpl
@@ -48,6 +48,10 @@ def rpsls_rulesets() -> list[Path]:
 @rpsls.hookimpl
 def rpsls_bots() -> list[rpsls.BotSpec]:
     return [
-        rpsls.BotSpec("ensign", "Plays the card game by sound rules of thumb.", _ensign, FAMILY),
-        rpsls.BotSpec("admiral", "Learnt the card game by playing itself.", _admiral, FAMILY),
+        rpsls.BotSpec(
+            "ensign", "Plays the card game by sound rules of thumb.", _ensign, family=FAMILY
+        ),
+        rpsls.BotSpec(
+            "admiral", "Learnt the card game by playing itself.", _admiral, family=FAMILY
+        ),
     ]

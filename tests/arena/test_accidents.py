@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import astuple
 from pathlib import Path
 
 import psutil
@@ -154,7 +155,7 @@ def test_helpers_and_data_travel_and_a_classmates_name_shadows_nothing():
     notes = []
     results = hold("class", "random", tell=notes.append)
     assert {row.name for row in results.standings} == {"ann", "numpy", "class/random", "random"}
-    assert (results.faults, ("ann", "numpy", 10) in results.pairs) == ((), True)
+    assert (results.faults, ("ann", "numpy", 10) in map(astuple, results.pairs)) == ((), True)
     assert any("Passed over: plan.py" in note for note in notes)
 
 

@@ -48,6 +48,7 @@ def test_the_stand_in_for_get_score_follows_the_rules():
         ("class A:\n def __call__(self, obs, conf): return 1\nit = A()", "bot.py", "kaggle"),
         ('output = "P"', "rpscontest:bot.py", "rpscontest"),
         ('if input == "": output = "P"\nelse: output = output', "bot.py", "rpscontest"),
+        ('def choose(m): return "P"\noutput = choose(input)', "bot.py", "rpscontest"),
         ('def player(last, seen=[]): return "P"\ndef helper(): pass', "bot.py", "fcc"),
         (
             'def abbey(prev_play): return "P"\ndef kris(prev_play): return "S"',

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import astuple
 from pathlib import Path
 
 import psutil
@@ -35,7 +36,7 @@ def test_only_what_is_missing_damaged_or_outdated_is_played_again():
     assert (hold("c", out="out", seed=None), replayed(before)) == (first, ["a-v-b"])
     before = snapshot()
     write_bots({"c/plan.py": "MOVE = 'paper'", "c/d.py": PAPER})
-    assert ("b", "c", -10) in hold("c", out="out", seed=None).pairs
+    assert ("b", "c", -10) in map(astuple, hold("c", out="out", seed=None).pairs)
     assert replayed(before) == ["a-v-c", "a-v-d", "b-v-c", "b-v-d", "c-v-d"]
 
 
@@ -108,3 +109,13 @@ def test_an_interrupted_tournament_leaves_no_process_and_goes_on(folder, how, jo
     assert resumed == json.loads(run(*arguments).stdout)
     assert resumed["faults"] == []
     assert kept.items() <= snapshot("out/matches").items()
+
+
+def test_more_repeats_add_to_a_folder_and_a_locked_csv_hides_no_results():
+    hold("random", "nash", out="out")
+    before, notes = snapshot(), []
+    Path("out/standings.csv").unlink()
+    Path("out/standings.csv").mkdir()
+    results = hold("random", "nash", out="out", repeats=2, tell=notes.append)
+    assert (results.standings[0].matches, replayed(before)) == (2, ["random-v-nash"])
+    assert "Cannot write" in notes[-1]

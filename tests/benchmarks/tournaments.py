@@ -99,7 +99,7 @@ def speed():
 def two_jobs():
     def hold(jobs):
         bots = ["random", "novice", "hunter", "nash", "oracle"]
-        return seconds(lambda: rpsls.tournament(bots, repeats=30, jobs=jobs, seed=1))
+        return seconds(lambda: rpsls.tournament(bots, repeats=50, jobs=jobs, seed=1))
 
     times = interleaved({jobs: partial(hold, jobs) for jobs in (1, 2)}, 3)
     target("Two jobs over one", times[1] / times[2], at_least=1.7)
@@ -109,7 +109,7 @@ def whole_class(repeats):
     settings = {"game": "classic", "rounds": 100, "move_seconds": 0.25, "out": f"out-{repeats}"}
     found = []
     taken = seconds(lambda: found.append(rpsls.tournament(["class"], repeats=repeats, **settings)))
-    assert len(found[0].standings) == 29
+    assert len(found[0].standings) == 29, found[0].faults
     assert {fault.bot for fault in found[0].faults} == set(BROKEN)
     return taken, megabytes()
 

@@ -73,6 +73,9 @@ def test_an_installed_plugin_that_cannot_import_costs_one_warning(folder):
     result = run("list", "--json", PYTHONPATH=str(folder))
     assert json.loads(result.stdout)["games"]
     assert result.stderr.count("plugin wobbly is broken") == 1
+    result = run("tournament", "random", "nash", "--jobs", 2, "--json", PYTHONPATH=str(folder))
+    assert json.loads(result.stdout)["standings"]
+    assert result.stderr.count("plugin wobbly is broken") == 1
 
 
 def test_replay_tells_the_rounds_that_were_played(folder):

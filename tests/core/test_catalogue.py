@@ -23,7 +23,14 @@ def test_the_built_ins_come_only_through_hooks():
 
 @pytest.mark.parametrize(
     "hook",
-    [lambda: 1 / 0, lambda: sys.exit(3), lambda: ["not a frontend"], lambda: 7, lambda extra: []],
+    [
+        lambda: 1 / 0,
+        lambda: sys.exit(3),
+        lambda: ["not a frontend"],
+        lambda: 7,
+        lambda: rpsls.Frontend("f", "", print, options=[rpsls.Option("seed", 1)]),
+        lambda extra: [],
+    ],
 )
 def test_a_broken_plugin_costs_one_warning_and_nothing_more(hook):
     broken = plugin("wobbly", bots=[bot_spec("wobbly", max)])

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -119,3 +120,26 @@ def test_a_failing_bot_is_reported_and_not_covered_for(choose, told):
 def test_a_person_cannot_move_for_the_computer():
     with pytest.raises(rpsls.IllegalMove, match="computer holds"):
         rpsls.Sitting(RPSLS).submit(1, "rock")
+
+
+def test_a_match_that_could_not_be_saved_outlasts_a_reset(folder):
+    Path("saves").mkdir()
+    with rpsls.Sitting(RPSLS, record="saves/game.json") as sitting:
+        sitting.tell = print
+        Path("saves").rename("elsewhere")
+        play(sitting, 2)
+        sitting.rematch()
+        Path("elsewhere").rename("saves")
+        play(sitting, 1)
+    assert [recorded_rounds(f"saves/game{n}.json") for n in (".1", "")] == [2, 1]
+
+
+def test_a_record_may_spell_its_bot_in_another_case(folder):
+    Path("a.json").write_text(rpsls.Match(RPSLS, bots=[None, "Oracle"]).to_json())
+    assert rpsls.Sitting.resume("a.json").against == "oracle"
+
+
+@pytest.mark.parametrize("call", [rpsls.Sitting, rpsls.Match, partial(rpsls.bot, "random")])
+def test_a_name_where_a_game_belongs_is_explained(call):
+    with pytest.raises(ValueError, match=r"rpsls\.load"):
+        call("rpsls")

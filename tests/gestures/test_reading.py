@@ -189,6 +189,7 @@ def test_the_winner_comes_first(folder, sentence):
                 "is crushed by", "get smashed by the", "crushed by", "loses to", "lose against",
                 "always lost to", "yields to", "succumbs to", "surrenders to", "falls to",
                 "gives way to", "bows before", "is weak against", "is no match for", "fears", "<",
+                "is smashed by falling", "gets buried under", "is covered with",
             )
         ),
         ("Rock crushes scissors and paper", "names rock, scissors and paper.*table form"),
@@ -197,6 +198,8 @@ def test_the_winner_comes_first(folder, sentence):
         ("Rock vs scissors", "plainly"),
         ("Scissors meets rock, and rock wins", "plainly"),
         ("Rock ties with scissors", "reads as a tie"),
+        ("Rock always ties with scissors", "reads as a tie"),
+        ("Rock is tied with scissors", "reads as a tie"),
         ("Rock wins", "names only rock"),
     ],
 )  # fmt: skip

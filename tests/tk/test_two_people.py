@@ -1,5 +1,8 @@
 import pytest
 
+import rpsls
+from tests.support.games import play_rounds
+
 
 def everything_visible(window):
     pictures = [vars(widget).get("_picture") for widget in window.widgets()]
@@ -48,3 +51,14 @@ def test_a_key_held_down_does_not_choose_for_the_next_round(open_window):
     window.press("y", "KeyPress-a", "KeyPress-a")
     assert window.sitting.match.waiting == (0, 1)
     assert "Total Games Played: 1" in window.texts()
+
+
+def test_closing_the_window_in_mid_round_saves_the_locked_choice(open_window, folder):
+    earlier = play_rounds(rpsls.Match(rpsls.load("classic")), ("rock", "rock"))
+    (folder / "a.json").write_text(earlier.to_json())
+    window = open_window(against="human", record="a.json")
+    window.press("g")
+    window.window.close()
+    with pytest.warns(UserWarning, match="earlier match is kept"):
+        window.sitting.close()
+    assert rpsls.Match.from_json((folder / "a.json").read_bytes()).locked(0) == "Spock"

@@ -8,10 +8,14 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 import rpsls
+from rpsls_web import Limits
+from rpsls_web.app import build_app
+from rpsls_web.lobby import Lobby
+from rpsls_web.offer import Offer
 from tests.support import form
 from tests.support.command import COMMAND, run, wait_until
-from tests.support.games import bot_spec, plugin
-from tests.support.rooms import fetch, open_room
+from tests.support.games import bot_spec, play_rounds, plugin
+from tests.support.rooms import fetch, open_room, serving
 
 
 def configure(client, bot, game=0, length=0):
@@ -228,3 +232,30 @@ def test_a_busy_port_is_explained():
         port = busy.getsockname()[1]
         result = run("play", "--frontend", "web", "--no-browser", "--port", port, status=1)
     assert f"Port {port} is in use" in result.stderr
+
+
+def test_a_resumed_match_between_two_people_waits_for_the_second(folder, stack, join):
+    rules = rpsls.load("classic")
+    saved = play_rounds(rpsls.Match(rules, names=["Ann", "Bo"]), ("rock", "paper"))
+    Path("a.json").write_text(saved.to_json())
+    sitting = rpsls.Sitting.resume("a.json")
+    lobby = Lobby(Offer(sitting.catalogue, [sitting.match.game]), Limits())
+    room = f"{stack.enter_context(serving(build_app(lobby, [])))}rooms/{lobby.adopt(sitting)}/"
+    ann = join(room)
+    ann.move("rock")
+    assert ann.state["sign"] == "This saved match goes on when Bo opens the link."
+    bo = join(room)
+    bo.move("paper")
+    assert bo.state["scene"]["totals"][:3] == ["Total Games Played: 2", "Ann Won: 0", "Bo Won: 2"]
+
+
+def test_opening_ones_own_link_again_does_not_end_the_match(serve, join):
+    room = open_room(serve())
+    first, second = join(room), join(room, hello=False)
+    second.send("hello", name="", token="", spare=first.setup["token"])
+    second.receive()
+    assert (second.setup["seat"], second.setup["match"], second.state["emptySeat"]) == (
+        None,
+        1,
+        True,
+    )

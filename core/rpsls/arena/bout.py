@@ -3,10 +3,10 @@
 import json
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from rpsls._catalogue import FILE_MARK, installed
+from rpsls._catalogue import FILE_MARK, Catalogue
 from rpsls._chance import derive_seed
 from rpsls._errors import IllegalMove
 from rpsls._game import AnyGame, Length
@@ -15,7 +15,7 @@ from rpsls._source import Source
 from rpsls._text import one_line
 from rpsls.arena.entrants import BUILT_IN, Entrant
 from rpsls.arena.file_bot import BotLimits, FileBot
-from rpsls.arena.replies import BotFault
+from rpsls.arena.replies import NO_BOT, BotFault
 from rpsls.gestures.ruleset import Ruleset
 
 
@@ -34,9 +34,15 @@ class Terms:
         return _read_game(self.ruleset)
 
 
+@cache
+def catalogue() -> Catalogue:
+    """Silent, since whoever loaded the game has already been told of any broken plugin."""
+    return Catalogue(warn=lambda message: None)
+
+
 @lru_cache(maxsize=4)
 def _read_game(ruleset: str) -> AnyGame:
-    return installed()._read(Source(json.loads(ruleset)))
+    return catalogue()._read(Source(json.loads(ruleset)))
 
 
 class Loaded(NamedTuple):
@@ -103,7 +109,7 @@ def _start(terms: Terms, match: Match, seat: int, entrant: Entrant, ending: Exit
     # From the tournament's seed, so that a bot's own seed says nothing about the deal.
     seed = derive_seed(terms.seed, match.seed, "bot", seat)
     if entrant.format == BUILT_IN:
-        return installed()._unmade_bot(entrant.name, match.game, seed)
+        return catalogue()._unmade_bot(entrant.name, match.game, seed)
     bot = FileBot(entrant, match.game, terms.length, seat, seed, terms.limits)
     ending.callback(bot.close)
     return bot
@@ -116,7 +122,11 @@ def _load(bots: list[Any]) -> list[Forfeit]:
             if isinstance(bot, FileBot):
                 bot.ready()
         except BotFault as fault:
-            forfeits.append(Forfeit(seat, "load", 1, str(fault)))
+            forfeits.append(
+                Forfeit(
+                    seat, "error" if fault.kind in ("load", NO_BOT) else fault.kind, 1, str(fault)
+                )
+            )
     return forfeits
 
 
@@ -132,18 +142,18 @@ def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
         for seat in waiting:
             try:
                 match.submit(seat, bots[seat].choose(match.view(seat), match.moves(seat)))
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 kind, message = _classify(error)
                 forfeits.append(Forfeit(seat, kind, len(match._made[seat]) + 1, one_line(message)))
     return forfeits
 
 
-def _classify(error: Exception) -> tuple[str, str]:
+def _classify(error: BaseException) -> tuple[str, str]:
     if isinstance(error, BotFault):
         return error.kind, str(error)
     if isinstance(error, IllegalMove):
         return "illegal", str(error)
-    return "error", f"{type(error).__name__}: {error}"
+    return "exit" if isinstance(error, SystemExit) else "error", f"{type(error).__name__}: {error}"
 
 
 def _net(match: Match, forfeits: list[Forfeit]) -> float:

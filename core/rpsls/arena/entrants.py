@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
-import rpsls
 from rpsls._catalogue import FOREIGN_FORMATS, Catalogue, names_a_file
 from rpsls._errors import FileError, WrongCall
 from rpsls._game import AnyGame
@@ -34,9 +33,8 @@ class Entrant:
 
     @property
     def digest(self) -> str:
-        """Changes whenever its play might."""
-        version = None if self.path else rpsls.__version__
-        parts = (self.format, self.function, version, self.source, sorted(self.helpers.items()))
+        """Changes when its file, or one that it uses, is edited."""
+        parts = (self.format, self.function, self.source, sorted(self.helpers.items()))
         return sha256(repr(parts).encode()).hexdigest()[:16]
 
 

@@ -15,7 +15,6 @@ from rpsls._history import History
 from rpsls._text import fold
 from rpsls.arena.entrants import Entrant
 from rpsls.arena.process import BotProcess
-from rpsls.arena.replies import NO_BOT, BotFault
 from rpsls.gestures.ruleset import Ruleset
 from rpsls.gestures.view import GestureView
 
@@ -88,10 +87,7 @@ class FileBot:
 
     def ready(self) -> str:
         """The bot's format."""
-        try:
-            return self._process.receive("ready", self._limits.load_seconds)
-        except BotFault as fault:
-            raise BotFault(NO_BOT if fault.kind == NO_BOT else "load", str(fault)) from None
+        return self._process.receive("ready", self._limits.load_seconds)
 
     @property
     def is_quick(self) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,9 @@ class Folder:
         """Entrants given the same way are the same, though a folder of them may have changed."""
         if old := self._manifest:
             differing = [key for key in settings if old["settings"].get(key) != settings[key]]
+            # More repeats only add matches.
+            if old["settings"].get("repeats") in range(settings["repeats"]):
+                differing.remove("repeats")
             if given != old.get("given") and names != old.get("entrants"):
                 differing.append("entrants")
             if differing:
@@ -74,9 +77,15 @@ class Folder:
         text = f'{record},\n "tournament": {json.dumps(extra)}\n}}\n'
         write_text(self._file(played.names, played.repeat), text)
 
-    def publish(self, results: Results) -> None:
-        write_text(self._path / _CSV, standings_csv(results))
-        write_text(self._path / _REPORT, report_html(results))
+    def publish(self, results: Results, tell: Callable[[str], None]) -> None:
+        """A file that is open in a spreadsheet must not cost anyone the results."""
+        for name, text in ((_CSV, standings_csv(results)), (_REPORT, report_html(results))):
+            try:
+                write_text(self._path / name, text)
+            except FileError as error:
+                tell(
+                    f"{error} Mend that and run the same command again; no match will be replayed."
+                )
 
     def _file(self, names: tuple[str, str], repeat: int) -> Path:
         # The hash keeps names apart that differ only in what a file name cannot hold.

@@ -30,7 +30,7 @@ def file_opponent(text: str, game: AnyGame) -> BotSpec:
         FILE_MARK + entrant.name,
         f"From a file, in the {loaded.format} format.",
         lambda game, chance: _Opponent(entrant, game, chance),
-        game.source.family,
+        family=game.source.family,
     )
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from dataclasses import astuple, fields, replace
 from html import escape
 
 from rpsls._text import printable
@@ -44,10 +45,11 @@ _MOST_IN_A_ROOMY_MAP = 18
 def standings_csv(results: Results) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(Standing._fields)
+    writer.writerow(field.name for field in fields(Standing))
     for row in results.standings:
         # A spreadsheet would run a name that starts like a formula.
-        writer.writerow(row._replace(name="'" * row.name.startswith(tuple("=+-@")) + row.name))
+        guard = "'" if row.name.startswith(tuple("=+-@")) else ""
+        writer.writerow(astuple(replace(row, name=guard + row.name)))
     # Excel reads UTF-8 only after a byte-order mark, which would puzzle a script if not needed.
     return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
 
@@ -92,8 +94,8 @@ def _standings(results: Results) -> Iterator[str]:
 
 def _heat_map(results: Results) -> Iterator[str]:
     names = [row.name for row in results.standings]
-    means = {(a, b): mean for a, b, mean in results.pairs}
-    means |= {(b, a): -mean for a, b, mean in results.pairs}
+    means = {(a, b): mean for a, b, mean in map(astuple, results.pairs)}
+    means |= {(b, a): -mean for a, b, mean in map(astuple, results.pairs)}
     widest, places = max(means.values()) or 1, 2 * (decimals(results) - 1)
     yield "<h2>Head to head</h2><p>What the row's bot won from the column's in an average match: "
     yield "blue is a gain and orange a loss. "
@@ -122,7 +124,7 @@ def _faults(results: Results) -> Iterator[str]:
         yield "<p>A bot that fails forfeits that match. One that does not load is left out.</p>"
         headings = _cells("th", ("Bot", "Kind", "What happened"))
         yield f'<table class="list" id="faults"><tr>{headings}</tr>'
-        yield from (f"<tr>{_cells('td', fault)}</tr>" for fault in results.faults)
+        yield from (f"<tr>{_cells('td', astuple(fault))}</tr>" for fault in results.faults)
         yield "</table>"
     else:
         yield "<p>None. Every bot played every match to its end.</p>"

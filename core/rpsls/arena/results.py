@@ -1,11 +1,12 @@
 """What a tournament found."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 
-class Standing(NamedTuple):
+@dataclass(frozen=True)
+class Standing:
     name: str
     format: str
     matches: int
@@ -19,14 +20,16 @@ class Standing(NamedTuple):
     interval: float | None
 
 
-class Pair(NamedTuple):
+@dataclass(frozen=True)
+class Pair:
     a: str
     b: str
     #: a's net points a match.
     mean: float
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class Fault:
     bot: str
     kind: str
     message: str
@@ -49,9 +52,9 @@ class Results:
         """What ``rpsls tournament --json`` prints."""
         return {
             "seed": self.seed,
-            "standings": [row._asdict() for row in self.standings],
-            "pairs": [row._asdict() for row in self.pairs],
-            "faults": [row._asdict() for row in self.faults],
+            "standings": [asdict(row) for row in self.standings],
+            "pairs": [asdict(row) for row in self.pairs],
+            "faults": [asdict(row) for row in self.faults],
         }
 
 

@@ -8,12 +8,11 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from rpsls._catalogue import installed
 from rpsls._chance import seed_or_fresh
 from rpsls._errors import RpslsError, WrongCall
 from rpsls._game import AnyGame, Length
 from rpsls._text import counted
-from rpsls.arena.bout import Played, Terms, load_on_worker, play_bout
+from rpsls.arena.bout import Played, Terms, catalogue, load_on_worker, play_bout
 from rpsls.arena.entrants import Entrant, gather
 from rpsls.arena.file_bot import BotLimits
 from rpsls.arena.folder import Folder
@@ -34,7 +33,7 @@ class RoundRobin:
         limits: BotLimits,
         out: Path | None,
     ) -> None:
-        self._entrants = gather(given, game, installed())
+        self._entrants = gather(given, game, catalogue())
         if len(self._entrants) < 2:
             raise WrongCall("A tournament needs two different bots or more.")
         self._folder = Folder(out) if out else None
@@ -64,7 +63,7 @@ class RoundRobin:
                 progress(done, total)
         results = self._results(tally, left_out)
         if self._folder:
-            self._folder.publish(results)
+            self._folder.publish(results, tell)
         return results
 
     def _admit(

@@ -88,6 +88,8 @@ def _tie_to(lifeline: Any) -> None:
         close_all()
         os._exit(0)
 
+    # Whatever a plugin prints must stay out of the results.
+    os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait_for_the_end, daemon=True).start()
 

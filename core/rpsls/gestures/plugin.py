@@ -23,12 +23,12 @@ def _spec(name: str, summary: str) -> BotSpec:
         bot: Bot = kind(rules, chance)
         return bot
 
-    return BotSpec(name, summary, make, FAMILY)
+    return BotSpec(name, summary, make, family=FAMILY)
 
 
 @hookimpl
 def rpsls_games() -> list[Family]:
-    return [Family(FAMILY, read_ruleset, KEYS)]
+    return [Family(FAMILY, read_ruleset, keys=KEYS)]
 
 
 @hookimpl

@@ -128,9 +128,9 @@ class Ruleset:
     # The rest is the Game protocol.
 
     def start(self, chance: Chance) -> Rounds:
-        return self.start_rounds(Length())
+        return self._start_rounds(Length())
 
-    def start_rounds(self, length: Length) -> Rounds:
+    def _start_rounds(self, length: Length) -> Rounds:
         return Rounds(length, 0, ([], []), (0, 0), (0, 0))
 
     def to_move(self, state: Rounds) -> tuple[int, ...]:

@@ -31,7 +31,8 @@ _BACKWARDS = re.compile(
     | \b(?:runs?|ran|hides?|retreats?|cowers?)\ (?:away\ )?(?:from|before)\b
     | \b(?:weak|weaker|worse|less|lower|inferior|vulnerable|susceptible|helpless|powerless|useless
         |afraid|scared|terrified|prey|victim|loser|no\ match|no\ chance|beaten|defeated)\b
-    | \b(?:is|are)\ (?:below|beneath|under)\b
+    | \b(?:is|are|was|were|be|been|being|gets?|got|becomes?)\b
+        .*\b(?:by|with|in|inside|below|beneath|under|underneath)\b
     | [<←≤⇐] | 被 | 输 | 輸 | 败给 | 敗給 | 怕
     """,
     re.VERBOSE,
@@ -40,7 +41,8 @@ _LOSING_AFTER = re.compile(r"^(?:(?:and|but|,) )*(?:it )?(?:always )?(?:loses?|l
 _WINNING_AFTER = re.compile(r"^(?:always )?(?:wins?|won)$")
 _NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n ' t\b")
 _TIE = re.compile(
-    r"^(?:ties?|tied|draws?|equals?|= =|=|is equal to|is the same as)(?: with| against)?$"
+    r"^(?:always )?(?:ties?|tied|draws?|equals?|= =|=)$"
+    r"|\b(?:ties?|tied|draws?|drew|level|equal|same) (?:with|against|to|as)(?: the| an?)?$"
 )
 _NO_VERB = re.compile(r"^(?:and|or|vs|v|versus|against|[ ,.:;/&+-])*$")
 _END = ""
@@ -91,15 +93,15 @@ class SentenceReader:
         at = next(i for i, mention in enumerate(mentions) if mention.gesture is second)
         between = " ".join(tokens[mentions[0].end : mentions[at].start])
         after = " ".join(tokens[mentions[at].end :]).rstrip(" .!")
-        if _BACKWARDS.search(between) or _LOSING_AFTER.search(after):
-            problem = (
-                f'reads backwards. Name the winner first, as in "{second.label} beats {first}", '
-                f"or keep the words with the table form: {_table(second, first, sentence)}"
-            )
-        elif _TIE.match(between):
+        if _TIE.search(between):
             problem = (
                 f'reads as a tie. Write ties = [["{first}", "{second}"]], '
                 f"or if {first} wins, use the table form: {_table(first, second, sentence)}"
+            )
+        elif _BACKWARDS.search(between) or _LOSING_AFTER.search(after):
+            problem = (
+                f'reads backwards. Name the winner first, as in "{second.label} beats {first}", '
+                f"or keep the words with the table form: {_table(second, first, sentence)}"
             )
         elif (
             _NEGATION.search(between)

@@ -20,7 +20,7 @@ class _Play(click.Command):
     def get_params(self, context: click.Context) -> list[click.Parameter]:
         if not self._extended:
             self._extended = True
-            taken = {"help", *(param.name for param in self.params)}
+            taken = set()
             for frontend in catalogue().frontends():
                 for option in frontend.options:
                     if _key(option) not in taken:

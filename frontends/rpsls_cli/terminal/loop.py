@@ -133,11 +133,9 @@ class Terminal:
                 say("  ", (name.ljust(12), "cyan"), summary)
             say("To start afresh against one, type opponent and its name.")
             return
-        length = sitting.match._length
+        match = sitting.match
         try:
-            sitting.change(
-                sitting.match.game, against=topic, best_of=length.best_of, rounds=length.rounds
-            )
+            sitting.change(match.game, against=topic, best_of=match.best_of, rounds=match.rounds)
         except RpslsError as refusal:
             say((str(refusal), "yellow"))
         else:

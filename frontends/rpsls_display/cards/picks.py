@@ -11,6 +11,8 @@ from rpsls_hidden_threat.pieces import Card, Kind
 from rpsls_hidden_threat.rulebook import card_text
 from rpsls_hidden_threat.view import CardView
 
+HOW_TO_PICK = "Pick a card from your hand."
+WHICH_PEG = "Which peg card comes off?"
 _MOST_SHOWN_SINGLY = 9
 _VERBS = {Kind.SHIELD: Action.SHIELD, Kind.REPAIR_OR_DRAW_THREE: Action.REPAIR}
 
@@ -24,6 +26,14 @@ class Pick(NamedTuple):
     #: With a coordinate after it, the text of an attempt, which the match refuses with a reason.
     verb: str | None
     moves: tuple[Move, ...]
+
+    @property
+    def prompt(self) -> str:
+        """What to say when it is picked up."""
+        if not self.moves:
+            return f"{self.label} cannot be played now. {self.help}"
+        aim = " Now choose a marked target." if any(move.cell for move in self.moves) else ""
+        return f"{self.label}: {self.help}{aim}"
 
     @property
     def misaimed(self) -> str:

@@ -8,7 +8,7 @@ import ttkbootstrap as ttk
 
 from rpsls import IllegalMove, Sitting
 from rpsls_display.cards import story
-from rpsls_display.cards.picks import Pick, picks
+from rpsls_display.cards.picks import HOW_TO_PICK, WHICH_PEG, Pick, picks
 from rpsls_display.wording import outcome_line
 from rpsls_hidden_threat.moves import Action, Move
 from rpsls_hidden_threat.view import CardView
@@ -19,13 +19,11 @@ from rpsls_tk.screen import Screen
 from rpsls_tk.thinker import Thinker
 from rpsls_tk.widgets import Page, enable, quiet_button, wrapping
 
-_HOW_TO_PICK = "Pick a card from your hand: click it, or press its number."
+_HOW_TO_PICK = f"{HOW_TO_PICK} Click it, or press its number."
 _BUTTONS_IN_A_COLUMN = 3
 
 
 class CardScreen(Screen):
-    rules_title = "How to Play"
-
     def __init__(
         self, parent: tk.Misc, look: Look, sitting: Sitting, rematch: Callable[[], None]
     ) -> None:
@@ -146,8 +144,7 @@ class CardScreen(Screen):
             status = f"Pass the screen to {mover}."
             choices = [(f"Show {mover}'s hand", self._change_over)]
         elif pick:
-            aim = " Now choose a marked target." if any(move.cell for move in pick.moves) else ""
-            message = f"{pick.label}: {pick.help}{aim}"
+            message = pick.prompt
             choices = self._buttons_for([move for move in pick.moves if not move.cell])
         elif self._my_turn:
             message = f"{latest} {_HOW_TO_PICK}"
@@ -182,7 +179,7 @@ class CardScreen(Screen):
         elif pick.moves:
             self._choices.winfo_children()[0].focus_set()
         else:
-            self._say(f"{pick.label} cannot be played now. {pick.help}", "Lose")
+            self._say(pick.prompt, "Lose")
 
     def _aim(self, at_enemy: bool, cell: str) -> None:
         pick = self._in_hand
@@ -192,7 +189,7 @@ class CardScreen(Screen):
         elif pick.at_enemy != at_enemy or pick.verb is None:
             self._say(pick.misaimed, "Lose")
         elif len(moves := [move for move in pick.moves if move.cell == cell]) > 1:
-            self._say("Which peg card comes off?")
+            self._say(WHICH_PEG)
             self._offer(self._buttons_for(moves))
             self._choices.winfo_children()[0].focus_set()
         else:

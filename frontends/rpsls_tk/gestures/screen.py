@@ -23,7 +23,6 @@ from rpsls_tk.widgets import enable, wrapping
 
 class GestureScreen(Screen):
     bot_delay_ms = 0
-    rules_title = "Winning Combinations"
 
     def __init__(
         self, parent: tk.Misc, look: Look, sitting: Sitting, rematch: Callable[[], None]
@@ -127,7 +126,7 @@ class GestureScreen(Screen):
             drawing, caption = hands.picture(gesture, mirrored=seat == 0), gesture.label
             lit.append(shown.result(seat))
         elif chosen:
-            drawing, caption = hands.hidden_picture(), "Has chosen"
+            drawing, caption = hands.hidden_picture(), rounds.HAS_CHOSEN
         elif own and not self.two_people:
             drawing, caption = hands.picture(own, mirrored=seat == 0), own.label
         else:
@@ -137,7 +136,7 @@ class GestureScreen(Screen):
 
     def _draw_result(self, last: rounds.Round | None) -> None:
         if last is None:
-            self._result.configure(text="Choose, then press Play.", style="ResultMuted.TLabel")
+            self._result.configure(text=rounds.INVITATION, style="ResultMuted.TLabel")
         else:
             tone = rounds.mood(last, self.cast).capitalize()
             line = rounds.result_line(last, self.cast)

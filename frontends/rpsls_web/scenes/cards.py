@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rpsls import RpslsError
 from rpsls_display.cards import art, story
-from rpsls_display.cards.picks import picks
+from rpsls_display.cards.picks import HOW_TO_PICK, WHICH_PEG, picks
 from rpsls_hidden_threat.game import HiddenThreat
 from rpsls_hidden_threat.view import CardView, SideView, describe_spot
 from rpsls_web.room import Room
@@ -13,10 +13,14 @@ from rpsls_web.scenes.scene import Json, Scene, Sight
 
 class CardScene(Scene):
     kind = "cards"
-    rules_title = "How to Play"
 
     def setup(self, game: HiddenThreat, sight: Sight) -> Json:
-        return {"columns": game.variant.columns, "goal": story.GOAL}
+        return {
+            "columns": game.variant.columns,
+            "goal": story.GOAL,
+            "howToPick": HOW_TO_PICK,
+            "whichPeg": WHICH_PEG,
+        }
 
     def state(self, sight: Sight) -> Json:
         view: CardView = sight.view
@@ -24,7 +28,7 @@ class CardScene(Scene):
             {
                 "label": pick.label,
                 "picture": sight.picture(pick.picture),
-                "help": pick.help,
+                "prompt": pick.prompt,
                 "atEnemy": pick.at_enemy,
                 "verb": pick.verb,
                 "misaimed": pick.misaimed,

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from rpsls import RpslsError, Ruleset
+from rpsls._text import fold, without_accents
+from rpsls.gestures.lexicon import spellings
 from rpsls_display import hands, rounds, tells
 from rpsls_display.combinations import is_large
 from rpsls_web.room import Room
@@ -13,7 +15,6 @@ _PLACEHOLDER_INK = "#8a85a3"
 
 class GestureScene(Scene):
     kind = "gestures"
-    rules_title = "Winning Combinations"
 
     def setup(self, game: Ruleset, sight: Sight) -> Json:
         large = is_large(game)
@@ -21,7 +22,13 @@ class GestureScene(Scene):
             {
                 "text": gesture.name,
                 "label": gesture.label,
-                "aliases": [*gesture.aliases, gesture.emoji or ""],
+                "spellings": sorted(
+                    {
+                        form
+                        for word in spellings(gesture)
+                        for form in (word, without_accents(fold(word)))
+                    }
+                ),
                 "picture": None if large else sight.picture(hands.picture(gesture)),
             }
             for gesture in game.gestures
@@ -51,7 +58,7 @@ class GestureScene(Scene):
         return last and last.result(seat)
 
     def invitation(self, sight: Sight) -> str:
-        return "Choose a gesture, then press Play."
+        return rounds.INVITATION
 
     def _hand(self, sight: Sight, seat: int, last: rounds.Round | None) -> Json:
         # The last round stays on show until this guest has chosen again.
@@ -61,7 +68,7 @@ class GestureScene(Scene):
         if gesture:
             drawing, label = hands.picture(gesture, seat == (sight.seat or 0)), gesture.label
         elif sight.chosen[seat]:
-            drawing, label = hands.hidden_picture(), "Has chosen"
+            drawing, label = hands.hidden_picture(), rounds.HAS_CHOSEN
         else:
             drawing, label = hands.empty_picture(_PLACEHOLDER_INK), "Yet to choose"
         return {"picture": sight.picture(drawing), "label": label}

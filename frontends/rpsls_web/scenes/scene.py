@@ -29,7 +29,6 @@ class Sight(NamedTuple):
 
 class Scene:
     kind = "plain"
-    rules_title = "Rules"
 
     def setup(self, game: Any, sight: Sight) -> Json:
         """What stays the same for a whole match."""

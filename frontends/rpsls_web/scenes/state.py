@@ -4,7 +4,7 @@ from hashlib import blake2s
 
 from rpsls._text import counted
 from rpsls_display import lamps
-from rpsls_display.wording import Cast, outcome_line
+from rpsls_display.wording import Cast, outcome_line, rules_title
 from rpsls_web.room import Room
 from rpsls_web.scenes.cards import CardScene
 from rpsls_web.scenes.gestures import GestureScene
@@ -79,7 +79,7 @@ class Presenter:
             "token": own and own.token,
             "kind": scene.kind,
             "title": game.source.title,
-            "rulesTitle": scene.rules_title,
+            "rulesTitle": rules_title(game),
             "game": room.offer.games.index(game),
             "bot": room.bot,
             "length": room.offer.lengths(game).index(room.match._length),
@@ -104,6 +104,8 @@ class Presenter:
     def _sign(self, seat: int | None) -> str:
         """Who is missing, and what is being done about it."""
         room = self._room
+        if room.seats[1] is None and not (room.match.bots[1] or room.is_covered(1)):
+            return f"This saved match goes on when {room.match.names[1]} opens the link."
         if room.seats[1] is None:
             return "The second seat is empty, so the computer is playing it."
         for number in (0, 1):

@@ -2,8 +2,6 @@
 
 import { fill, fillText, make, picture, show, write } from "./dom.js";
 
-const HOW_TO_PICK = "Pick a card from your hand.";
-
 export class CardScene {
   picked = null;
 
@@ -50,12 +48,8 @@ export class CardScene {
     });
     this.hint.hidden = !scene.hints;
     this.#offer(pick?.moves.filter((move) => !move.cell) ?? []);
-    if (!pick) this.#say(`${scene.latest ?? this.setup.goal} ${scene.open ? HOW_TO_PICK : ""}`);
-    else if (!pick.moves.length) this.#say(`${pick.label} cannot be played now. ${pick.help}`, "lose");
-    else {
-      const aim = pick.moves.some((move) => move.cell) ? " Now choose a marked target." : "";
-      this.#say(`${pick.label}: ${pick.help}${aim}`);
-    }
+    if (!pick) this.#say(`${scene.latest ?? this.setup.goal} ${scene.open ? this.setup.howToPick : ""}`);
+    else this.#say(pick.prompt, pick.moves.length ? "" : "lose");
   }
 
   #drawFleet(fleet, side, atEnemy, pick) {
@@ -98,11 +92,11 @@ export class CardScene {
   #aim(atEnemy, cell) {
     const pick = this.scene.hand[this.picked];
     if (!this.scene.open) return;
-    if (!pick) return this.#say(HOW_TO_PICK, "lose");
+    if (!pick) return this.#say(this.setup.howToPick, "lose");
     if (pick.atEnemy !== atEnemy || !pick.verb) return this.#say(pick.misaimed, "lose");
     const moves = pick.moves.filter((move) => move.cell === cell);
     if (moves.length < 2) return this.#try(moves[0]?.text ?? `${pick.verb} ${cell}`);
-    this.#say("Which peg card comes off?");
+    this.#say(this.setup.whichPeg);
     this.#offer(moves);
     this.options.firstChild.focus();
   }

@@ -75,8 +75,8 @@ export class GestureScene {
   #narrow() {
     const typed = plain(this.filter.value.trim());
     // The lower the rank, the better the fit: a whole name, its start, somewhere inside, none.
-    const ranks = this.setup.gestures.map(({ text, aliases }) => {
-      const names = [text, ...aliases].map(plain);
+    const ranks = this.setup.gestures.map(({ spellings }) => {
+      const names = spellings.map(plain);
       const tests = [(n) => n === typed, (n) => n.startsWith(typed), (n) => n.includes(typed)];
       return [...tests.map((test) => names.some(test)), true].indexOf(true);
     });

@@ -53,7 +53,8 @@ def _is_contest_script(code: CodeType) -> bool:
 
     steps = [step for each in _codes(code) for step in dis.get_instructions(each)]
     sets = any(s.argval == "output" and s.opname in ("STORE_NAME", "STORE_GLOBAL") for s in steps)
-    return sets and not {"choose", "player", "agent"} & {each.co_name for each in _codes(code)}
+    firsts = (each.co_varnames[0] for each in _codes(code) if each.co_argcount)
+    return sets and not any(name.startswith(("view", "obs", "prev_play")) for name in firsts)
 
 
 def _codes(code: CodeType) -> list[CodeType]:

@@ -67,6 +67,8 @@ def flush_output() -> None:
 
 def leave() -> NoReturn:
     """End now, with any children, whatever threads or exit handlers the bot has left."""
-    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+    if sys.platform == "win32":
+        os.system(f"taskkill /F /T /PID {os.getpid()} >NUL")
+    elif os.getpgrp() == os.getpid():
         os.killpg(0, 9)
     os._exit(0)

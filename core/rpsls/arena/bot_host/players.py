@@ -72,15 +72,15 @@ class _Foreign(Player):
             )
         self.names: tuple[str, ...] = setup["standard"]
         self._numbers = [self.names.index(name) for name in setup["gestures"]]
-        self._started = False
+        self._answer: int | None = None
 
     def move(self, request: Rounds) -> str:
         # In a resumed match it is walked through every past round, as that is how it remembers.
-        if not self._started:
-            self._started, number = True, self.ask(None, None)
+        if self._answer is None:
+            self._answer = self.ask(None, None)
         for mine, theirs in request:
-            number = self.ask(self._numbers[mine], self._numbers[theirs])
-        return self.names[number]
+            self._answer = self.ask(self._numbers[mine], self._numbers[theirs])
+        return self.names[self._answer]
 
     def ask(self, mine: int | None, theirs: int | None) -> int:
         raise NotImplementedError

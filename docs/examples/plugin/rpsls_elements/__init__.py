@@ -41,4 +41,4 @@ def rpsls_bots() -> list[rpsls.BotSpec]:
 @rpsls.hookimpl
 def rpsls_frontends() -> list[rpsls.Frontend]:
     moves = rpsls.Option("moves", "", "The moves to play, with commas between.")
-    return [rpsls.Frontend("script", "Plays a list of moves.", run_script, [moves])]
+    return [rpsls.Frontend("script", "Plays a list of moves.", run_script, options=[moves])]

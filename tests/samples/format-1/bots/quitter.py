@@ -1,0 +1,3 @@
+def choose(view, moves):
+    print("so tired")
+    return ["rock", "rock"][view.played]

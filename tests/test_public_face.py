@@ -1,0 +1,112 @@
+"""All that programs may rely on. The snapshot may gain lines, but never lose one."""
+
+import inspect
+
+import click
+
+import rpsls
+import rpsls.testing
+import rpsls_web
+from rpsls._hooks import Hooks
+from rpsls_cli.command import command
+from tests.support.command import SAMPLES
+
+SNAPSHOT = SAMPLES / "public-face.txt"
+PUBLIC_ROUTES = ("/", "/rooms", "/rooms/{code}/record.json")
+
+
+def signature(function):
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:
+        return []
+    return [p for p in parameters if p.name not in ("self", "cls") and not p.name.startswith("_")]
+
+
+def callable_lines(name, function):
+    """A line to each parameter, so that a new optional one adds a line and changes none."""
+    yield name
+    for place, p in enumerate(signature(function)):
+        if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD):
+            how = "keyword" if p.kind is p.KEYWORD_ONLY else f"position {place}"
+            simple = isinstance(p.default, str | int | float | tuple | None)
+            default = (
+                "required" if p.default is p.empty else repr(p.default) if simple else "optional"
+            )
+            yield f"{name}({p.name}: {how}, {default})"
+
+
+def member_lines(name, kind):
+    own = [base for base in kind.__mro__ if base.__module__.startswith("rpsls")]
+    members = {key for base in own for key in (*vars(base), *inspect.get_annotations(base))}
+    for key in sorted(member for member in members if not member.startswith("_")):
+        value = getattr(kind, key, None)
+        yield from (
+            callable_lines(f"{name}.{key}", value)
+            if inspect.isroutine(value)
+            else [f"{name}.{key}"]
+        )
+
+
+def library_lines():
+    for module in (rpsls, rpsls.testing, rpsls_web):
+        for key in module.__all__:
+            value, name = getattr(module, key), f"{module.__name__}.{key}"
+            # Users are handed these, and never make them.
+            handed = key in ("Game", "Gesture", "Report", "Ruleset", "Source", "hookimpl")
+            is_error = inspect.isclass(value) and issubclass(value, Exception)
+            yield from [name] if handed or is_error else callable_lines(name, value)
+            if inspect.isclass(value):
+                yield from member_lines(name, value)
+    yield from (f"hook {name}" for name in vars(Hooks) if name.startswith("rpsls_"))
+
+
+def returned_lines():
+    rules = rpsls.load("rpsls")
+    results = rpsls.tournament(["random", "nash"], rounds=1, repeats=1, jobs=1)
+    returned = {
+        "gesture view": rpsls.Match(rules).view(0),
+        "verdict": rules.judge("rock", "rock"),
+        "results": results,
+        "standing": results.standings[0],
+        "pair": results.pairs[0],
+    }
+    for name, value in returned.items():
+        yield from member_lines(name, type(value))
+    cards = rpsls.Match(rpsls.load("hidden-threat")).view(0)
+    documented = {
+        "card view": (cards, "hand drawn owed turn seat mine theirs"),
+        "side": (cards.mine, "grid spot powers hand_size deck_size discards"),
+        "spot": (cards.mine.grid[0], "cell face_down ship sunk damage shielding to_sink"),
+        "card": (cards.hand[0], "is_peg is_red strength"),
+    }
+    for name, (value, keys) in documented.items():
+        yield from (f"{name}.{key}" for key in keys.split() if hasattr(value, key))
+
+
+def interface_lines():
+    for name, subcommand in command.commands.items():
+        for param in subcommand.get_params(click.Context(subcommand)):
+            if "--help" not in param.opts:
+                yield f"command {name} {param.opts[0]}"
+    for route in rpsls_web.create_app().routes:
+        if route.path in PUBLIC_ROUTES:
+            yield f"route {min(route.methods)} {route.path}"
+    catalogue = rpsls.Catalogue()
+    yield from (f"game {game.source.name}" for game in catalogue.games())
+    yield from (f"bot {spec.name}" for spec in catalogue.bots())
+    yield from (f"frontend {frontend.name}" for frontend in catalogue.frontends())
+
+
+def public_face():
+    return {*library_lines(), *returned_lines(), *interface_lines()}
+
+
+def test_the_public_face_is_its_snapshot():
+    promised, present = set(SNAPSHOT.read_text("utf-8").splitlines()), public_face()
+    assert promised - present == set(), "these promises are broken"
+    assert present - promised == set(), "add these to the snapshot, or make them private"
+
+
+def test_the_public_face_stays_small():
+    assert len(rpsls.__all__) <= 25

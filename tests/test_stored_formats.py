@@ -1,0 +1,90 @@
+"""What users stored with a release opens whole in every later one. Never edit these samples."""
+
+import json
+import shutil
+from pathlib import Path
+
+import rpsls
+from tests.support.command import SAMPLES, run
+
+FORMAT_1 = SAMPLES / "format-1"
+
+
+def assert_is_the_weather(rules):
+    assert rules.gestures == ("moon", "sun", "storm cloud", "wind")
+    assert (rules.name, rules.source.title, rules.source.credit) == (
+        "weather",
+        "Weather",
+        "The rpsls project",
+    )
+    pairs = [
+        ("luna", "sun"),
+        ("storm cloud", "sun"),
+        ("🌙", "storm"),
+        ("sun", "wind"),
+        ("moon", "wind"),
+    ]
+    verdicts = [rules.judge(*pair) for pair in pairs]
+    assert [(v.winner, v.points) for v in verdicts] == [
+        (0, 2),
+        (1, 0.5),
+        (1, 1),
+        (None, 0),
+        (None, 0),
+    ]
+    assert verdicts[0].sentence == "The sun is eclipsed"
+    assert rules.judge("wind", "storm cloud").sentence == "Wind scatters storm cloud far and wide"
+
+
+def test_rulesets():
+    assert_is_the_weather(rpsls.load(FORMAT_1 / "ruleset.toml"))
+    cycle = rpsls.load(FORMAT_1 / "cycle.toml")
+    assert (cycle.beats("b"), cycle.judge("a", "b").sentence) == (("a", "e"), "B bumps a")
+    view = rpsls.Match(rpsls.load(FORMAT_1 / "variant.toml")).view(0)
+    assert (len(view.mine.grid), len(view.hand), view.mine.deck_size) == (12, 5, 21)
+
+
+def test_a_gesture_record_in_mid_round(folder):
+    with rpsls.Sitting.resume(shutil.copy(FORMAT_1 / "gesture-record.json", folder)) as sitting:
+        match = sitting.match
+        assert_is_the_weather(match.game)
+        assert (match.seed, match.rounds, sitting.against, match.locked(1)) == (
+            7,
+            5,
+            "hunter",
+            "wind",
+        )
+        view = match.view(0)
+        assert (view.mine, view.my_points, view.their_points) == (
+            ["moon", "storm cloud", "wind"],
+            2,
+            0.5,
+        )
+        sitting.submit(0, "storm cloud")
+    assert match.view(0).losses == 2
+
+
+def test_a_card_record_with_every_kind_of_move():
+    # Its moves are legal only if every shuffle comes out as it did when it was played.
+    match = rpsls.Match.from_json((FORMAT_1 / "card-record.json").read_bytes())
+    view = match.view(0)
+    assert (match.outcome.winner, view.turn, len(view.log)) == (0, 60, 71)
+    assert len({event.move.action for event in view.log}) == 8
+
+
+def test_a_tournament_folder_resumes_with_nothing_to_play(folder):
+    for name in ("bots", "tournament"):
+        shutil.copytree(FORMAT_1 / name, name)
+    before = {path: path.stat().st_mtime_ns for path in Path("tournament/matches").iterdir()}
+    arguments = ["bots", "random", "--game", "classic", "--rounds", 5, "--repeats", 2]
+    results = json.loads(run("tournament", *arguments, "--out", "tournament", "--json").stdout)
+    means = [(row["name"], row["mean"], row["forfeits"]) for row in results["standings"]]
+    assert (results["seed"], means) == (
+        7,
+        [("random", 2.75, 0), ("paper", 1.5, 0), ("quitter", -4.25, 4)],
+    )
+    assert {
+        path: path.stat().st_mtime_ns for path in Path("tournament/matches").iterdir()
+    } == before
+    forfeited = next(Path("tournament/matches").glob("paper-v-quitter-1-*"))
+    assert "quitter forfeited. quitter.py, line 3" in run("replay", forfeited).stdout
