@@ -273,3 +273,11 @@ def test_any_bytes_give_a_ruleset_or_a_refusal(folder, content):
     except rpsls.RulesetError as error:
         # The catalogue turns a crash in a family into this refusal.
         assert "could not read" not in str(error)
+
+
+def test_fractional_points_that_add_up_alike_are_a_draw(folder):
+    tables = ", ".join(
+        f'{{name = "{n}", points = {p}}}' for n, p in zip("abc", (0.1, 0.2, 0.3), strict=True)
+    )
+    rules = rpsls.load(write_ruleset(folder, f'gestures = [{tables}]\ncycle = "beats-next"'))
+    assert play_rounds(rpsls.Match(rules, rounds=3), "ab", "bc", "ac").outcome.winner is None

@@ -20,3 +20,20 @@ def test_a_plugins_game_is_played_on_the_plain_screen(open_window, monkeypatch):
     assert "Player wins the match!" in window.texts()
     window.click("Rematch")
     assert window.shows("Last move: none")
+
+
+def test_the_plain_screen_hides_a_private_view_while_two_people_change_over(
+    open_window, monkeypatch
+):
+    from tkinter import ttk
+
+    monkeypatch.setattr("rpsls_tk.window._SCREENS", {})
+    window = open_window("hidden-threat-simple", against="human", seed=1)
+    (moves,) = window.widgets(ttk.Treeview)
+    for _ in range(2):
+        assert (window.shows("Hand: "), moves.get_children()) == (False, ())
+        window.click("Show my side")
+        assert window.shows("Hand: ")
+        moves.selection_set("0")
+        window.settle()
+        window.click("Play")

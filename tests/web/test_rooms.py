@@ -259,3 +259,27 @@ def test_opening_ones_own_link_again_does_not_end_the_match(serve, join):
         1,
         True,
     )
+
+
+def test_when_both_press_rematch_the_second_press_wipes_out_nothing(serve, join):
+    room = open_room(serve())
+    quick, slow = join(room), join(room)
+    number = slow.setup["match"]
+    quick.send("reset", match=number)
+    quick.until(lambda state: quick.setup["match"] > number)
+    quick.move("rock")
+    slow.send("reset", match=number)
+    slow.send("rename", name="Slow")
+    quick.until(lambda state: state["booths"][1]["name"] == "Slow")
+    assert "chosen" in quick.state["booths"][0]["lit"]
+
+
+def test_there_are_no_hints_against_a_person(serve, join):
+    room = open_room(serve(games=["hidden-threat"]))
+    players = [join(room), join(room)]
+    players[0].until(lambda state: not state["emptySeat"])
+    mover = next(player for player in players if player.state["scene"]["open"])
+    mover.send("hint")
+    while (reply := mover.receive())["type"] not in ("hint", "refusal"):
+        pass
+    assert reply == {"type": "refusal", "message": "There are no hints against another person."}
