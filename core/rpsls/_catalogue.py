@@ -215,6 +215,8 @@ def _unknown_game(name: str, entries: list[Entry]) -> WrongCall:
     ]
     names = [entry.name for entry in entries]
     advice = f" Did you mean {listed(by_title, 'or')}?" if by_title else did_you_mean(name, names)
+    if os.path.isfile(f"{name}.toml"):  # noqa: PTH113
+        advice = f" For the file here, write {name}.toml."
     advice = advice or f" The games are {listed(names, most=20)}; a path to a TOML file works too."
     return WrongCall(f"There is no game named {quoted(name)}.{advice}")
 

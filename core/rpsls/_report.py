@@ -7,10 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from rpsls._catalogue import Catalogue, installed, looks_like_path
+from rpsls._chance import Chance
 from rpsls._errors import Problem, RpslsError, RulesetError
 from rpsls._game import AnyGame, require_game
+from rpsls._match import Match
 from rpsls._text import counted
 from rpsls.gestures.ruleset import Ruleset
+
+_MOST_REHEARSED_MOVES = 300
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,7 @@ def _sound(game: AnyGame) -> Report:
     title = "" if source.title == source.name else f" ({source.title})"
     heading = f"{source.name}{title} is sound."
     if not isinstance(game, Ruleset):
+        _rehearse(game)
         return Report(source.name, _words=heading)
 
     from rpsls.gestures.balance import balance_of
@@ -84,3 +89,23 @@ def _sound(game: AnyGame) -> Report:
         never_play=tuple(gesture.name for gesture in balance.useless),
         _words="\n".join([heading, "", *findings(game, balance)]),
     )
+
+
+def _rehearse(game: AnyGame) -> None:
+    """Play at random for a while, which finds most slips in a plugin's own code."""
+    chance = Chance(0)
+    try:
+        match = Match(game, seed=0)
+        for _ in range(_MOST_REHEARSED_MOVES):
+            for seat in (0, 1, None):
+                str(match.view(seat))
+            if match.outcome:
+                return
+            seat = match.waiting[0]
+            match.submit(
+                seat, game.read_move(match.view(seat), str(chance.choice(match.moves(seat))))
+            )
+    except Exception as error:
+        raise game.source.error(
+            f"A trial match failed in the game's own code: {error!r}"
+        ) from error

@@ -16,11 +16,20 @@ from rpsls_cli.commands.play import play
 from rpsls_cli.commands.replay import replay
 from rpsls_cli.commands.rules import rules
 from rpsls_cli.commands.tournament import tournament
+from rpsls_cli.lookup import catalogue
 
 _INTERRUPTED = 130
 
 
 class _Command(click.Group):
+    def resolve_command(self, context: click.Context, args: list[str]) -> Any:
+        word = args[0]
+        if word not in self.commands and not context.resilient_parsing:
+            names = (game.source.name for game in catalogue().games())
+            if word.lower().endswith(".toml") or word in names:
+                context.fail(f"To play it, write: rpsls play {word}")
+        return super().resolve_command(context, args)
+
     def invoke(self, context: click.Context) -> Any:
         try:
             result = super().invoke(context)

@@ -117,19 +117,23 @@ def colour(gesture: Gesture) -> str:
     return hand[1] if hand else _BADGE_COLOURS[gesture.position % len(_BADGE_COLOURS)]
 
 
-def emblem(gesture: Gesture, mirrored: bool = False) -> str:
+def emblem(gesture: Gesture, mirrored: bool = False, emoji: bool = False) -> str:
     """The gesture on a disc, SIZE units across, for use inside another drawing."""
     disc = f'<circle cx="60" cy="60" r="59" fill="{colour(gesture)}"/>'
     if hand := _hand(gesture):
         flip = "translate(120 0) scale(-1 1)" if mirrored else ""
         return f'{disc}<g transform="{flip} translate(3 -1) scale(.95)">{hand[0]}</g>'
     ring = '<circle cx="60" cy="60" r="51" fill="none" stroke="#fff" stroke-opacity=".4" '
+    if emoji and gesture.emoji:
+        face = '<circle cx="60" cy="60" r="51" fill="#fff"/>'
+        return disc + face + svg.text(60, 60, gesture.emoji, 60, INK)
     letters = svg.text(60, 60, _initials(gesture), 42, "#fff", more='font-weight="700"')
     return f'{disc}{ring} stroke-width="2.5"/>{letters}'
 
 
-def picture(gesture: Gesture, mirrored: bool = False) -> str:
-    return svg.document(SIZE, SIZE, emblem(gesture, mirrored), gesture.label)
+def picture(gesture: Gesture, mirrored: bool = False, *, emoji: bool = False) -> str:
+    """Only a browser is sure to have a font for the gesture's emoji."""
+    return svg.document(SIZE, SIZE, emblem(gesture, mirrored, emoji), gesture.label)
 
 
 def empty_picture(ink: str) -> str:

@@ -56,6 +56,11 @@ def result_line(played: Round, cast: Cast) -> str:
     return f"{names[winner]} Wins - {sentence}!"
 
 
+def caption(gesture: Gesture) -> str:
+    """The caption of a revealed hand, which stays on show while the next choice is made."""
+    return f"Played {gesture}"
+
+
 def history_line(played: Round, near: int) -> str:
     """The round in brief, with this seat's gesture first."""
     return f"{played.number}. {played.gestures[near].label} vs {played.gestures[1 - near].label}"

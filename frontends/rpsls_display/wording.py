@@ -57,6 +57,10 @@ def background(game: AnyGame) -> str:
     return f"{story}\n\nCredit: {source.credit}" if source.credit else story
 
 
+def unexpected(error: BaseException) -> str:
+    return f"The game or a plugin has a fault: {type(error).__name__}. The console has the details."
+
+
 def about_lines() -> list[str]:
     return [
         "Created By: the rpsls project",

@@ -35,6 +35,7 @@ class PlainScreen(Screen):
         self.rowconfigure(0, weight=1)
         self.columnconfigure(0, weight=1)
         self._moves.bind("<<TreeviewSelect>>", lambda event: self._draw_button())
+        self._moves.bind("<Down>", self._enter_list)
         for sequence in ("<Return>", "<Double-Button-1>"):
             self._moves.bind(sequence, lambda event: self._button.invoke())
 
@@ -58,19 +59,26 @@ class PlainScreen(Screen):
         self._moves.delete(*self._moves.get_children())
         for number, move in enumerate(() if seat is None else match.moves(seat)):
             self._moves.insert("", "end", str(number), text=one_line(str(move)))
-        if seat is not None:
-            self._moves.focus("0")
         if match.outcome:
             status = outcome_line(match.outcome, self.cast)
         elif self._mover is None:
             status = f"{names[match.waiting[0]]} is thinking…"
         else:
-            status = f"{names[self._mover]}, your move."
+            chosen = f"{names[1 - self._mover]} has chosen. "
+            status = f"{names[self._mover]}, pick a move from the list."
+            status = chosen + status if match.locked(1 - self._mover) is not None else status
         self._status.configure(text=status)
         self._draw_button()
 
     def take_focus(self) -> None:
         self._moves.focus_set()
+
+    def _enter_list(self, event: object) -> str | None:
+        if self._moves.selection() or not self._moves.get_children():
+            return None
+        self._moves.selection_set("0")
+        self._moves.focus("0")
+        return "break"
 
     def _draw_button(self) -> None:
         text = (

@@ -197,6 +197,7 @@ class Window:
             self.close()
         else:
             sys.excepthook(kind, error, traceback)
+            self._show_text("That did not work", [wording.unexpected(error)])
 
 
 def _ignoring_event(action: Callable[[], object]) -> Callable[[object], str]:

@@ -1,12 +1,14 @@
 """The computer's part in one match of a room: its own seat, and standing in for another's."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from typing import Any
 
 from rpsls import RpslsError, Sitting
 from rpsls._sitting import BotTurn
 from rpsls_display.waiting import PAUSE_BETWEEN_MOVES_SECONDS, in_background
+from rpsls_display.wording import unexpected
 
 
 class Computer:
@@ -66,6 +68,8 @@ class Computer:
                 self._held[seat] = move
         except RpslsError as error:
             self.failure = str(error)
+        except Exception as error:
+            self.failure = reported(error)
         self._task = self._thinking_for = None
         self._moved()
 
@@ -81,3 +85,9 @@ class Computer:
             self.has_stood_in = True
         except RpslsError as error:
             self.failure = f"The bot {self._bot} made an illegal move. {error}"
+
+
+def reported(error: Exception) -> str:
+    """Log a fault for the host. The players are not told its words, which may hold a secret."""
+    logging.getLogger("rpsls_web").error("A game failed.", exc_info=error)
+    return unexpected(error)

@@ -12,6 +12,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rpsls import RpslsError
 from rpsls_display.waiting import in_background
+from rpsls_web.computer import reported
 from rpsls_web.messages import Nonsense, parse
 from rpsls_web.room import Room
 from rpsls_web.scenes.cards import hinter
@@ -99,6 +100,8 @@ class Connection:
                     await self._obey(*parse(text))
                 except RpslsError as refusal:
                     self._note(type="refusal", message=str(refusal))
+                except Exception as error:
+                    self._note(type="refusal", message=reported(error))
         except TimeoutError:
             self.dismiss("No hello came in time.")
         except (RpslsError, _Dismissed) as refusal:

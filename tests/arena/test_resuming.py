@@ -43,10 +43,10 @@ def test_only_what_is_missing_damaged_or_outdated_is_played_again():
 @pytest.mark.parametrize(
     ("entrant", "change", "told"),
     [
-        ("nash", {"seed": 2}, "its seed differs"),
-        ("nash", {"rounds": 11}, "its rounds"),
-        ("nash", {"game": "rpsls"}, "its game"),
-        ("novice", {}, "its entrants"),
+        ("nash", {"seed": 2}, "seed: 1, not 2"),
+        ("nash", {"rounds": 11}, "rounds: 10, not 11"),
+        ("nash", {"game": "rpsls"}, "not the same game"),
+        ("novice", {}, "not the same entrants"),
     ],
 )
 def test_a_folder_from_a_different_tournament_is_refused_and_untouched(entrant, change, told):

@@ -32,6 +32,7 @@ def test_version():
     ("arguments", "status", "told"),
     [
         (["play", "clasic"], 2, "Did you mean classic?"),
+        (["classic"], 2, "rpsls play classic"),
         (["play", "--against", "nobody"], 2, 'no bot named "nobody"'),
         (["play", "--frontend", "qt"], 2, 'no frontend named "qt"'),
         (["play", "--best-of", "4"], 2, "odd number"),

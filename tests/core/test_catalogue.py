@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import rpsls
+from tests.support.examples import NIM
 from tests.support.games import bot_spec, catalogue_with, plugin, write_ruleset
 
 FINE = plugin("fine", bots=[bot_spec("fine", max)])
@@ -91,3 +92,12 @@ print(sorted({"click", "rich", "numpy", "ttkbootstrap", "starlette"} & sys.modul
 """
     lines = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
     assert lines == ["['pluggy', 'rpsls']", "Rock crushes scissors", "[]"]
+
+
+def test_check_finds_a_slip_in_a_plugins_game(monkeypatch):
+    catalogue = catalogue_with(NIM)
+    assert rpsls.check("nim", catalogue).valid
+    monkeypatch.setattr(NIM.Nim, "step", lambda *arguments: {}["heep"])
+    assert "trial match failed in the game's own code: KeyError" in str(
+        rpsls.check("nim", catalogue)
+    )

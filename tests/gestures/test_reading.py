@@ -115,6 +115,7 @@ def test_a_bad_file_gets_all_its_errors_and_no_others(name, expected):
         (CLEAN + 'ties = [\n["rock", "papr"]]', 7, "Did you mean paper"),
         (CLEAN + 'ties = ["rock"]', 6, "Each tie is a pair"),
         (CLEAN + 'balanced = "yes"', 6, "true or false"),
+        (CLEAN + 'titel = "x"', 6, "Did you mean title"),
         (CLEAN + "title = 5", 6, "text in quotes"),
         (CLEAN + 'format = "1"', 6, "whole number"),
         (CLEAN + 'game = "gesture"', 6, "Did you mean gestures"),
@@ -189,7 +190,7 @@ def test_the_winner_comes_first(folder, sentence):
                 "is crushed by", "get smashed by the", "crushed by", "loses to", "lose against",
                 "always lost to", "yields to", "succumbs to", "surrenders to", "falls to",
                 "gives way to", "bows before", "is weak against", "is no match for", "fears", "<",
-                "is smashed by falling", "gets buried under", "is covered with",
+                "is smashed by falling", "gets buried under", "is covered with", "breaks on",
             )
         ),
         ("Rock crushes scissors and paper", "names rock, scissors and paper.*table form"),

@@ -89,6 +89,7 @@ def test_the_hint_is_the_admirals_move_and_plays_nothing(table):
     window.wait(lambda: window.shows("The admiral says"))
     assert window.sitting.match.view(0) == before
     assert sum(card.instate(["selected"]) for card in hand(window)) == 1
+    assert len(lit(window, enemy=True)) <= 1
 
 
 def test_hands_are_hidden_while_two_people_change_over(table):

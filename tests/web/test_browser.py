@@ -121,7 +121,7 @@ def test_a_reload_in_mid_round_keeps_the_seat_and_the_locked_choice(serve, visit
 
 
 def test_the_stand_in_comes_and_goes(serve, visit):
-    ann = visit(serve(grace_seconds=1.5))
+    ann = visit(serve(grace_seconds=3))
     change_game(ann, bot="snip")
     expect(ann.get_by_text("bot: snip")).to_be_visible()
     expect(ann.locator("#sign")).to_contain_text("the computer is playing it")
@@ -171,6 +171,8 @@ def test_a_card_game_between_two_browsers(serve, visit):
         page = next(page for page in pages if "Waiting" not in page.inner_text("#status"))
         page.locator(".hand button:not([aria-label*='not playable'])").last.dispatch_event("click")
         page.locator(".target, .tray .row .row button").last.dispatch_event("click")
+        if page.inner_text("#message") == "Which peg card comes off?":
+            page.locator(".tray .row .row button").first.dispatch_event("click")
     winner = pages[int(pages[0].inner_text("#status").split()[1]) - 1]
     expect(winner.locator(".enemy [aria-label$=sunk]")).to_have_count(5)
     lamps(winner, 0).to_have_text(["Here", "Win"])

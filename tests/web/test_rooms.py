@@ -132,7 +132,7 @@ def test_only_the_maker_changes_the_game(serve, join):
 
 
 def test_going_past_a_limit_is_explained_and_disturbs_no_other_room(serve, join):
-    address = serve(rooms=2, watchers=0, messages_a_second=5, stall_seconds=0.5)
+    address = serve(rooms=2, watchers=0, messages_a_second=5, stall_seconds=2)
     room, bystander = open_room(address), join(open_room(address))
     large, fast = join(room), join(room)
     assert "full" in join(room).heard[0]["message"]
@@ -146,7 +146,7 @@ def test_going_past_a_limit_is_explained_and_disturbs_no_other_room(serve, join)
 
 
 def test_idle_rooms_close_and_say_so(serve, join):
-    address = serve(idle_seconds=0.5, empty_seconds=0.5)
+    address = serve(idle_seconds=2, empty_seconds=2)
     room = open_room(address)
     assert "nobody was using it" in join(room).told("closed")
     assert "room is gone" in join(room).heard[0]["message"]

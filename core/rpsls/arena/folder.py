@@ -39,7 +39,13 @@ class Folder:
             if given != old.get("given") and names != old.get("entrants"):
                 differing.append("entrants")
             if differing:
-                raise self._refusal(f"holds a different tournament (its {differing[0]} differs)")
+                key, was = differing[0], old["settings"].get(differing[0])
+                detail = (
+                    f"{key}: {was}, not {settings[key]}"
+                    if isinstance(was, int | float)
+                    else f"not the same {key}"
+                )
+                raise self._refusal(f"holds a different tournament ({detail})")
         manifest = {"folder": _KIND, "format": FORMAT, "given": given, "entrants": names}
         try:
             self._path.mkdir(parents=True, exist_ok=True)

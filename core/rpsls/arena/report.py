@@ -128,6 +128,7 @@ def _faults(results: Results) -> Iterator[str]:
         yield "</table>"
     else:
         yield "<p>None. Every bot played every match to its end.</p>"
+    yield from (f"<p>{_text(note)}</p>" for note in results._notes)
     for name, text in results.printed.items():
         yield f"<details><summary>What {_text(name)} printed</summary>"
         yield f"<pre>{_text(text)}</pre></details>"

@@ -46,6 +46,7 @@ class Results:
     #: For each bot that printed, the start of what it printed in one match.
     printed: Mapping[str, str] = field(compare=False, repr=False)
     _heading: str = field(repr=False)
+    _notes: tuple[str, ...] = field(repr=False)
     _close_pairs: frozenset[tuple[str, str]] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -60,7 +61,7 @@ class Results:
 
 COLUMNS = ("#", "Bot", "Format", "Won", "Tied", "Lost", "Forfeits", "Mean", "± 95%", "")
 CLOSE_MARK = "~"
-CLOSE_KEY = f"{CLOSE_MARK} marks a lead over the next bot that is within chance."
+CLOSE_KEY = f"{CLOSE_MARK} marks a bot whose difference from the next is within chance."
 
 
 def table_rows(results: Results) -> list[tuple[str, ...]]:

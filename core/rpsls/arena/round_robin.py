@@ -42,6 +42,7 @@ class RoundRobin:
         ruleset = json.dumps({"name": game.source.name, **game.source.table})
         self._terms = Terms(ruleset, length, seed_or_fresh(seed), limits)
         self._given = sorted({os.path.normpath(each) for each in given})
+        self._notes: list[str] = []
         self._title, self._repeats = game.source.title, repeats
 
     def run(
@@ -77,7 +78,8 @@ class RoundRobin:
             if loaded is None or loaded.fault is None:
                 admitted.append(replace(entrant, format=loaded.format) if loaded else entrant)
             elif loaded.fault[0] == NO_BOT and entrant.in_folder:
-                tell(f"Passed over: {loaded.fault[1]}.")
+                self._notes.append(f"Passed over: {loaded.fault[1]}.")
+                tell(self._notes[-1])
             else:
                 left_out.append(Fault(entrant.name, "load", loaded.fault[1]))
         if len(admitted) < 2:
@@ -138,5 +140,6 @@ class RoundRobin:
             within_chance=tally.close_neighbours(standings),
             printed=tally.printed(),
             _heading=f"{self._title}: {matches}{length} for each pair, with seed {terms.seed}.",
+            _notes=tuple(self._notes),
             _close_pairs=tally.close_pairs(),
         )

@@ -246,7 +246,7 @@ def _with_keys_mended(table: Mapping[str, Any]) -> dict[str, Any]:
     """A misspelt key is reported once. Reading on as if it were right finds the other errors."""
     mended = dict(table)
     for key in table.keys() - {*KEYS, *COMMON_KEYS}:
-        if meant := nearest(key, KEYS):
+        if (meant := nearest(key, (*KEYS, *COMMON_KEYS))) in KEYS and meant:
             mended.setdefault(meant, table[key])
     return mended
 

@@ -27,6 +27,8 @@ _BACKWARDS = re.compile(
     | \b(?:falls?|fell|fallen|bow(?:s|ed)?|kneel(?:s|ed)?|knelt|die[sd]?|fail(?:s|ed)?|cave[sd]?
         |crumble[sd]?|fold(?:s|ed)?|perish(?:es|ed)?|(?:goes|go|went|backs?)\ down)\b
         .*\b(?:to|before|against|under|from)\b
+    | ^(?:die|drown|melt|sink|burn|dissolve|rust|perish|suffocate|freeze|break)(?:s|e?d)?
+        \ (?:in|on)\b
     | \b(?:gives?|gave)\ (?:way|in|up)\b
     | \b(?:runs?|ran|hides?|retreats?|cowers?)\ (?:away\ )?(?:from|before)\b
     | \b(?:weak|weaker|worse|less|lower|inferior|vulnerable|susceptible|helpless|powerless|useless

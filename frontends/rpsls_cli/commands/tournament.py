@@ -91,4 +91,8 @@ def _show(results: Results) -> None:
     if results.faults:
         say("\n", ("Faults", "bold"))
     for fault in results.faults:
-        say(("left out" if fault.kind == "load" else fault.kind, "yellow"), ": ", fault.message)
+        say(
+            ("load, so left out" if fault.kind == "load" else fault.kind, "yellow"),
+            ": ",
+            fault.message,
+        )

@@ -36,14 +36,19 @@ class CardScreen(Screen):
         say(story.GOAL, " ", self.move_help)
 
     def moved(self) -> None:
-        self._tell(self._told)
+        view = self.match.view(None)
+        by_bot = self.match.bots[view.log[-1].seat]
+        if not (by_bot and self.keyboard.interactive and view.to_move is not None):
+            self._tell(self._told)
 
     def invite(self, seat: int) -> None:
         view: CardView = self.match.view(seat)
-        if self.change_over(seat) and view.log:
+        self.change_over(seat)
+        self._draw_table(view)
+        # Under the grids, the other side's turn cannot scroll out of sight.
+        if self.keyboard.interactive:
             mine = (n + 1 for n, event in enumerate(view.log) if event.seat == seat)
             self._tell(max(mine, default=0))
-        self._draw_table(view)
         say(("Your hand: ", "bold"), *_cards(view.hand))
         if view.drawn:
             say(("Just drawn: ", "bold"), *_cards(view.drawn))
@@ -76,8 +81,8 @@ class CardScreen(Screen):
     def _draw_table(self, view: CardView) -> None:
         names, columns = self.cast.names, view.variant.columns
         halves = {
-            f"Enemy fleet ({names[1 - view.seat]})": view.theirs,
             f"Your fleet ({names[view.seat]})": view.mine,
+            f"Enemy fleet ({names[1 - view.seat]})": view.theirs,
         }
         room = ((console().width if sys.stdout.isatty() else 100) - len(_GAP)) // 2
         fitting = (room - 1) // columns - 1
@@ -89,7 +94,7 @@ class CardScreen(Screen):
         for line in (*left, *right):
             say(*line)
         if view.to_move is not None:
-            say((story.still_hidden(view.theirs, view), "dim"))
+            say((f"Enemy ships. {story.still_hidden(view.theirs, view)}", "dim"))
             for whose, side in (("Enemy", view.theirs), ("Your", view.mine)):
                 for power in story.powers(side, view):
                     say((f"{whose} {power}", "yellow"))

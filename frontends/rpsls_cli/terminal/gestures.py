@@ -12,7 +12,7 @@ _STYLES = {"win": "bold green", "lose": "bold red", "tie": "bold yellow"}
 
 
 class GestureScreen(Screen):
-    move_help = "Type a gesture: its name in any case, or just its first letters."
+    move_help = "Type a gesture, or its first letters; after rules, it shows that gesture's own."
 
     def __init__(self, sitting: Sitting, keyboard: Keyboard) -> None:
         super().__init__(sitting, keyboard)

@@ -24,7 +24,7 @@ class Terminal:
         self._keyboard = Keyboard(self._completions)
         self._common = {
             "rules": Command(
-                "the rules; add a gesture for its own", lambda topic: self._screen.show_rules(topic)
+                "how the game is played", lambda topic: self._screen.show_rules(topic)
             ),
             "background": Command("where the game comes from", self._background),
             "about": Command("who made this program", self._about),

@@ -71,13 +71,13 @@ class Screen:
         texts = (printable(str(move)) for move in self.match.moves(seat))
         return [text for text in texts if fold(text).startswith(fold(typed))]
 
-    def change_over(self, seat: int) -> bool:
-        """Between two people, clear away what only the last may see. Says whether it had to."""
+    def change_over(self, seat: int) -> None:
+        """Between two people, clear away what only the last one may see."""
         last, self._at_keyboard = self._at_keyboard, seat
         if not (self.two_people and self.keyboard.interactive) or last == seat:
-            return False
+            return
         if all(self.match.view(each) == self.match.view(None) for each in (0, 1)):
-            return False
+            return
         if last is not None:
             say(("Press Enter to hide your side.", "dim"))
             self.keyboard.read()
@@ -88,4 +88,3 @@ class Screen:
             self.keyboard.forget()
         say((f"Pass the keyboard to {self.cast.names[seat]}, then press Enter.", "bold"))
         self.keyboard.read()
-        return True

@@ -19,7 +19,7 @@ from rpsls_tk.screen import Screen
 from rpsls_tk.thinker import Thinker
 from rpsls_tk.widgets import Page, enable, quiet_button, wrapping
 
-_HOW_TO_PICK = f"{HOW_TO_PICK} Click it, or press its number."
+_HOW_TO_PICK = f"{HOW_TO_PICK} Click it, or press 1 for the first, 2 for the next."
 _BUTTONS_IN_A_COLUMN = 3
 
 
@@ -50,8 +50,8 @@ class CardScreen(Screen):
         self._log.write([story.GOAL])
         self._log.text.bind("<Configure>", lambda event: self._log.text.see("end"))
 
-        self._fleets[True].grid(row=0, column=0, sticky="nsew", padx=(0, gap // 2))
-        self._fleets[False].grid(row=0, column=1, sticky="nsew", padx=(gap // 2, 0))
+        self._fleets[False].grid(row=0, column=0, sticky="nsew", padx=(0, gap // 2))
+        self._fleets[True].grid(row=0, column=1, sticky="nsew", padx=(gap // 2, 0))
         self._log.grid(row=0, column=2, rowspan=3, sticky="nsew", padx=(gap, 0))
         self._status.grid(row=1, columnspan=2, sticky="ew", pady=(gap // 2, 0))
         self._message.grid(row=2, columnspan=2, sticky="nsew")
@@ -104,7 +104,7 @@ class CardScreen(Screen):
         elif not row and key.isdecimal() and 0 < int(key) <= len(self._picks):
             self._pick(int(key) - 1)
 
-    def draw(self) -> None:
+    def draw(self, only: Move | None = None) -> None:
         view, names, pick = self._view, self.cast.names, self._in_hand
         for at_enemy, fleet in self._fleets.items():
             seat = 1 - view.seat if at_enemy else view.seat
@@ -113,7 +113,7 @@ class CardScreen(Screen):
                 names[seat] if self.two_people else "Enemy" if at_enemy else "You",
                 view.theirs if at_enemy else view.mine,
                 view,
-                {move.cell for move in aimed if move.cell},
+                {move.cell for move in aimed if move.cell and only in (None, move)},
                 story.last_struck(view, seat),
             )
         self._hand.draw(self._picks, self._picked)
@@ -216,6 +216,7 @@ class CardScreen(Screen):
 
     def _show_hint(self, move: Move) -> None:
         self._pick(next(i for i, pick in enumerate(self._picks) if move in pick.moves))
+        self.draw(only=move)
         if move.cell:
             self._fleets[move.action is Action.FIRE].focus_on(move.cell)
         self._say(story.hint_line(move, self._view), "Accent")

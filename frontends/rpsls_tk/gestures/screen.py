@@ -15,7 +15,7 @@ from rpsls_tk.gestures.finder import Finder
 from rpsls_tk.gestures.own_keys import OwnKeys
 from rpsls_tk.gestures.scoreboard import Scoreboard
 from rpsls_tk.gestures.tells import Tells
-from rpsls_tk.gestures.tiles import Tiles
+from rpsls_tk.gestures.tiles import MOST_ROWS, Tiles, rows_needed
 from rpsls_tk.look import Look
 from rpsls_tk.screen import Screen
 from rpsls_tk.widgets import enable, wrapping
@@ -31,7 +31,8 @@ class GestureScreen(Screen):
         gap = look.px(12)
         self._booths = [Booth(self, look, name) for name in self.cast.names]
         self._result = wrapping(ttk.Label(self, anchor="center", justify="center"))
-        picker = Finder if is_large(self.match.game) else Tiles
+        too_many = is_large(self.match.game) or rows_needed(look, self.match.game) > MOST_ROWS
+        picker = Finder if too_many else Tiles
         self._picker = picker(self, look, self.match.game, self.draw)
         self._own_keys = OwnKeys(self.match.game.gestures if self.two_people else ())
         controls = ttk.Frame(self)
@@ -123,7 +124,7 @@ class GestureScreen(Screen):
         own = self._picker.selected if seat in self.sitting.people else None
         if shown:
             gesture = shown.gestures[seat]
-            drawing, caption = hands.picture(gesture, mirrored=seat == 0), gesture.label
+            drawing, caption = hands.picture(gesture, mirrored=seat == 0), rounds.caption(gesture)
             lit.append(shown.result(seat))
         elif chosen:
             drawing, caption = hands.hidden_picture(), rounds.HAS_CHOSEN
@@ -132,6 +133,8 @@ class GestureScreen(Screen):
         else:
             drawing = hands.empty_picture(self.look.colours.muted)
             caption = "Choose a gesture" if seat in self.sitting.people else "Thinking…"
+            if self.two_people and not self._own_keys and seat != self._mover:
+                caption = "Look away"
         self._booths[seat].draw(drawing, caption, lit, self._own_keys.legend(seat))
 
     def _draw_result(self, last: rounds.Round | None) -> None:

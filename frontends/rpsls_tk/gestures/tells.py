@@ -12,7 +12,7 @@ from rpsls_tk.widgets import Page
 class Tells(Dialog):
     def __init__(self, parent: tk.Tk, look: Look, sections: Sequence[tells.Section]) -> None:
         super().__init__(parent, look, tells.TITLE)
-        rows = sum(2 + 5 * len(section.findings) for section in sections)
+        rows = sum(2 + 3 * len(section.findings) for section in sections)
         page = Page(self.body, look, 62, min(rows + 1, 26))
         self._charts = []
         for section in sections:

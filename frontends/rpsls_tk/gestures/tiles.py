@@ -14,6 +14,9 @@ from rpsls_tk.look import Look
 from rpsls_tk.widgets import enable
 
 _MOST_IN_A_ROW = 6
+MOST_ROWS = 3
+# The width that the picker can count on.
+_ROOM = 680
 _TYPING_PAUSE_SECONDS = 1.0
 
 
@@ -28,7 +31,7 @@ class Tiles(Frame):
         self._typed, self._typed_at = "", 0.0
         self._enabled = True
         count = len(rules.gestures)
-        rows = -(-count // _MOST_IN_A_ROW)
+        rows = rows_needed(look, rules)
         columns = -(-count // rows)
         self._buttons = []
         for gesture in rules.gestures:
@@ -103,3 +106,13 @@ class Tiles(Frame):
         if self._enabled:
             self._buttons[position].focus_set()
             self._buttons[position].invoke()
+
+
+def rows_needed(look: Look, rules: Ruleset) -> int:
+    """One row has the pictures above the names, and more have them beside."""
+    count, room = len(rules.gestures), look.px(_ROOM)
+    longest = max(look.fonts["Strong"].measure(gesture.label) for gesture in rules.gestures)
+    if count <= _MOST_IN_A_ROW and count * (longest + look.px(30)) <= room:
+        return 1
+    in_a_row = min(max(room // (longest + look.px(50)), 1), _MOST_IN_A_ROW)
+    return max(-(-count // in_a_row), 2)

@@ -29,7 +29,7 @@ class GestureScene(Scene):
                         for form in (word, without_accents(fold(word)))
                     }
                 ),
-                "picture": None if large else sight.picture(hands.picture(gesture)),
+                "picture": None if large else sight.picture(hands.picture(gesture, emoji=True)),
             }
             for gesture in game.gestures
         ]
@@ -66,7 +66,8 @@ class GestureScene(Scene):
         if seat == sight.seat and sight.locked:
             gesture = sight.locked
         if gesture:
-            drawing, label = hands.picture(gesture, seat == (sight.seat or 0)), gesture.label
+            drawing = hands.picture(gesture, seat == (sight.seat or 0), emoji=True)
+            label = gesture.label if sight.locked else rounds.caption(gesture)
         elif sight.chosen[seat]:
             drawing, label = hands.hidden_picture(), rounds.HAS_CHOSEN
         else:

@@ -36,7 +36,8 @@ class Scene:
 
     def state(self, sight: Sight) -> Json:
         moves = [{"text": str(move), "label": one_line(str(move))} for move in sight.moves]
-        return {"text": printable(str(sight.view)), "moves": moves}
+        chosen = "" if sight.locked is None else f"\n\nYou chose: {sight.locked}"
+        return {"text": printable(f"{sight.view}{chosen}"), "moves": moves}
 
     def log_length(self, sight: Sight) -> int:
         return 0

@@ -18,6 +18,8 @@ export class GestureScene {
     this.button = make("button", { className: "main big", disabled: true }, "Play");
     this.radios = [];
     this.choices = make("fieldset", { className: setup.large ? "choices many" : "choices" });
+    const words = setup.gestures.flatMap(({ label }) => label.split(" "));
+    this.choices.style.setProperty("--letters", Math.max(...words.map((word) => word.length)));
     this.choices.append(make("legend", { className: "unseen" }, "Your gesture"));
     this.choices.append(...setup.gestures.map((gesture, position) => this.#choice(gesture, position)));
     this.filter = make("input", { type: "search", ariaLabel: "Filter", hidden: !setup.large });

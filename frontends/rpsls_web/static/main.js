@@ -127,7 +127,9 @@ if (code) {
     send("rename", { name: byId("name").value });
   };
   rematch.onclick = byId("reset").onclick = (event) => {
-    if (event.detail < 2) send("reset", { match: setup.match });
+    const shared = rematch.hidden && byId("history").children.length && byId("invite-now").hidden;
+    if (event.detail > 1 || (shared && !confirm("Start again? This clears the score for both of you."))) return;
+    send("reset", { match: setup.match });
   };
   byId("open-tells").onclick = () => send("tells");
   byId("sit").onclick = () => send("sit");

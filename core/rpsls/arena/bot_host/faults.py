@@ -56,6 +56,8 @@ def explain(error: BaseException, setup: dict[str, Any]) -> Fault:
     message = f"{where}: {type(error).__name__}: {detail}".rstrip(": ")
     if isinstance(error, MemoryError):
         message += f". The limit is {setup['megabytes']:,} MB"
+    elif "'GestureView' object" in detail:
+        message += ". The past gestures are in view.mine and view.theirs"
     elif isinstance(error, EOFError):
         message += ". A bot has no keyboard, so it cannot use input()"
     elif any(sign in detail for sign in _PYTHON_2_SIGNS) or "<>" in (

@@ -112,4 +112,6 @@ def _find(callables: dict[str, Any], wanted: str | None, setup: dict[str, Any]) 
         )
     if own and not wanted and not setup["in_folder"] and len(_parameters(last)) <= 2:
         return _format_of(last) or Kaggle.format, last
-    raise Fault("none", f"{file} defines no bot, such as def choose(view, moves)")
+    misnamed = [key for key, each in callables.items() if _format_of(each) == Native.format]
+    hint = f". If {misnamed[0]} is meant as one, name it choose" if misnamed else ""
+    raise Fault("none", f"{file} defines no bot, such as def choose(view, moves){hint}")

@@ -31,7 +31,8 @@ class Player:
         raise NotImplementedError
 
     def illegal(self, value: object, expected: str) -> Fault:
-        return Fault("illegal", f"{self.where()}: it gave {shown(value)}, not {expected}")
+        hint = ". Is a return missing?" if value is None and self.function else ""
+        return Fault("illegal", f"{self.where()}: it gave {shown(value)}, not {expected}{hint}")
 
     def where(self) -> str:
         code = getattr(self.function, "__code__", None)
