@@ -85,6 +85,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rooms", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--waves", type=int, default=2)
     asked = parser.parse_args()
     # The client's own pauses would be counted as the server's.
     gc.disable()
@@ -92,11 +93,11 @@ if __name__ == "__main__":
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             address, peaks = f"http://127.0.0.1:{int(server.stdout.readline())}/", []
-            for _ in range(2):
+            for _ in range(asked.waves):
                 asyncio.run(wave(address, asked.rooms, asked.seconds))
                 peaks.append(megabytes(server.pid))
                 target("The server's peak MB so far", peaks[-1], at_most=250)
                 time.sleep(2)
-            print(f"After the second wave, {peaks[1] / peaks[0]:.3f} times the first")
+            print(f"After the last wave, {peaks[-1] / peaks[0]:.3f} times the first")
         finally:
             server.terminate()

@@ -2,6 +2,8 @@
 
 import compileall
 import json
+import subprocess
+import sys
 import tempfile
 from contextlib import chdir
 from functools import partial
@@ -90,19 +92,27 @@ def speed():
             "rpsls": lambda: seconds(lambda: here(3, matches)) / matches,
             "kaggle-environments": lambda: seconds(lambda: on_kaggle(3)),
         },
-        5,
+        11,
     )
     print("; ".join(f"{name} {1000 / taken:,.0f} rounds a second" for name, taken in times.items()))
     target("Speed over Kaggle's", times["kaggle-environments"] / times["rpsls"], at_least=8)
 
 
 def two_jobs():
-    def hold(jobs):
-        bots = ["random", "novice", "hunter", "nash", "oracle"]
-        return seconds(lambda: rpsls.tournament(bots, repeats=50, jobs=jobs, seed=1))
+    """Beside the most that this machine allows: two halves in processes that share nothing."""
+    bots, repeats = ["random", "novice", "hunter", "nash", "oracle"], 30
 
-    times = interleaved({jobs: partial(hold, jobs) for jobs in (1, 2)}, 3)
+    def hold(jobs):
+        return seconds(lambda: rpsls.tournament(bots, repeats=repeats, jobs=jobs, seed=1))
+
+    def halves():
+        program = f"import rpsls; rpsls.tournament({bots}, repeats={repeats // 2}, jobs=1, seed=1)"
+        pair = [subprocess.Popen([sys.executable, "-c", program]) for _ in range(2)]
+        return seconds(lambda: [process.wait() for process in pair])
+
+    times = interleaved({1: partial(hold, 1), 2: partial(hold, 2), "halves": halves}, 5)
     target("Two jobs over one", times[1] / times[2], at_least=1.7)
+    print(f"Two unconnected halves over one job: {times[1] / times['halves']:.2f}")
 
 
 def whole_class(repeats):

@@ -136,12 +136,15 @@ def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
     while not forfeits and (waiting := match.waiting):
         # Quick bots think at once, which halves the waiting. Slow ones take turns, so that
         # neither's clock runs while the other has the core.
-        if both_files and len(waiting) == 2 and bots[0].is_quick and bots[1].is_quick:
+        at_once = both_files and len(waiting) == 2 and bots[0].is_quick and bots[1].is_quick
+        if at_once:
             for seat in waiting:
                 bots[seat].ask(match.view(seat), match.moves(seat))
         for seat in waiting:
             try:
-                match.submit(seat, bots[seat].choose(match.view(seat), match.moves(seat)))
+                bot = bots[seat]
+                move = bot.answer() if at_once else bot.choose(match.view(seat), match.moves(seat))
+                match.submit(seat, move)
             except (Exception, SystemExit) as error:
                 kind, message = _classify(error)
                 forfeits.append(Forfeit(seat, kind, len(match._made[seat]) + 1, one_line(message)))

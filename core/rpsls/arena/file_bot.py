@@ -61,7 +61,7 @@ class FileBot:
         self._process = BotProcess(entrant.path.name, entrant.helpers, seed % 2**32)
         self.close = weakref.finalize(self, self._process.close)
         self._seen = 0
-        self._asked: tuple[float, float] | None = None
+        self._asked = (0.0, 0.0)
         self._last_took = math.inf
         self._logs: dict[int, tuple[list[Any], int]] = {}
         setup = {
@@ -94,14 +94,13 @@ class FileBot:
         return self._last_took < _QUICK_SECONDS
 
     def ask(self, view: Any, moves: Sequence[Any]) -> None:
-        """Set it thinking. ``choose`` then collects the answer."""
+        """Set it thinking. ``answer`` then collects the answer."""
         seconds = self._limits.move_seconds
         if isinstance(view, GestureView):
-            mine, theirs = view.mine, view.theirs
-            rounds = [
-                (mine[n].position, theirs[n].position) for n in range(self._seen, view.played)
-            ]
-            self._seen, seconds = view.played, seconds * (len(rounds) or 1)
+            logs, seat, played = view._rounds.logs, view.seat, view.played
+            mine, theirs = logs[seat], logs[1 - seat]
+            rounds = [(mine[n].position, theirs[n].position) for n in range(self._seen, played)]
+            self._seen, seconds = played, seconds * (len(rounds) or 1)
             request: object = rounds
         else:
             buffer = io.BytesIO()
@@ -111,10 +110,11 @@ class FileBot:
         self._process.send((seconds, request), seconds)
 
     def choose(self, view: Any, moves: Sequence[Any]) -> str:
-        if self._asked is None:
-            self.ask(view, moves)
-        assert self._asked
-        (since, seconds), self._asked = self._asked, None
+        self.ask(view, moves)
+        return self.answer()
+
+    def answer(self) -> str:
+        since, seconds = self._asked
         move = self._process.receive("move", seconds)
         self._last_took = time.monotonic() - since
         return move

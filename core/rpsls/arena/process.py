@@ -76,10 +76,13 @@ class BotProcess:
         assert self._process.stdin
         self._deadline = time.monotonic() + seconds + _EXTRA_SECONDS
         # If it has died, the missing reply says so.
-        with suppress(OSError):
+        try:
             self._process.stdin.write(len(data).to_bytes(4) + data)
             self._process.stdin.flush()
-        self._deadline = None
+        except OSError:
+            pass
+        finally:
+            self._deadline = None
 
     def receive(self, expected: str, seconds: float) -> str:
         assert self._process.stdout
