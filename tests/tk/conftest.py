@@ -23,9 +23,11 @@ def open_window(display, monkeypatch):
         drivers.append(Driver(Window(sitting), sitting))
         return drivers[-1]
 
+    # With no main loop running, Tk's objects can be collected only on this thread, not a bot's.
+    gc.disable()
     yield open_one
     while drivers:
         drivers.pop().close()
-    # Tk's objects must be collected on this thread, not on some later bot's.
     gc.collect()
+    gc.enable()
     assert not errors
