@@ -117,9 +117,8 @@ class Match:
 
     def to_json(self) -> str:
         """The whole match, seed and locked moves included: not for a player's eyes in mid-match."""
-        source = self._game.source
         first, second = (_as_text(moves) for moves in self._made)
-        ruleset = {"name": source.name, **source.table}
+        ruleset = self._game.source._named_table
         return Record(
             ruleset,
             self._seed,

@@ -51,6 +51,11 @@ class Source:
         """An error to raise about the value at ``place``, such as ``"heaps", 2``."""
         return RulesetError(self.file, [Problem(self._line(place), message)])
 
+    @property
+    def _named_table(self) -> dict[str, Any]:
+        """The table as it travels without its file, whose stem may be all that names it."""
+        return {"name": self.name, **self.table}
+
     def _string(self, key: str) -> str:
         value = self.table.get(key)
         return value.strip() if isinstance(value, str) else ""

@@ -116,9 +116,7 @@ def _grid(rules: Ruleset, inks: Inks) -> tuple[int, int, str, str]:
         parts.append(svg.text(-6, middle, gesture.label, size, inks.text, "end"))
         upright = 'transform="rotate(-90)"'
         parts.append(svg.text(6, middle, gesture.label, size, inks.text, "start", upright))
-    wins = [f"{bits:0{count}b}"[::-1] for bits in rules._beaten]
-    joined = "".join(wins)
-    losses = [joined[column::count] for column in range(count)]
+    wins, losses = rules._wins_and_losses()
     for rows, colour in ((wins, inks.win), (losses, inks.lose)):
         parts.append(f'<path fill="{colour}" d="{"".join(_runs(rows, cell))}"/>')
     rulings = "".join(f"M0 {at}H{side}M{at} 0V{side}" for at in range(0, side + 1, cell))

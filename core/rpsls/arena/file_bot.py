@@ -40,7 +40,7 @@ class BotLimits:
         for seconds in (self.move_seconds, self.load_seconds):
             if not isinstance(seconds, int | float) or not 0 < seconds <= _MOST_SECONDS:
                 raise WrongCall(f"A time limit is above 0 and at most a day, not {seconds!r}.")
-        if not isinstance(self.megabytes, int) or not 64 <= self.megabytes < math.inf:
+        if not isinstance(self.megabytes, int) or self.megabytes < 64:
             raise WrongCall(f"A bot needs at least 64 MB, not {self.megabytes!r}.")
 
 
@@ -70,7 +70,7 @@ class FileBot:
             "format": entrant.format if entrant.format != "rpsls" else None,
             "function": entrant.function,
             "in_folder": entrant.in_folder,
-            "ruleset": {"name": game.source.name, **game.source.table},
+            "ruleset": game.source._named_table,
             "gestures": [fold(g) for g in game.gestures] if isinstance(game, Ruleset) else None,
             "standard": _standard_order(game),
             "best_of": length.best_of,

@@ -39,7 +39,7 @@ class RoundRobin:
         self._folder = Folder(out) if out else None
         if seed is None and self._folder:
             seed = self._folder.seed
-        ruleset = json.dumps({"name": game.source.name, **game.source.table})
+        ruleset = json.dumps(game.source._named_table)
         self._terms = Terms(ruleset, length, seed_or_fresh(seed), limits)
         self._given = sorted({os.path.normpath(each) for each in given})
         self._notes: list[str] = []

@@ -21,9 +21,8 @@ class Balance:
 
 
 def win_and_loss_counts(rules: Ruleset) -> list[tuple[int, int]]:
-    size = len(rules.gestures)
-    grid = "".join(f"{bits:0{size}b}"[::-1] for bits in rules._beaten)
-    return [(bits.bit_count(), grid[i::size].count("1")) for i, bits in enumerate(rules._beaten)]
+    rows = zip(*rules._wins_and_losses(), strict=True)
+    return [(wins.count("1"), losses.count("1")) for wins, losses in rows]
 
 
 @lru_cache(maxsize=32)

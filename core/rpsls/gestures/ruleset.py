@@ -104,6 +104,13 @@ class Ruleset:
                 if (gesture.position, other.position) not in self._rules:
                     yield self._sentence(gesture, other)
 
+    def _wins_and_losses(self) -> tuple[list[str], list[str]]:
+        """For each gesture, a "1" at the position of each that it beats; then, that beats it."""
+        size = len(self._gestures)
+        wins = [f"{bits:0{size}b}"[::-1] for bits in self._beaten]
+        grid = "".join(wins)
+        return wins, [grid[column::size] for column in range(size)]
+
     def _sentence(self, winner: Gesture, loser: Gesture) -> str:
         rule = self._rules.get((winner.position, loser.position))
         return (rule and rule.says) or f"{winner.label} beats {loser}"
