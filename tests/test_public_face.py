@@ -7,7 +7,7 @@ import click
 import rpsls
 import rpsls.testing
 import rpsls_web
-from rpsls._hooks import Hooks
+from rpsls._plugins.hooks import Hooks
 from rpsls_cli.command import command
 from tests.support.command import SAMPLES
 

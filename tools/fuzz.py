@@ -16,7 +16,7 @@ with atheris.instrument_imports(include=["rpsls", "rpsls_hidden_threat", "rpsls_
     import rpsls
     import rpsls_hidden_threat.game
     import rpsls_hidden_threat.reader  # noqa: F401
-    from rpsls._record import parse_record
+    from rpsls._engine.record import parse_record
     from rpsls.arena.replies import read_reply
     from rpsls_display.diagram import diagram
     from rpsls_display.narration import narrate

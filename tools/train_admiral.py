@@ -19,10 +19,10 @@ from numba import njit
 from numba.extending import register_jitable
 
 import rpsls
+from rpsls_hidden_threat.bots import board as b
+from rpsls_hidden_threat.bots import features
+from rpsls_hidden_threat.bots.from_view import imagine
 from rpsls_hidden_threat.pieces import BIG_HAND_EXTRA, MOST_TURNS
-from rpsls_hidden_threat.robots import board as b
-from rpsls_hidden_threat.robots import features
-from rpsls_hidden_threat.robots.imagining import imagine
 
 LAYERS = (features.SIZE, 96, 32, 1)
 GAMES = {"hidden-threat": 800_000, "hidden-threat-simple": 400_000}

@@ -2,9 +2,9 @@
 
 import os
 
-from rpsls._catalogue import Catalogue
-from rpsls._game import AnyGame
-from rpsls._report import Report, check
+from rpsls._checks.check import Report, check
+from rpsls._engine.game import AnyGame
+from rpsls._plugins.catalogue import Catalogue
 
 __all__ = ["assert_sound"]
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import rpsls
-from rpsls._errors import WrongCall
+from rpsls._engine.errors import WrongCall
 from rpsls_cli import output
 from rpsls_cli.commands.check import check
 from rpsls_cli.commands.listing import list_command

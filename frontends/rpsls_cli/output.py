@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
-from rpsls._text import printable
+from rpsls._engine.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from rpsls import Gesture, Ruleset
-from rpsls._game import AnyGame
-from rpsls._text import listed
+from rpsls._engine.game import AnyGame
+from rpsls._engine.text import listed
 
 #: With more gestures than this, one rule a line or one button a gesture is too much.
 MOST_IN_FULL = 15

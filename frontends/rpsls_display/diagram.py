@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from rpsls import Gesture, Ruleset
-from rpsls._text import figure
+from rpsls._engine.text import figure
 from rpsls_display import hands, svg
 
 _MOST_ON_A_CIRCLE = 8

@@ -1,7 +1,7 @@
 """A picture for every gesture: five drawn hands, and a lettered badge for the rest."""
 
 from rpsls import Gesture
-from rpsls._text import fold
+from rpsls._engine.text import fold
 from rpsls_display import svg
 from rpsls_display.svg import INK
 

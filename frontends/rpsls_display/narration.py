@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from rpsls import Catalogue, Match, Ruleset
-from rpsls._catalogue import FILE_MARK
-from rpsls._match import opening, replay, restore
-from rpsls._record import Record
-from rpsls._text import one_line
+from rpsls._engine.match import opening, replay, restore
+from rpsls._engine.record import Record
+from rpsls._engine.text import one_line
+from rpsls._plugins.catalogue import FILE_MARK
 from rpsls_display import rounds, tells
 from rpsls_display.cards import story
 from rpsls_display.wording import Cast, outcome_line

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from rpsls import Gesture, Outcome
-from rpsls._text import counted, figure
+from rpsls._engine.text import counted, figure
 from rpsls.gestures.ruleset import Verdict
 from rpsls.gestures.view import GestureView
 from rpsls_display.wording import Cast, outcome_line

@@ -3,7 +3,7 @@
 import unicodedata
 from html import escape
 
-from rpsls._text import printable
+from rpsls._engine.text import printable
 
 FONTS = "Inter, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', 'DejaVu Sans', Arial, sans-serif"
 INK = "#2b2440"

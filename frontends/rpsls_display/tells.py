@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rpsls import Gesture, Match
-from rpsls._text import counted
+from rpsls._engine.text import counted
 from rpsls.gestures.tells import Tell, find_tells
 from rpsls.gestures.view import GestureView
 from rpsls_display import svg

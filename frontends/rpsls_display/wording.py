@@ -3,9 +3,9 @@
 from typing import NamedTuple, Self
 
 import rpsls
-from rpsls._game import AnyGame, Length, PlayedInRounds
-from rpsls._sitting import HUMAN
-from rpsls._text import counted
+from rpsls._engine.game import AnyGame, Length, PlayedInRounds
+from rpsls._engine.text import counted
+from rpsls._sitting.sitting import HUMAN
 
 USUAL_LENGTHS = (
     Length(),

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import ttkbootstrap as ttk
 
 from rpsls import Sitting
-from rpsls._text import one_line
+from rpsls._engine.text import one_line
 from rpsls_display.wording import outcome_line
 from rpsls_tk.look import Look
 from rpsls_tk.screen import Screen

@@ -8,9 +8,9 @@ from tkinter.ttk import Frame
 import ttkbootstrap as ttk
 
 from rpsls import RpslsError, Sitting
-from rpsls._game import AnyGame, Length, PlayedInRounds
-from rpsls._sitting import HUMAN
-from rpsls._text import one_line
+from rpsls._engine.game import AnyGame, Length, PlayedInRounds
+from rpsls._engine.text import one_line
+from rpsls._sitting.sitting import HUMAN
 from rpsls_display.wording import USUAL_LENGTHS, length_label, opponents
 from rpsls_tk.look import Look
 from rpsls_tk.widgets import quiet_button, wrapping

@@ -6,7 +6,7 @@ from tkinter.ttk import Frame
 
 import ttkbootstrap as ttk
 
-from rpsls._text import printable
+from rpsls._engine.text import printable
 from rpsls_tk.look import Look
 
 

@@ -10,7 +10,7 @@ import darkdetect
 import ttkbootstrap as ttk
 
 from rpsls import Gesture, RpslsError, RulesetError, Sitting
-from rpsls._text import one_line
+from rpsls._engine.text import one_line
 from rpsls_display import hands, wording
 from rpsls_tk.cards.screen import CardScreen
 from rpsls_tk.dialogs import Dialog, TextDialog

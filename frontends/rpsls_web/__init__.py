@@ -24,7 +24,7 @@ def create_app(
 ) -> Starlette:
     """An ASGI app to run or mount. It offers these names or paths, or else every game."""
     # The plugin is registered at every start, and must not bring Starlette with it.
-    from rpsls._catalogue import installed
+    from rpsls._plugins.catalogue import installed
     from rpsls_web.app import build_app
     from rpsls_web.lobby import Lobby
     from rpsls_web.offer import Offer

@@ -19,7 +19,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from rpsls import Gesture, RpslsError, Ruleset
-from rpsls._game import AnyGame
+from rpsls._engine.game import AnyGame
 from rpsls_display import diagram, hands, wording
 from rpsls_display.combinations import rule_lines, strengths
 from rpsls_web.connection import Connection, turn_away

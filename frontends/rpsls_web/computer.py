@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rpsls import RpslsError, Sitting
-from rpsls._sitting import BotTurn
+from rpsls._sitting.sitting import BotTurn
 from rpsls_display.waiting import PAUSE_BETWEEN_MOVES_SECONDS, in_background
 from rpsls_display.wording import unexpected
 

@@ -5,8 +5,8 @@ import secrets
 import time
 
 from rpsls import RpslsError, Sitting
-from rpsls._catalogue import FILE_MARK
-from rpsls._sitting import HUMAN
+from rpsls._plugins.catalogue import FILE_MARK
+from rpsls._sitting.sitting import HUMAN
 from rpsls_web.limits import Limits
 from rpsls_web.offer import Offer
 from rpsls_web.room import Room

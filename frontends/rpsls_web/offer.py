@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from rpsls import Catalogue
-from rpsls._errors import WrongCall
-from rpsls._game import AnyGame, Length, PlayedInRounds
-from rpsls._sitting import HUMAN
+from rpsls._engine.errors import WrongCall
+from rpsls._engine.game import AnyGame, Length, PlayedInRounds
+from rpsls._sitting.sitting import HUMAN
 from rpsls_display.wording import USUAL_LENGTHS
 
 

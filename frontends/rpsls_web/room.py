@@ -5,10 +5,10 @@ import secrets
 import time
 
 from rpsls import IllegalMove, Match, RpslsError, Sitting
-from rpsls._catalogue import FILE_MARK
-from rpsls._game import AnyGame, Length
-from rpsls._sitting import HUMAN
-from rpsls._text import one_line
+from rpsls._engine.game import AnyGame, Length
+from rpsls._engine.text import one_line
+from rpsls._plugins.catalogue import FILE_MARK
+from rpsls._sitting.sitting import HUMAN
 from rpsls_web.computer import Computer
 from rpsls_web.limits import Limits
 from rpsls_web.offer import Offer

@@ -14,7 +14,7 @@ import ifaddr
 import uvicorn
 
 from rpsls import RpslsError, Sitting
-from rpsls._errors import WrongCall
+from rpsls._engine.errors import WrongCall
 from rpsls_web.app import build_app
 from rpsls_web.limits import Limits
 from rpsls_web.lobby import Lobby

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import rpsls
 
 if TYPE_CHECKING:
+    from rpsls_hidden_threat.bots.admiral import Admiral
+    from rpsls_hidden_threat.bots.ensign import Ensign
     from rpsls_hidden_threat.game import HiddenThreat
-    from rpsls_hidden_threat.robots.admiral import Admiral
-    from rpsls_hidden_threat.robots.ensign import Ensign
 
 FAMILY = "hidden-threat"
 
@@ -23,13 +23,13 @@ def _read(source: rpsls.Source) -> HiddenThreat:
 
 
 def _ensign(game: HiddenThreat, chance: rpsls.Chance) -> Ensign:
-    from rpsls_hidden_threat.robots.ensign import Ensign
+    from rpsls_hidden_threat.bots.ensign import Ensign
 
     return Ensign(chance)
 
 
 def _admiral(game: HiddenThreat, chance: rpsls.Chance) -> Admiral:
-    from rpsls_hidden_threat.robots.admiral import Admiral
+    from rpsls_hidden_threat.bots.admiral import Admiral
 
     return Admiral(game.variant, chance)
 

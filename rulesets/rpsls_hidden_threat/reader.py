@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from rpsls import Source
-from rpsls._source import Problems
-from rpsls._text import counted, did_you_mean, fold, one_line, quoted
+from rpsls._engine.source import Problems
+from rpsls._engine.text import counted, did_you_mean, fold, one_line, quoted
 from rpsls_hidden_threat.pieces import (
     DISCARD_OR_PLAY_TWO,
     REPAIR_OR_DRAW_THREE,

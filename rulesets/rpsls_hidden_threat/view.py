@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rpsls._history import History
+from rpsls._engine.history import History
 from rpsls_hidden_threat.grid import Grid, Spot, powers_of
 from rpsls_hidden_threat.moves import Event
 from rpsls_hidden_threat.pieces import Card, Power, Variant

@@ -35,7 +35,7 @@ def cold_check(path):
 def beside_nashpy(folder):
     import nashpy
 
-    from rpsls.gestures.balance import balance_of
+    from rpsls.gestures.balance.analysis import balance_of
 
     warnings.simplefilter("ignore")
     for size in (5, 7, 25, 101):

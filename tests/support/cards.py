@@ -1,7 +1,7 @@
 """Card game positions, set up by hand."""
 
 import rpsls
-from rpsls._history import History
+from rpsls._engine.history import History
 from rpsls_hidden_threat import pieces
 from rpsls_hidden_threat.grid import Peg, Spot
 from rpsls_hidden_threat.table import Side, Table

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from rpsls._errors import FileError
-from rpsls._files import decode
+from rpsls._engine.errors import FileError
+from rpsls._engine.files import decode
 
 MOST_MEGABYTES = 20
 _LONGEST_FILE_NAME = 200

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rpsls._errors import WrongCall
-from rpsls._game import AnyGame, Length
-from rpsls._history import History
-from rpsls._text import fold
+from rpsls._engine.errors import WrongCall
+from rpsls._engine.game import AnyGame, Length
+from rpsls._engine.history import History
+from rpsls._engine.text import fold
 from rpsls.arena.entrants import Entrant
 from rpsls.arena.process import BotProcess
 from rpsls.gestures.ruleset import Ruleset

@@ -7,10 +7,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from rpsls._errors import FileError
-from rpsls._files import cannot_write, read_text, write_text
-from rpsls._record import MOST_MEGABYTES
-from rpsls.arena.bout import Forfeit, Played
+from rpsls._engine.errors import FileError
+from rpsls._engine.files import cannot_write, read_text, write_text
+from rpsls._engine.record import MOST_MEGABYTES
+from rpsls.arena.match_job import Forfeit, Played
 from rpsls.arena.report import report_html, standings_csv
 from rpsls.arena.results import Results
 

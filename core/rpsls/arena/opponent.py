@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rpsls._catalogue import FILE_MARK
-from rpsls._chance import Chance
-from rpsls._errors import BotError, WrongCall
-from rpsls._game import AnyGame, Length
-from rpsls._hooks import BotSpec
-from rpsls.arena.bout import try_loading
+from rpsls._engine.chance import Chance
+from rpsls._engine.errors import BotError, WrongCall
+from rpsls._engine.game import AnyGame, Length
+from rpsls._plugins.catalogue import FILE_MARK
+from rpsls._plugins.hooks import BotSpec
 from rpsls.arena.entrants import Entrant, from_files
 from rpsls.arena.file_bot import BotLimits, FileBot
+from rpsls.arena.match_job import try_loading
 from rpsls.arena.replies import BotFault
 from rpsls.gestures.view import GestureView
 

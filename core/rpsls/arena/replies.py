@@ -1,8 +1,8 @@
 """Reading a line from a bot's process, which the bot may have corrupted."""
 
-from rpsls._catalogue import FOREIGN_FORMATS
-from rpsls._errors import BotError
-from rpsls._text import one_line
+from rpsls._engine.errors import BotError
+from rpsls._engine.text import one_line
+from rpsls._plugins.catalogue import FOREIGN_FORMATS
 
 MOST_BYTES = 10_000
 FORMATS = ("rpsls", *FOREIGN_FORMATS)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple, fields, replace
 from html import escape
 
-from rpsls._text import printable
+from rpsls._engine.text import printable
 from rpsls.arena.results import (
     CLOSE_KEY,
     COLUMNS,

@@ -8,14 +8,14 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from rpsls._chance import seed_or_fresh
-from rpsls._errors import RpslsError, WrongCall
-from rpsls._game import AnyGame, Length
-from rpsls._text import counted
-from rpsls.arena.bout import Played, Terms, catalogue, load_on_worker, play_bout
+from rpsls._engine.chance import seed_or_fresh
+from rpsls._engine.errors import RpslsError, WrongCall
+from rpsls._engine.game import AnyGame, Length
+from rpsls._engine.text import counted
 from rpsls.arena.entrants import Entrant, gather
 from rpsls.arena.file_bot import BotLimits
 from rpsls.arena.folder import Folder
+from rpsls.arena.match_job import Played, Terms, catalogue, load_on_worker, play_bout
 from rpsls.arena.replies import NO_BOT
 from rpsls.arena.results import Fault, Results
 from rpsls.arena.tally import Tally

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import combinations, pairwise
 from statistics import NormalDist
 
-from rpsls.arena.bout import Played
+from rpsls.arena.match_job import Played
 from rpsls.arena.results import Fault, Pair, Standing
 
 _MOST_FAULTS_EACH = 10

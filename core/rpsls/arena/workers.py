@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from rpsls._errors import RpslsError
+from rpsls._engine.errors import RpslsError
 
 T = TypeVar("T")
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn, Self
 
-from rpsls._text import capitalised
+from rpsls._engine.text import capitalised
 
 
 class Gesture(str):

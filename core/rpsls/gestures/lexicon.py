@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from rpsls._errors import AmbiguousMove, IllegalMove
-from rpsls._text import fold, listed, nearest, quoted, without_accents
+from rpsls._engine.errors import AmbiguousMove, IllegalMove
+from rpsls._engine.text import fold, listed, nearest, quoted, without_accents
 from rpsls.gestures.gesture import Gesture
 
 

@@ -2,9 +2,9 @@
 
 from importlib import import_module
 
-from rpsls._chance import Chance
-from rpsls._hooks import Bot, BotSpec, Family, hookimpl
-from rpsls.gestures.reader import KEYS, read_ruleset
+from rpsls._engine.chance import Chance
+from rpsls._plugins.hooks import Bot, BotSpec, Family, hookimpl
+from rpsls.gestures.reading.reader import KEYS, read_ruleset
 from rpsls.gestures.ruleset import Ruleset
 
 FAMILY = "gestures"

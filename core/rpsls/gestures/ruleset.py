@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rpsls._chance import Chance
-from rpsls._game import SEATS, Length, Outcome
-from rpsls._history import extended
-from rpsls._source import Source
+from rpsls._engine.chance import Chance
+from rpsls._engine.game import SEATS, Length, Outcome
+from rpsls._engine.history import extended
+from rpsls._engine.source import Source
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.lexicon import Lexicon
 from rpsls.gestures.view import GestureView, Rounds

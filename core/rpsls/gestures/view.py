@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from rpsls._game import Length
-from rpsls._history import History
-from rpsls._text import figure
+from rpsls._engine.game import Length
+from rpsls._engine.history import History
+from rpsls._engine.text import figure
 from rpsls.gestures.gesture import Gesture
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from rpsls._files import create_text
-from rpsls._text import quoted
+from rpsls._engine.files import create_text
+from rpsls._engine.text import quoted
 from rpsls_cli.output import say
 
 
@@ -14,7 +14,7 @@ from rpsls_cli.output import say
 @click.argument("gestures", metavar="GESTURE...", nargs=-1, required=True)
 def new(file: Path, gestures: tuple[str, ...]) -> None:
     """Write a commented ruleset to start from."""
-    from rpsls.gestures.starter import starter
+    from rpsls.gestures.reading.starter import starter
 
     if file.suffix.lower() != ".toml":
         raise click.UsageError(

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from rpsls import Ruleset
-from rpsls._errors import WrongCall
-from rpsls._files import write_text
+from rpsls._engine.errors import WrongCall
+from rpsls._engine.files import write_text
 from rpsls_cli.lookup import catalogue, complete_game
 from rpsls_cli.output import note, say
 

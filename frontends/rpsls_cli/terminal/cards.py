@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.cells import set_cell_size
 
 from rpsls import Sitting
-from rpsls._text import listed
+from rpsls._engine.text import listed
 from rpsls_cli.output import Span, console, say, symbol
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.screen import Command, Screen

@@ -1,7 +1,7 @@
 """The terminal's screen for gesture games."""
 
 from rpsls import AmbiguousMove, Gesture, IllegalMove, Ruleset, Sitting
-from rpsls._text import listed
+from rpsls._engine.text import listed
 from rpsls_cli.output import Span, say, symbol
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.screen import Command, Screen

@@ -1,8 +1,8 @@
 """The terminal's loop: ask for a line, and take it as a command or a move."""
 
 from rpsls import IllegalMove, RpslsError, Ruleset, Sitting
-from rpsls._game import AnyGame
-from rpsls._text import did_you_mean, fold, listed, nearest, quoted
+from rpsls._engine.game import AnyGame
+from rpsls._engine.text import did_you_mean, fold, listed, nearest, quoted
 from rpsls_cli.output import note, say
 from rpsls_cli.terminal.gestures import GestureScreen
 from rpsls_cli.terminal.keyboard import Keyboard

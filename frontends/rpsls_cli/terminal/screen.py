@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rpsls import IllegalMove, Match, Sitting
-from rpsls._text import fold, listed, printable
+from rpsls._engine.text import fold, listed, printable
 from rpsls_cli.output import console, say
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_display.wording import Cast, outcome_line

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rpsls._text import capitalised
+from rpsls._engine.text import capitalised
 from rpsls_display.cards import art
 from rpsls_hidden_threat.moves import Action, Move
 from rpsls_hidden_threat.pieces import Card, Kind

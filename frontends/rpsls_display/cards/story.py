@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from rpsls import Sitting
-from rpsls._text import counted, listed
+from rpsls._engine.text import counted, listed
 from rpsls_hidden_threat.moves import Action, Event, Move
 from rpsls_hidden_threat.rulebook import power_text
 from rpsls_hidden_threat.view import CardView, SideView

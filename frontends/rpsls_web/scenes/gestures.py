@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rpsls import RpslsError, Ruleset
-from rpsls._text import fold, without_accents
+from rpsls._engine.text import fold, without_accents
 from rpsls.gestures.lexicon import spellings
 from rpsls_display import hands, rounds, tells
 from rpsls_display.combinations import is_large

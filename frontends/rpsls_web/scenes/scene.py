@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from rpsls import Outcome
-from rpsls._text import one_line, printable
+from rpsls._engine.text import one_line, printable
 from rpsls_display.wording import Cast
 
 Json = dict[str, Any]

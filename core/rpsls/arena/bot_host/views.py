@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from rpsls import Match, Source
-from rpsls._history import History
-from rpsls.gestures.reader import read_ruleset
+from rpsls._engine.history import History
+from rpsls.gestures.reading.reader import read_ruleset
 
 
 class GestureViews:

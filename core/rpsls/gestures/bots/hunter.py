@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rpsls._chance import Chance
+from rpsls._engine.chance import Chance
+from rpsls.gestures.balance.payoffs import payoff_matrix
 from rpsls.gestures.gesture import Gesture
-from rpsls.gestures.payoffs import payoff_matrix
 from rpsls.gestures.ruleset import Ruleset
 from rpsls.gestures.view import GestureView
 

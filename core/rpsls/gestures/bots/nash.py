@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from rpsls._chance import Chance
-from rpsls.gestures.balance import balance_of
+from rpsls._engine.chance import Chance
+from rpsls.gestures.balance.analysis import balance_of
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.ruleset import Ruleset
 

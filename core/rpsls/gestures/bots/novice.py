@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rpsls._chance import Chance
+from rpsls._engine.chance import Chance
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.ruleset import Ruleset
 from rpsls.gestures.view import GestureView

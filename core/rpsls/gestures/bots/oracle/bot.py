@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rpsls._chance import Chance
+from rpsls._engine.chance import Chance
+from rpsls.gestures.balance.payoffs import payoff_matrix
 from rpsls.gestures.bots.oracle.counts import Counts
 from rpsls.gestures.bots.oracle.echoes import Echoes
 from rpsls.gestures.bots.oracle.mixer import Mixer
 from rpsls.gestures.bots.oracle.reply import Replier
 from rpsls.gestures.gesture import Gesture
-from rpsls.gestures.payoffs import payoff_matrix
 from rpsls.gestures.ruleset import Ruleset
 from rpsls.gestures.view import GestureView
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rpsls.gestures.payoffs import Matrix
+from rpsls.gestures.balance.payoffs import Matrix
 
 
 class _Kind(NamedTuple):

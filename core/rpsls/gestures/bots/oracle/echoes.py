@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rpsls.gestures.payoffs import Matrix
+from rpsls.gestures.balance.payoffs import Matrix
 
 _WINDOW = 1000
 _LONGEST_MATCH = 20

@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from rpsls.gestures.payoffs import Matrix
+from rpsls.gestures.balance.payoffs import Matrix
 
 # For each learner: how fast it gathers evidence, how much it keeps each round, and its scale.
 _RATES, _KEEPS, _SCALES = np.array(

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rpsls._chance import Chance
-from rpsls.gestures.balance import balance_of
-from rpsls.gestures.payoffs import Matrix
+from rpsls._engine.chance import Chance
+from rpsls.gestures.balance.analysis import balance_of
+from rpsls.gestures.balance.payoffs import Matrix
 from rpsls.gestures.ruleset import Ruleset
 
 _FORM_KEPT = 0.985

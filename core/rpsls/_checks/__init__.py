@@ -1,0 +1,1 @@
+"""Checking rulesets, games and bots."""

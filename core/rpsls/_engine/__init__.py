@@ -1,0 +1,1 @@
+"""Games, matches and records. It knows no family of games and no plugin."""

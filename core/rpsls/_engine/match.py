@@ -1,0 +1,237 @@
+"""One playing of a game: the only holder of hidden state, and the only referee."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rpsls._engine.chance import Chance, as_integer, seed_or_fresh
+from rpsls._engine.errors import IllegalMove, RecordError, RulesetError, WrongCall
+from rpsls._engine.game import SEATS, AnyGame, Length, Outcome, PlayedInRounds, require_game
+from rpsls._engine.record import Record, parse_record
+from rpsls._engine.source import Source
+from rpsls._engine.text import one_line, quoted
+from rpsls._plugins.catalogue import Catalogue, installed
+
+
+class Match:
+    """Takes moves, keeps each hidden and locked until all are in, and gives each seat its view.
+
+    It has no loop, thread, clock or I/O. ``names`` and ``bots`` only say who holds each seat.
+    """
+
+    def __init__(
+        self,
+        game: AnyGame,
+        *,
+        best_of: int | None = None,
+        rounds: int | None = None,
+        seed: int | None = None,
+        names: Sequence[str] = ("Player 1", "Player 2"),
+        bots: Sequence[str | None] = (None, None),
+    ) -> None:
+        require_game(game)
+        if not (_is_pair(names) and _is_pair(bots)) or any(b and type(b) is not str for b in bots):
+            raise WrongCall("A match takes two names, and for bots two names or Nones.")
+        self._game = game
+        self._length = Length(best_of, rounds)
+        self._seed = seed_or_fresh(seed)
+        self._names = (one_line(str(names[0])), one_line(str(names[1])))
+        self._bots = (bots[0] or None, bots[1] or None)
+        self._chance = Chance(self._seed)
+        self._made: tuple[list[Any], list[Any]] = ([], [])
+        self._waiting: tuple[int, ...]
+        if not self._length:
+            self._enter(game.start(self._chance))
+        elif isinstance(game, PlayedInRounds):
+            self._enter(game._start_rounds(self._length))
+        else:
+            raise WrongCall(
+                f"{game.source.name} is played to its own end, so it takes no number of rounds."
+            )
+
+    @property
+    def game(self) -> Any:
+        return self._game
+
+    @property
+    def seed(self) -> int:
+        """Hidden state: whoever knows it knows every shuffle."""
+        return self._seed
+
+    @property
+    def best_of(self) -> int | None:
+        return self._length.best_of
+
+    @property
+    def rounds(self) -> int | None:
+        return self._length.rounds
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self._names
+
+    @property
+    def bots(self) -> tuple[str | None, str | None]:
+        """For each seat, the name of its bot, or None for a person."""
+        return self._bots
+
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seats that owe a move."""
+        return self._waiting
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None until the match is over."""
+        return None if self._waiting else self._game.outcome(self._state)
+
+    def view(self, seat: int | None) -> Any:
+        """What the seat may know, or for None what both know. It holds no locked move."""
+        return self._game.view(self._state, None if seat is None else _seat(seat))
+
+    def moves(self, seat: int) -> Sequence[Any]:
+        """The moves that the seat may submit now; none if it owes no move."""
+        if _seat(seat) not in self._waiting:
+            return ()
+        legal = self._legal[seat]
+        if legal is None:
+            legal = self._legal[seat] = tuple(self._game.moves(self._state, seat))
+        return legal
+
+    def locked(self, seat: int) -> Any:
+        """The seat's move that waits for the other's, or None. Show it to that seat alone."""
+        return self._locked.get(_seat(seat))
+
+    def submit(self, seat: int, move: object) -> None:
+        """Lock a move, or its text. The game steps once no seat owes one."""
+        seat = _seat(seat)
+        legal = self.moves(seat)
+        if not legal:
+            raise IllegalMove(self._why_not_now(seat))
+        move = self._legal_move(seat, move, legal)
+        if len(self._waiting) > 1:
+            self._locked[seat] = move
+            self._waiting = (1 - seat,)
+        else:
+            self._enter(self._game.step(self._state, {**self._locked, seat: move}, self._chance))
+        self._made[seat].append(move)
+
+    def to_json(self) -> str:
+        """The whole match, seed and locked moves included: not for a player's eyes in mid-match."""
+        first, second = (_as_text(moves) for moves in self._made)
+        ruleset = self._game.source._named_table
+        return Record(
+            ruleset,
+            self._seed,
+            self._length,
+            self._names,
+            self._bots,
+            (first, second),
+            self.outcome,
+        ).to_json()
+
+    @classmethod
+    def from_json(cls, text: str | bytes, catalogue: Catalogue | None = None) -> "Match":
+        """The match that ``to_json`` wrote, with every move checked against its rules."""
+        return restore(parse_record(text), catalogue or installed())
+
+    def __repr__(self) -> str:
+        return f"<Match of {self._game.source.name}, waiting for {self._waiting}>"
+
+    @property
+    def _has_begun(self) -> bool:
+        """Whether anything has happened, beyond a bot's choosing first."""
+        return sum(map(len, self._made)) > sum(bool(self._bots[seat]) for seat in self._locked)
+
+    def _enter(self, state: object) -> None:
+        self._state = state
+        self._waiting = tuple(self._game.to_move(state))
+        self._locked: dict[int, Any] = {}
+        self._legal: list[tuple[Any, ...] | None] = [None, None]
+
+    def _why_not_now(self, seat: int) -> str:
+        if not self._waiting:
+            return "The match is over."
+        if seat in self._locked:
+            return f"{self._names[seat]} has already chosen, and the first move stands."
+        return f"It is {self._names[1 - seat]}'s turn."
+
+    def _legal_move(self, seat: int, move: object, legal: Sequence[Any]) -> Any:
+        if not isinstance(move, bool):
+            try:
+                return legal[legal.index(move)]
+            except ValueError:
+                pass
+        if not isinstance(move, str) and type(move) not in map(type, legal):
+            raise IllegalMove(f"{quoted(move)} is not a move. Give one of the moves, or its text.")
+        # The game explains from the seat's view alone, so that no refusal can leak anything.
+        meant = self._game.read_move(self.view(seat), str(move))
+        if meant not in legal:
+            raise IllegalMove(f"{quoted(str(meant))} cannot be played now.")
+        return legal[legal.index(meant)]
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list | tuple) and len(value) == 2
+
+
+def _seat(seat: object) -> int:
+    number = seat if type(seat) is int else as_integer(seat)
+    if number != 0 and number != 1:
+        raise WrongCall(f"The seats are 0 and 1, not {quoted(seat)}.")
+    return number
+
+
+def _as_text(moves: list[Any]) -> list[str]:
+    # A long match repeats a few moves, and sharing their text keeps it small.
+    shared: dict[str, str] = {}
+    return [shared.setdefault(text, text) for text in map(str, moves)]
+
+
+def restore(record: Record, catalogue: Catalogue) -> Match:
+    match = opening(record, catalogue)
+    for _ in replay(record, match):
+        pass
+    return match
+
+
+def opening(record: Record, catalogue: Catalogue) -> Match:
+    """The record's match before its first move."""
+    try:
+        return Match(
+            catalogue._read(Source(record.ruleset)),
+            best_of=record.length.best_of,
+            rounds=record.length.rounds,
+            seed=record.seed,
+            names=record.names,
+            bots=record.bots,
+        )
+    except (RulesetError, WrongCall) as error:
+        raise RecordError(f"The record cannot be played. {error}") from None
+
+
+def replay(record: Record, match: Match) -> Iterator[dict[int, str]]:
+    """Play the record's moves into its opening, giving those of each finished step."""
+    made = match._made
+    while movers := [seat for seat in match.waiting if len(made[seat]) < len(record.moves[seat])]:
+        step = {seat: record.moves[seat][len(made[seat])] for seat in movers}
+        for seat, text in step.items():
+            number = len(made[seat]) + 1
+            try:
+                match.submit(seat, text)
+                if str(made[seat][-1]) != text:
+                    raise IllegalMove(f"{quoted(text)} is not a move as a record writes it.")
+            except IllegalMove as error:
+                raise RecordError(
+                    f"The record breaks its rules at move {number:,} of "
+                    f"{match.names[seat]}. {error}"
+                ) from None
+        if not match._locked:
+            yield step
+    for seat in SEATS:
+        if len(made[seat]) < len(record.moves[seat]):
+            raise RecordError(
+                f"The record breaks its rules at move {len(made[seat]) + 1:,} of "
+                f"{match.names[seat]}. {match._why_not_now(seat)}"
+            )
+    if match.outcome != record.outcome:
+        raise RecordError("The record is damaged: its outcome is not the one that its moves give.")

@@ -1,0 +1,131 @@
+"""A ruleset as its file gives it, before a family has made a game of it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from rpsls._engine.errors import FileError, Problem, RulesetError
+from rpsls._engine.files import read_text
+from rpsls._engine.text import did_you_mean, fold, one_line, printable, quoted
+from rpsls._engine.toml import Place, find_lines, parse_toml
+
+FORMAT = 1
+MOST_MEGABYTES = 5
+MOST_PROBLEMS = 1000
+_TEXT_KEYS = ("game", "name", "title", "credit", "background")
+COMMON_KEYS = ("format", *_TEXT_KEYS)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A ruleset's keys and values, and the means to point at one of its lines."""
+
+    table: Mapping[str, Any]
+    #: What messages call the file. Its stem names the game where the table does not.
+    file: str = field(default="ruleset", compare=False)
+    _text: str = field(default="", compare=False, repr=False)
+
+    @property
+    def family(self) -> str:
+        return fold(one_line(self._string("game"))) or "gestures"
+
+    @property
+    def name(self) -> str:
+        return one_line(self._string("name") or Path(self.file).stem)
+
+    @property
+    def title(self) -> str:
+        return one_line(self._string("title")) or self.name
+
+    @property
+    def credit(self) -> str:
+        return one_line(self._string("credit"))
+
+    @property
+    def background(self) -> str:
+        return printable(self._string("background"))
+
+    def error(self, message: str, *place: str | int) -> RulesetError:
+        """An error to raise about the value at ``place``, such as ``"heaps", 2``."""
+        return RulesetError(self.file, [Problem(self._line(place), message)])
+
+    @property
+    def _named_table(self) -> dict[str, Any]:
+        """The table as it travels without its file, whose stem may be all that names it."""
+        return {"name": self.name, **self.table}
+
+    def _string(self, key: str) -> str:
+        value = self.table.get(key)
+        return value.strip() if isinstance(value, str) else ""
+
+    def _line(self, place: Place) -> int | None:
+        while place and place not in self._lines:
+            place = place[:-1]
+        return self._lines.get(place)
+
+    @cached_property
+    def _lines(self) -> dict[Place, int]:
+        return find_lines(self._text)
+
+
+def read_source(path: Path) -> Source:
+    try:
+        text = read_text(path, MOST_MEGABYTES)
+        return Source(parse_toml(text), str(path), text)
+    except FileError as error:
+        raise RulesetError(str(path), [Problem(error.line, str(error))]) from None
+
+
+class Problems:
+    """Gathers a ruleset's mistakes, so that its author hears of all of them at once."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.found: list[Problem] = []
+
+    def add(self, message: str, *place: str | int) -> None:
+        if len(self.found) == MOST_PROBLEMS:
+            self.found.append(Problem(None, f"Checking stopped after {MOST_PROBLEMS:,} errors."))
+            self.raise_any()
+        self.found.append(Problem(self._source._line(place), message))
+
+    def mention(self, *place: str | int) -> str:
+        """Words that point at another line, or nothing where the ruleset has no lines."""
+        line = self._source._line(place)
+        return "" if line is None else f" on line {line}"
+
+    def check_keys(
+        self, table: Mapping[str, Any], known: Collection[str], *place: str | int
+    ) -> None:
+        for key in table:
+            if key not in known:
+                advice = did_you_mean(key, known) or f" The keys here are {', '.join(known)}."
+                if place and len(place) < 3 and key in (*COMMON_KEYS, "gestures", "rules"):
+                    advice += " A key of the whole file must stand above the first [table]."
+                self.add(f"Unknown key {quoted(key)}.{advice}", *place, key)
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise RulesetError(self._source.file, self.found)
+
+
+def check_format(source: Source) -> None:
+    """A newer format is refused on its own: its other keys may mean anything."""
+    version = source.table.get("format", FORMAT)
+    if type(version) is not int or version < 1:
+        raise source.error(f"format is a whole number without quotes: format = {FORMAT}.", "format")
+    if version > FORMAT:
+        raise source.error(
+            f"This file needs a newer rpsls: this one reads ruleset format {FORMAT} only. "
+            "Upgrade rpsls.",
+            "format",
+        )
+
+
+def check_common_keys(source: Source, family_keys: Collection[str], problems: Problems) -> None:
+    problems.check_keys(source.table, [*family_keys, *COMMON_KEYS])
+    for key in _TEXT_KEYS:
+        if not isinstance(source.table.get(key, ""), str):
+            problems.add(f'{key} is text in quotes, as in {key} = "...".', key)

@@ -1,0 +1,237 @@
+"""All that the plugins and the user's folders offer, by name."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from rpsls._engine.chance import Chance
+from rpsls._engine.errors import BotError, RpslsError, RulesetError, WrongCall
+from rpsls._engine.game import AnyGame, require_game
+from rpsls._engine.source import Problems, Source, check_common_keys, check_format, read_source
+from rpsls._engine.text import did_you_mean, fold, listed, quoted
+from rpsls._plugins.hooks import Bot, BotSpec, Family, Frontend
+from rpsls._plugins.loading import Warn, load_plugins
+from rpsls._plugins.ruleset_files import Entry, expanded, read_entries, user_folders
+
+T = TypeVar("T")
+
+FOREIGN_FORMATS = ("kaggle", "rpscontest", "fcc")
+#: Starts the name by which a record knows a bot from a file.
+FILE_MARK = "file:"
+
+
+class Catalogue:
+    """Games, bots and frontends.
+
+    By default it holds the installed plugins and the user's ruleset folders, and reports what it
+    leaves out through the ``warnings`` module.
+    """
+
+    def __init__(
+        self,
+        plugins: Iterable[object] | None = None,
+        *,
+        folders: Iterable[str | os.PathLike[str]] | None = None,
+        warn: Warn = warnings.warn,
+    ) -> None:
+        self._warn = warn
+        self._warned: set[str] = set()
+        self._plugins = load_plugins(plugins, self._warn_once)
+        self._folders = None if folders is None else [Path(folder) for folder in folders]
+        self._families: dict[str, Family] = self._gather("rpsls_games", "families")
+        self._bots: dict[str, BotSpec] = self._gather("rpsls_bots", "bots")
+        self._frontends: dict[str, Frontend] = self._gather("rpsls_frontends", "frontends")
+
+    def games(self) -> list[AnyGame]:
+        """Every game that loads. A file that does not costs one warning."""
+        games = []
+        for entries in self._shelf().values():
+            try:
+                games.append(self._open(entries))
+            except RulesetError as error:
+                first = error.problems[0].located(error.file)
+                self._warn_once(f"A ruleset was left out. {first}")
+        return games
+
+    def bots(self, game: AnyGame | None = None) -> list[BotSpec]:
+        """Every bot, or those that play this game. Those that play anything come first."""
+        able = (
+            spec
+            for spec in self._bots.values()
+            if game is None or spec.family is None or fold(spec.family) == game.source.family
+        )
+        return sorted(able, key=lambda spec: spec.family is not None)
+
+    def frontends(self) -> list[Frontend]:
+        return list(self._frontends.values())
+
+    def load(self, game: str | os.PathLike[str]) -> Any:
+        """The game with this name, or in the TOML file at this path."""
+        if not isinstance(game, str | os.PathLike):
+            raise WrongCall(f"A game is given by its name or its path, not by {quoted(game)}.")
+        if isinstance(game, str) and not looks_like_path(game, ".toml"):
+            shelf = self._shelf()
+            if entries := shelf.get(fold(game)):
+                return self._open(entries)
+            if not os.path.isfile(game):  # noqa: PTH113
+                raise _unknown_game(game, [entries[0] for entries in shelf.values()])
+        return self._read(read_source(expanded(game)))
+
+    def bot(self, name: str, game: AnyGame, seed: int | None = None) -> Bot:
+        """A fresh bot for one match of the game."""
+        require_game(game)
+        spec, chance = self._bot_spec(name, game), Chance(seed)
+        try:
+            return spec.make(game, chance)
+        except Exception as error:
+            raise BotError(f"The bot {spec.name} could not start: {error!r}") from error
+
+    def _unmade_bot(self, name: str, game: AnyGame, seed: int) -> Bot:
+        self._bot_spec(name, game)
+        return _UnmadeBot(partial(self.bot, name, game, seed))
+
+    def _with_bot(self, spec: BotSpec) -> "Catalogue":
+        extended = copy(self)
+        extended._bots = {**self._bots, fold(spec.name): spec}
+        return extended
+
+    def _bot_spec(self, name: str | None, game: AnyGame) -> BotSpec:
+        """The named bot, or the game's usual opponent."""
+        if name is None:
+            name = self._family(game.source).default_bot
+        able = {fold(spec.name): spec for spec in self.bots(game)}
+        if fold(str(name)) in self._bots.keys() - able.keys():
+            names = listed([spec.name for spec in able.values()], "or")
+            raise WrongCall(f"{name} does not play {game.source.name}. Try {names}.")
+        return _named(able, name, "bot")
+
+    def _frontend(self, name: str) -> Frontend:
+        return _named(self._frontends, name, "frontend")
+
+    def _family(self, source: Source) -> Family:
+        if family := self._families.get(source.family):
+            return family
+        advice = did_you_mean(source.family, self._families) or " Install the plugin that adds it."
+        raise source.error(f"There is no family of games {quoted(source.family)}.{advice}", "game")
+
+    def _read(self, source: Source) -> AnyGame:
+        check_format(source)
+        family = self._family(source)
+        problems = Problems(source)
+        check_common_keys(source, family.keys, problems)
+        try:
+            game = family.read(source)
+        except RulesetError as error:
+            problems.found += error.problems
+        except Exception as error:
+            reason = str(error) if isinstance(error, RpslsError) else repr(error)
+            problems.add(f"The {family.name} family could not read this ruleset: {reason}")
+        problems.raise_any()
+        return game
+
+    def _shelf(self) -> dict[str, list[Entry]]:
+        """The files that claim each name. They are read afresh, since people edit them."""
+        offered = [
+            Path(place) for plugin in self._plugins for place in plugin.offers["rpsls_rulesets"]
+        ]
+        shelf: dict[str, list[Entry]] = {}
+        folders = user_folders() if self._folders is None else self._folders
+        for entry in read_entries([*offered, *folders]):
+            shelf.setdefault(fold(entry.name), []).append(entry)
+        return shelf
+
+    def _open(self, entries: list[Entry]) -> AnyGame:
+        first, *others = entries
+        for other in others:
+            self._warn_once(
+                f"Two games are named {first.name}. Using {first.path}, not {other.path}."
+            )
+        if isinstance(first.content, RulesetError):
+            raise first.content
+        return self._read(first.content)
+
+    def _gather(self, hook: str, kind: str) -> dict[str, Any]:
+        items: dict[str, Any] = {}
+        owners: dict[str, str] = {}
+        for plugin in self._plugins:
+            for item in plugin.offers[hook]:
+                key = fold(item.name)
+                if key in items:
+                    self._warn_once(
+                        f"Two {kind} are named {item.name}. "
+                        f"Using the one from {owners[key]}, not the one from {plugin.name}."
+                    )
+                else:
+                    items[key], owners[key] = item, plugin.name
+        return items
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._warn(message)
+
+
+class _UnmadeBot:
+    """Making a bot can be slow, so that waits for its first move, and for the thread that asks."""
+
+    def __init__(self, make: Callable[[], Bot]) -> None:
+        self._bot = cache(make)
+
+    def choose(self, view: Any, moves: Sequence[Any]) -> Any:
+        return self._bot().choose(view, moves)
+
+
+def names_a_file(bot: str) -> bool:
+    """Whether it is ``[FORMAT:]FILE[:FUNCTION]``, and not a bot's name."""
+    prefix, colon, _ = bot.partition(":")
+    forced = bool(colon) and prefix in FOREIGN_FORMATS
+    return forced or looks_like_path(bot, ".py") or ".py:" in bot.lower()
+
+
+def looks_like_path(text: str, suffix: str) -> bool:
+    return text.lower().endswith(suffix) or "/" in text or os.sep in text
+
+
+def _named(items: Mapping[str, T], name: str, kind: str) -> T:
+    try:
+        return items[fold(str(name))]
+    except KeyError:
+        raise WrongCall(
+            f"There is no {kind} named {quoted(name)}.{did_you_mean(str(name), items)} "
+            f"Choose from {listed(list(items))}."
+        ) from None
+
+
+def _unknown_game(name: str, entries: list[Entry]) -> WrongCall:
+    by_title = [
+        entry.name
+        for entry in entries
+        if isinstance(entry.content, Source)
+        and f" {fold(name)} " in f" {fold(entry.content.title)} "
+    ]
+    names = [entry.name for entry in entries]
+    advice = f" Did you mean {listed(by_title, 'or')}?" if by_title else did_you_mean(name, names)
+    if os.path.isfile(f"{name}.toml"):  # noqa: PTH113
+        advice = f" For the file here, write {name}.toml."
+    advice = advice or f" The games are {listed(names, most=20)}; a path to a TOML file works too."
+    return WrongCall(f"There is no game named {quoted(name)}.{advice}")
+
+
+@cache
+def installed() -> Catalogue:
+    """The catalogue for callers that bring none. Plugins are imported once in any case."""
+    return Catalogue()
+
+
+def load(game: str | os.PathLike[str]) -> Any:
+    """The game with this name in the catalogue, or in the TOML file at this path."""
+    return installed().load(game)
+
+
+def bot(name: str, game: AnyGame, seed: int | None = None) -> Bot:
+    """A fresh bot for one match of the game. Ask it with ``choose(view, moves)``."""
+    return installed().bot(name, game, seed)

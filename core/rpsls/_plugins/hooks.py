@@ -1,0 +1,91 @@
+"""The four hooks, and the things that a plugin returns from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from os import PathLike
+from typing import Any, Protocol
+
+import pluggy
+
+from rpsls._engine.chance import Chance
+from rpsls._engine.game import AnyGame
+from rpsls._engine.source import Source
+
+PROJECT = "rpsls"
+hookimpl = pluggy.HookimplMarker(PROJECT)
+_hookspec = pluggy.HookspecMarker(PROJECT)
+
+
+class Bot(Protocol):
+    def choose(self, view: Any, moves: Sequence[Any]) -> Any:
+        """One of the moves, or its text."""
+
+
+@dataclass(frozen=True)
+class Family:
+    """A kind of game. It reads the rulesets whose ``game`` key is its name."""
+
+    name: str
+    read: Callable[[Source], AnyGame]
+    _: KW_ONLY
+    #: The keys that its rulesets may have besides the common ones. Any other is an error.
+    keys: Sequence[str] = ()
+    default_bot: str = "random"
+
+
+@dataclass(frozen=True)
+class BotSpec:
+    """A bot on offer. ``make(game, chance)`` gives a fresh one for each match."""
+
+    name: str
+    summary: str
+    make: Callable[[Any, Chance], Bot]
+    _: KW_ONLY
+    #: The family that it plays, or None for every game.
+    family: str | None = None
+
+
+@dataclass(frozen=True)
+class Option:
+    """A frontend's own option for ``rpsls play``. The default gives the type; False, a flag."""
+
+    name: str
+    default: str | int | float | bool
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Frontend:
+    """A way to play. ``run(sitting, **options)`` imports its toolkit and returns at the end."""
+
+    name: str
+    summary: str
+    run: Callable[..., None]
+    _: KW_ONLY
+    options: Sequence[Option] = ()
+    #: Returns what this machine lacks and how to get it, or None where the frontend can run.
+    missing: Callable[[], str | None] | None = None
+
+
+class Hooks:
+    @_hookspec
+    def rpsls_rulesets(self) -> Iterable[str | PathLike[str]]:
+        """Return TOML files, or folders of them."""
+        raise NotImplementedError
+
+    @_hookspec
+    def rpsls_games(self) -> Iterable[Family]:
+        """Return families of games."""
+        raise NotImplementedError
+
+    @_hookspec
+    def rpsls_bots(self) -> Iterable[BotSpec]:
+        """Return bots."""
+        raise NotImplementedError
+
+    @_hookspec
+    def rpsls_frontends(self) -> Iterable[Frontend]:
+        """Return frontends."""
+        raise NotImplementedError

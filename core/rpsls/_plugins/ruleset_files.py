@@ -1,0 +1,58 @@
+"""Finding rulesets by name, among the plugins' files and the user's."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from rpsls._engine.errors import RulesetError
+from rpsls._engine.source import Source, read_source
+
+
+class Entry(NamedTuple):
+    name: str
+    path: Path
+    #: The file's table, or why it has none.
+    content: Source | RulesetError
+
+
+def user_folders() -> list[Path]:
+    from platformdirs import user_config_path
+
+    extra = filter(None, os.environ.get("RPSLS_PATH", "").split(os.pathsep))
+    return [user_config_path("rpsls") / "rulesets", *map(expanded, extra)]
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    # Path.expanduser raises where it finds no home; this leaves the name alone.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def read_entries(places: Iterable[Path]) -> Iterator[Entry]:
+    """Each ruleset in these files and folders, once, however many ways lead to it."""
+    seen = set()
+    for place in places:
+        for path in _files_at(place):
+            if (real := os.path.realpath(path)) in seen:
+                continue
+            seen.add(real)
+            try:
+                source = read_source(path)
+            except RulesetError as error:
+                yield Entry(path.stem, path, error)
+            else:
+                yield Entry(source.name, path, source)
+
+
+def _files_at(place: Path) -> list[Path]:
+    try:
+        if not place.is_dir():
+            return [place] if _is_toml(place) else []
+        return sorted(filter(lambda path: _is_toml(path) and path.is_file(), place.iterdir()))
+    except OSError:
+        return []
+
+
+def _is_toml(path: Path) -> bool:
+    # A leading dot marks an editor's lock or a Mac's resource fork.
+    return path.suffix.lower() == ".toml" and not path.name.startswith(".")

@@ -1,0 +1,1 @@
+"""People and bots at a game: what a frontend is handed."""

@@ -1,0 +1,236 @@
+"""People and bots at a game, match after match: what a frontend is handed."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from rpsls._engine.chance import derive_seed
+from rpsls._engine.errors import BotError, IllegalMove, RecordError, RpslsError, WrongCall
+from rpsls._engine.game import AnyGame, require_game
+from rpsls._engine.match import Match, restore
+from rpsls._engine.record import read_record
+from rpsls._engine.text import fold
+from rpsls._plugins.catalogue import FILE_MARK, Catalogue, installed, names_a_file
+from rpsls._plugins.hooks import Bot
+from rpsls._plugins.loading import Warn
+from rpsls._sitting.recorder import Recorder
+
+HUMAN = "human"
+
+AnyPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class BotTurn:
+    """A move that a bot owes. It holds no part of the match, so any thread may call ``think``."""
+
+    name: str
+    seat: int
+    bot: Bot = field(repr=False)
+    view: Any
+    moves: Any
+
+    def think(self) -> Any:
+        try:
+            return self.bot.choose(self.view, self.moves)
+        except BotError:
+            raise
+        except Exception as error:
+            raise BotError(f"The bot {self.name} failed: {error!r}") from error
+
+
+class Sitting:
+    """Holds the current match, moves for its bot, saves its record, and starts the next.
+
+    ``against`` is a bot's name or file, ``"human"``, or None for the game's usual bot.
+    """
+
+    _recorder: Recorder | None = None
+    # Mixed into each next seed, where players may see the last.
+    _secret = ""
+
+    def __init__(
+        self,
+        game: AnyGame,
+        *,
+        against: str | None = None,
+        best_of: int | None = None,
+        rounds: int | None = None,
+        seed: int | None = None,
+        record: AnyPath | None = None,
+        catalogue: Catalogue | None = None,
+    ) -> None:
+        self._furnish(catalogue)
+        self._seat(self._new_match(game, against, best_of, rounds, seed))
+        if record is not None:
+            self._recorder = Recorder(Path(record), self._match)
+
+    @classmethod
+    def resume(
+        cls,
+        path: AnyPath,
+        *,
+        against: str | None = None,
+        record: AnyPath | None = None,
+        catalogue: Catalogue | None = None,
+    ) -> Self:
+        """Go on with a recorded match, saving to the same file unless ``record`` names another.
+
+        A record never runs a file. If its opponent was one, ``against`` must give that file again.
+        """
+        sitting = cls.__new__(cls)
+        sitting._furnish(catalogue)
+        path = Path(path)
+        stored = read_record(path)
+        try:
+            match = restore(stored, sitting.catalogue)
+            if all(match.bots):
+                raise RecordError("Two bots played this match, so it can only be replayed.")
+            opponent = match.bots[0] or match.bots[1] or HUMAN
+            if against is None and opponent.startswith(FILE_MARK):
+                raise RecordError(
+                    f"Its opponent was the file {opponent.removeprefix(FILE_MARK)}, and a record "
+                    "never runs a file. Name it again, with --against FILE."
+                )
+            if against not in (None, opponent) and sitting._admit(against, match.game) != opponent:
+                raise RecordError(f"Its opponent is {opponent}, not {against}.")
+            sitting._seat(match)
+        except (RecordError, WrongCall) as error:
+            raise RecordError(f"{path}: {error}") from None
+        target = path if record is None else Path(record)
+        same = os.path.realpath(target) == os.path.realpath(path)
+        sitting._recorder = Recorder(target, sitting.match, holds_match=same)
+        return sitting
+
+    @property
+    def match(self) -> Match:
+        """The current match. Submit through the sitting, so that the record keeps up."""
+        return self._match
+
+    @property
+    def against(self) -> str:
+        return self._match.bots[1] or self._match.bots[0] or HUMAN
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        """The seats that people hold."""
+        return tuple(seat for seat, bot in enumerate(self._match.bots) if bot is None)
+
+    def submit(self, seat: int, move: object) -> None:
+        """Make a person's move."""
+        if seat in self._bots:
+            raise IllegalMove("The computer holds that seat.")
+        self._match.submit(seat, move)
+        if self._recorder:
+            # A move that waits for the other's is written on closing, not while it is a secret.
+            self._recorder.moved(self._match, self.tell, save=not self._match._locked)
+
+    def play_bots(self) -> None:
+        """Make every move that a bot owes. Call it before asking a person for theirs."""
+        while turn := self.bot_turn():
+            self.finish_turn(turn, turn.think())
+
+    def bot_turn(self) -> BotTurn | None:
+        """The move that a bot owes, for a frontend that lets it think on another thread."""
+        match = self._match
+        for seat in match.waiting:
+            if name := match.bots[seat]:
+                return BotTurn(name, seat, self._bots[seat], match.view(seat), match.moves(seat))
+        return None
+
+    def finish_turn(self, turn: BotTurn, move: object) -> None:
+        """Make the move that the bot thought of, unless its match has been left behind."""
+        if self._bots.get(turn.seat) is not turn.bot:
+            return
+        try:
+            self._match.submit(turn.seat, move)
+        except IllegalMove as error:
+            raise BotError(f"The bot {turn.name} made an illegal move. {error}") from None
+        if self._recorder and not self._match._locked:
+            self._recorder.moved(self._match, self.tell, save=True)
+
+    def rematch(self) -> None:
+        """Start from nothing, with the same game, opponent and length, and a new seed."""
+        match = self._match
+        self.change(match.game, against=self.against, best_of=match.best_of, rounds=match.rounds)
+
+    def change(
+        self,
+        game: AnyGame,
+        *,
+        against: str | None = None,
+        best_of: int | None = None,
+        rounds: int | None = None,
+    ) -> None:
+        """Start from nothing, with a new seed. What is left out is as in a new Sitting."""
+        seed = derive_seed(self._match.seed, "next", self._secret)
+        self._seat(self._new_match(game, against, best_of, rounds, seed))
+
+    def close(self) -> None:
+        """Save what is not yet saved."""
+        if self._recorder:
+            self._recorder.save(self.tell)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        try:
+            self.close()
+        except RpslsError as failure:
+            if error is None:
+                raise
+            self.tell(str(failure))
+
+    def _furnish(self, catalogue: Catalogue | None) -> None:
+        self.catalogue = catalogue or installed()
+        #: Told of trouble that does not stop play. A frontend may put its own function here.
+        self.tell: Warn = self.catalogue._warn
+
+    def _new_match(
+        self,
+        game: AnyGame,
+        against: str | None,
+        best_of: int | None,
+        rounds: int | None,
+        seed: int | None,
+    ) -> Match:
+        require_game(game)
+        human = against is not None and against.casefold() == HUMAN
+        bots = (None, None if human else self._admit(against, game))
+        names = _usual_names(bots)
+        return Match(game, best_of=best_of, rounds=rounds, seed=seed, names=names, bots=bots)
+
+    def _admit(self, against: str | None, game: AnyGame) -> str:
+        """The bot's name. A file joins this sitting's own copy of the catalogue, under a name."""
+        if against and names_a_file(against) and fold(against) not in self.catalogue._bots:
+            from rpsls.arena.opponent import file_opponent
+
+            spec = file_opponent(against, game)
+            self.catalogue, against = self.catalogue._with_bot(spec), spec.name
+        return self.catalogue._bot_spec(against, game).name
+
+    def _seat(self, match: Match) -> None:
+        # A record may spell a name in another case.
+        first, second = (
+            name and self.catalogue._bot_spec(name, match.game).name for name in match.bots
+        )
+        match._bots = first, second
+        self._bots = {s: self._new_bot(name, match, s) for s, name in enumerate(match.bots) if name}
+        self._match = match
+
+    def _new_bot(self, name: str, match: Match, seat: int) -> Bot:
+        # The count of moves is in the seed so that a resumed bot does not repeat its opening.
+        seed = derive_seed(match.seed, "bot", seat, len(match._made[seat]))
+        return self.catalogue._unmade_bot(name, match.game, seed)
+
+    def _name_people(self, names: Sequence[str]) -> None:
+        """Give the seats these names. An empty one leaves a seat its usual name."""
+        usual = _usual_names(self._match.bots)
+        self._match._names = (names[0] or usual[0], names[1] or usual[1])
+
+
+def _usual_names(bots: Sequence[str | None]) -> tuple[str, str]:
+    return ("Player", "Computer") if bots[1] and not bots[0] else ("Player 1", "Player 2")

@@ -1,0 +1,169 @@
+"""One match of a tournament, as a job that any worker can do with no disk but its own."""
+
+import json
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from rpsls._engine.chance import derive_seed
+from rpsls._engine.errors import IllegalMove
+from rpsls._engine.game import AnyGame, Length
+from rpsls._engine.match import Match
+from rpsls._engine.source import Source
+from rpsls._engine.text import one_line
+from rpsls._plugins.catalogue import FILE_MARK, Catalogue
+from rpsls.arena.entrants import BUILT_IN, Entrant
+from rpsls.arena.file_bot import BotLimits, FileBot
+from rpsls.arena.replies import NO_BOT, BotFault
+from rpsls.gestures.ruleset import Ruleset
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What all the matches of a tournament have in common."""
+
+    #: The ruleset's table, as JSON.
+    ruleset: str
+    length: Length
+    seed: int
+    limits: BotLimits
+
+    @property
+    def game(self) -> AnyGame:
+        return _read_game(self.ruleset)
+
+
+@cache
+def catalogue() -> Catalogue:
+    """Silent, since whoever loaded the game has already been told of any broken plugin."""
+    return Catalogue(warn=lambda message: None)
+
+
+@lru_cache(maxsize=4)
+def _read_game(ruleset: str) -> AnyGame:
+    return catalogue()._read(Source(json.loads(ruleset)))
+
+
+class Loaded(NamedTuple):
+    name: str
+    format: str | None
+    #: A kind and a message.
+    fault: tuple[str, str] | None = None
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    kind: str
+    #: The round, or in other games the bot's own move, from 1.
+    round: int
+    message: str
+
+
+class Played(NamedTuple):
+    names: tuple[str, str]
+    repeat: int
+    #: Seat 0's points less seat 1's.
+    net: float
+    forfeits: tuple[Forfeit, ...]
+    printed: tuple[str, str]
+    record: str | None
+
+
+def load_on_worker(terms: Terms, entrant: Entrant) -> Loaded:
+    return try_loading(entrant, terms.game, terms.length, terms.limits)
+
+
+def try_loading(entrant: Entrant, game: AnyGame, length: Length, limits: BotLimits) -> Loaded:
+    if entrant.problem or not entrant.path:
+        return Loaded(
+            entrant.name, entrant.format, ("load", entrant.problem) if entrant.problem else None
+        )
+    bot = FileBot(entrant, game, length, 0, 0, limits)
+    try:
+        return Loaded(entrant.name, bot.ready())
+    except BotFault as fault:
+        return Loaded(entrant.name, None, (fault.kind, str(fault)))
+    finally:
+        bot.close()
+
+
+def play_bout(terms: Terms, seated: tuple[Entrant, Entrant], repeat: int, keep: bool) -> Played:
+    names = (seated[0].name, seated[1].name)
+    match = Match(
+        terms.game,
+        rounds=terms.length.rounds,
+        seed=derive_seed(terms.seed, *names, repeat),
+        names=names,
+        bots=[e.name if e.format == BUILT_IN else FILE_MARK + e.name for e in seated],
+    )
+    with ExitStack() as ending:
+        bots = [_start(terms, match, seat, each, ending) for seat, each in enumerate(seated)]
+        forfeits = _load(bots) or _play(match, bots)
+    first, second = (bot.printed if isinstance(bot, FileBot) else "" for bot in bots)
+    record = match.to_json() if keep else None
+    return Played(names, repeat, _net(match, forfeits), tuple(forfeits), (first, second), record)
+
+
+def _start(terms: Terms, match: Match, seat: int, entrant: Entrant, ending: ExitStack) -> Any:
+    # From the tournament's seed, so that a bot's own seed says nothing about the deal.
+    seed = derive_seed(terms.seed, match.seed, "bot", seat)
+    if entrant.format == BUILT_IN:
+        return catalogue()._unmade_bot(entrant.name, match.game, seed)
+    bot = FileBot(entrant, match.game, terms.length, seat, seed, terms.limits)
+    ending.callback(bot.close)
+    return bot
+
+
+def _load(bots: list[Any]) -> list[Forfeit]:
+    forfeits = []
+    for seat, bot in enumerate(bots):
+        try:
+            if isinstance(bot, FileBot):
+                bot.ready()
+        except BotFault as fault:
+            forfeits.append(
+                Forfeit(
+                    seat, "error" if fault.kind in ("load", NO_BOT) else fault.kind, 1, str(fault)
+                )
+            )
+    return forfeits
+
+
+def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
+    forfeits: list[Forfeit] = []
+    both_files = all(isinstance(bot, FileBot) for bot in bots)
+    while not forfeits and (waiting := match.waiting):
+        # Quick bots think at once, which halves the waiting. Slow ones take turns, so that
+        # neither's clock runs while the other has the core.
+        at_once = both_files and len(waiting) == 2 and bots[0].is_quick and bots[1].is_quick
+        if at_once:
+            for seat in waiting:
+                bots[seat].ask(match.view(seat), match.moves(seat))
+        for seat in waiting:
+            try:
+                bot = bots[seat]
+                move = bot.answer() if at_once else bot.choose(match.view(seat), match.moves(seat))
+                match.submit(seat, move)
+            except (Exception, SystemExit) as error:
+                kind, message = _classify(error)
+                forfeits.append(Forfeit(seat, kind, len(match._made[seat]) + 1, one_line(message)))
+    return forfeits
+
+
+def _classify(error: BaseException) -> tuple[str, str]:
+    if isinstance(error, BotFault):
+        return error.kind, str(error)
+    if isinstance(error, IllegalMove):
+        return "illegal", str(error)
+    return "exit" if isinstance(error, SystemExit) else "error", f"{type(error).__name__}: {error}"
+
+
+def _net(match: Match, forfeits: list[Forfeit]) -> float:
+    # 1 if only seat 1 failed, -1 if only seat 0 did, and 0 if both or neither.
+    favour = sum(2 * forfeit.seat - 1 for forfeit in forfeits)
+    if isinstance(match.game, Ruleset):
+        view = match.view(0)
+        return float(view.my_points - view.their_points + favour * (view.rounds - view.played))
+    winner = match.outcome.winner if match.outcome else None
+    return favour if winner is None else 1 - 2 * winner

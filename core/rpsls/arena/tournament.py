@@ -1,0 +1,74 @@
+"""The way in to the arena, which loads only when a tournament is run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
+
+from rpsls._engine.chance import as_integer
+from rpsls._engine.errors import WrongCall
+from rpsls._engine.game import AnyGame, Length, PlayedInRounds
+from rpsls._plugins.catalogue import load
+from rpsls._plugins.ruleset_files import expanded
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from rpsls.arena.results import Results
+
+_USUAL_ROUNDS = 1000
+
+
+def tournament(
+    entrants: Iterable[str | os.PathLike[str]],
+    *,
+    game: str | os.PathLike[str] | AnyGame = "rpsls",
+    rounds: int | None = None,
+    repeats: int = 5,
+    seed: int | None = None,
+    move_seconds: float = 1,
+    load_seconds: float = 10,
+    megabytes: int = 1024,
+    out: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    tell: Callable[[str], None] = lambda note: None,
+) -> Results:
+    """Play every pair of bots, given as names, files or folders. See ``rpsls tournament``."""
+    from rpsls.arena import workers
+    from rpsls.arena.file_bot import BotLimits
+    from rpsls.arena.round_robin import RoundRobin
+
+    rules: AnyGame = load(game) if isinstance(game, str | os.PathLike) else game
+    length = Length()
+    if isinstance(rules, PlayedInRounds):
+        length = Length(rounds=_USUAL_ROUNDS if rounds is None else rounds)
+    jobs = None if jobs is None else _count(jobs, "jobs")
+    round_robin = RoundRobin(
+        [entrants] if isinstance(entrants, str | os.PathLike) else list(entrants),
+        rules,
+        length,
+        _count(repeats, "repeats"),
+        seed,
+        BotLimits(move_seconds, load_seconds, megabytes),
+        None if out is None else expanded(out),
+    )
+    if rounds is not None and not length:
+        tell(f"{rules.source.name} is played to its own end, so the number of rounds is ignored.")
+    pool: AbstractContextManager[workers.Workers]
+    if executor:
+        pool = nullcontext(workers.Workers(executor, jobs or os.cpu_count() or 1))
+    else:
+        pool = workers.cluster_workers(cluster) if cluster else workers.local_workers(jobs)
+    return round_robin.run(pool, progress, tell)
+
+
+def _count(value: object, name: str) -> int:
+    number = as_integer(value)
+    if number is None or number < 1:
+        raise WrongCall(f"{name} is a whole number from 1 up, not {value!r}.")
+    return number

@@ -1,0 +1,1 @@
+"""Whether a ruleset is fair, and how best to play it."""

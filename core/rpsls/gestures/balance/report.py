@@ -1,0 +1,89 @@
+"""A ruleset's balance, in plain words."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from rpsls._engine.text import counted, figure, listed
+from rpsls.gestures.balance.analysis import Balance, win_and_loss_counts
+from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.ruleset import Ruleset
+
+_MOST_TOLD_IN_FULL = 15
+_EXAMPLES = 5
+
+
+def findings(rules: Ruleset, balance: Balance) -> Iterator[str]:
+    gestures = rules.gestures
+    in_full = len(gestures) <= _MOST_TOLD_IN_FULL
+    for gesture in gestures if in_full else gestures[:_EXAMPLES]:
+        yield matchups(rules, gesture, most=len(gestures) if in_full else 4)
+    if not in_full:
+        yield f"...and {len(gestures) - _EXAMPLES:,} more gestures; `rpsls rules` shows them all."
+    yield ""
+    yield _evenness(rules, balance)
+    ties = balance.tie_chance
+    times = counted(ties.numerator, "time")
+    yield f"Random play ties {times} in {ties.denominator:,} ({_percent(ties)})."
+    yield from _useless(balance)
+    yield _mix(rules, balance)
+
+
+def matchups(rules: Ruleset, gesture: Gesture, most: int) -> str:
+    """What one gesture beats, loses to and ties with."""
+    beats, loses = rules.beats(gesture), rules.loses_to(gesture)
+    decided = {gesture, *beats, *loses}
+    ties = [other for other in rules.gestures if other not in decided]
+    wins: list[str] = list(beats)
+    if rules.has_points:
+        wins = [f"{other} (for {figure(rules._points(gesture, other))})" for other in beats]
+    parts = [
+        f"beats {listed(wins, most=most) or 'nothing'}",
+        f"loses to {listed(loses, most=most) or 'nothing'}",
+        *([f"ties with {listed(ties, most=most)}"] if ties else []),
+    ]
+    return f"{gesture.label} {'; '.join(parts)}."
+
+
+def _evenness(rules: Ruleset, balance: Balance) -> str:
+    if balance.even:
+        return "Balanced: every gesture beats as many as it loses to."
+    counts = dict(zip(rules.gestures, win_and_loss_counts(rules), strict=True))
+    ranked = sorted(counts, key=lambda gesture: counts[gesture][1] - counts[gesture][0])
+    best, worst = ranked[0], ranked[-1]
+    return (
+        f"Lopsided: {best} beats {counts[best][0]} and loses to {counts[best][1]}, "
+        f"while {worst} beats {counts[worst][0]} and loses to {counts[worst][1]}."
+    )
+
+
+def _useless(balance: Balance) -> Iterator[str]:
+    useless = list(balance.useless)
+    if not useless:
+        yield "Every gesture is worth playing."
+    shown = useless if len(useless) <= _MOST_TOLD_IN_FULL else useless[:_EXAMPLES]
+    for gesture in shown:
+        better = balance.useless[gesture]
+        why = f"{better} outclasses it" if better else "it loses to the unbeatable mix"
+        yield f"{gesture.label} is never worth playing: {why}."
+    if rest := useless[len(shown) :]:
+        yield f"Nor are {len(rest)} others: {listed(rest)}."
+
+
+def _mix(rules: Ruleset, balance: Balance) -> str:
+    shares = [(g, share) for g, share in zip(rules.gestures, balance.mix, strict=True) if share]
+    if len(set(balance.mix)) == 1:
+        return f"The mix that nobody can beat: every gesture alike, {_share(balance.mix[0])} each."
+    if len(shares) == 1:
+        return f"The mix that nobody can beat: always {shares[0][0]}."
+    if len(shares) > _MOST_TOLD_IN_FULL:
+        shares.sort(key=lambda pair: -pair[1])
+    parts = [f"{gesture} {_share(share)}" for gesture, share in shares]
+    return f"The mix that nobody can beat: {listed(parts, most=_MOST_TOLD_IN_FULL)}."
+
+
+def _share(share: float | Fraction) -> str:
+    return str(share) if isinstance(share, Fraction) else _percent(share)
+
+
+def _percent(share: float | Fraction) -> str:
+    return f"{float(share) * 100:.3g}%"

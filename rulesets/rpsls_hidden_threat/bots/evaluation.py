@@ -1,0 +1,92 @@
+"""How good a board is for the side that has just moved, as its chance of winning."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rpsls._engine.source import read_source
+from rpsls_hidden_threat.bots import board as b
+from rpsls_hidden_threat.bots import features
+from rpsls_hidden_threat.bots.board import Board
+from rpsls_hidden_threat.pieces import Variant
+from rpsls_hidden_threat.reader import read_variant
+
+Judge = Callable[[Sequence[Board]], list[float]]
+_Network = list[NDArray[np.float32]]
+
+# These are in units of one point of damage.
+_POWER_WORTH = {b.MEND: 1.5, b.WHITE_DAMAGE: 1.5, b.RED_BONUS: 1.0, b.BIG_HAND: 0.3}
+_SEARCH_WORTH = 0.55
+_HELD_WORTH = {b.WHITE: 0.0, b.SHIELD: 0.7, b.TWO: 0.8, b.THREE: 0.6}
+_HELD_WORTH_PER_RED_PEG = 0.55
+_OWED_PLAY_WORTH = 0.7
+_DRAW_THREE_WORTH = 1.2
+_LEAD_PER_LOG_ODDS = 5
+
+
+def judge_for(variant: Variant) -> Judge:
+    """A learnt network where one fits the variant, whatever its names; else a rule of thumb."""
+    network = _networks().get(_mechanics(variant))
+    return by_rule_of_thumb if network is None else partial(_by_network, network)
+
+
+def _mechanics(variant: Variant) -> object:
+    ships = tuple((ship.sinks_at, ship.power) for ship in variant.fleet)
+    return ships, variant.deck, variant.hand, len(variant.cells)
+
+
+@cache
+def _networks() -> dict[object, _Network]:
+    networks = {}
+    for path in Path(__file__).parent.glob("*.npz"):
+        variant = read_variant(read_source(path.parent.parent / f"{path.stem}.toml"))
+        with np.load(path, allow_pickle=False) as stored:
+            networks[_mechanics(variant)] = [stored[k].astype(np.float32) for k in stored.files]
+    return networks
+
+
+def _by_network(network: _Network, boards: Sequence[Board]) -> list[float]:
+    rows = [[0.0] * features.SIZE for _ in boards]
+    for board, row in zip(boards, rows, strict=True):
+        features.describe(board, b.FIRST, row)
+    layer = np.array(rows, np.float32)
+    for weights, biases in zip(network[::2], network[1::2], strict=True):
+        layer = np.maximum(layer, 0) @ weights + biases
+    return [_odds_to_chance(log_odds) for log_odds in layer[:, 0].tolist()]
+
+
+def by_rule_of_thumb(boards: Sequence[Board]) -> list[float]:
+    leads = (_staying_power(board, b.FIRST) - _staying_power(board, b.SECOND) for board in boards)
+    return [
+        _odds_to_chance((lead + _in_hand(board)) / _LEAD_PER_LOG_ODDS)
+        for board, lead in zip(boards, leads, strict=True)
+    ]
+
+
+def _staying_power(board: Board, side: int) -> float:
+    """The work that it would take to sink the side's fleet, and what its powers add."""
+    hidden = b.count_ships(board, side, b.HIDDEN)
+    total = _SEARCH_WORTH * (hidden + board[side + b.SEA] * hidden / (hidden + 1))
+    for ship in b.ships(board, side):
+        if board[ship + b.STATUS] != b.SUNK:
+            total += board[ship + b.SINKS_AT] - board[ship + b.DAMAGE] + board[ship + b.SHIELDING]
+            # A hidden ship's power is counted too, since the ship must be found sooner or later.
+            afloat = board[ship + b.STATUS] == b.AFLOAT
+            total += 0.5 + _POWER_WORTH.get(board[ship + b.POWER], 0) * (1 if afloat else 0.6)
+    return total
+
+
+def _in_hand(board: Board) -> float:
+    total = _OWED_PLAY_WORTH * board[b.OWED] + _DRAW_THREE_WORTH * board[b.ABOUT_TO_DRAW]
+    for card in range(b.CARDS):
+        worth = _HELD_WORTH.get(card, _HELD_WORTH_PER_RED_PEG * (card - b.RED))
+        total += worth * board[b.FIRST + b.HAND + card]
+    return total
+
+
+def _odds_to_chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2

@@ -1,0 +1,79 @@
+"""A board of the standard fleet and deck, as the inputs of the admiral's network."""
+
+from rpsls_hidden_threat.bots import board as b
+from rpsls_hidden_threat.bots.board import Board
+
+_CARDS = (b.WHITE, b.RED + 1, b.RED + 2, b.RED + 4, b.SHIELD, b.TWO, b.THREE)
+_PER_SHIP = 14
+_PER_SIDE = 5 * _PER_SHIP + 9
+_PER_CARD = 9
+SIZE = 2 * _PER_SIDE + len(_CARDS) * _PER_CARD + 12
+
+
+def describe(board: Board, side: int, inputs: list[float]) -> None:
+    """Fill in inputs that start as zeros. The enemy's hand and deck count only as one pile."""
+    _describe_fleet(board, side, inputs, 0)
+    _describe_fleet(board, b.other(side), inputs, _PER_SIDE)
+    at, foe = 2 * _PER_SIDE, b.other(side)
+    hand = deck = unseen = foe_hand = 0
+    for card in _CARDS:
+        hand += board[side + b.HAND + card]
+        deck += board[side + b.DECK + card]
+        foe_hand += board[foe + b.HAND + card]
+        unseen += board[foe + b.HAND + card] + board[foe + b.DECK + card]
+    for card in _CARDS:
+        held, theirs = board[side + b.HAND + card], board[foe + b.HAND + card]
+        theirs += board[foe + b.DECK + card]
+        scale = 0.2 if card in (b.WHITE, b.RED + 1) else 0.5
+        inputs[at] = held > 0
+        inputs[at + 1] = held > 1
+        inputs[at + 2] = max(held - 2, 0) / 2
+        inputs[at + 3] = board[side + b.DECK + card] * scale
+        inputs[at + 4] = board[side + b.DECK + card] * scale * 10 / (deck + 1)
+        inputs[at + 5] = (board[side + b.DISCARDS + card] + board[side + b.SPENT + card]) * scale
+        inputs[at + 6] = theirs * scale
+        inputs[at + 7] = theirs * scale * 10 / (unseen + 1)
+        inputs[at + 8] = board[foe + b.DISCARDS + card] * scale
+        at += _PER_CARD
+    for step in range(3):
+        inputs[at + step] = board[b.OWED] > step
+        inputs[at + 3 + step] = deck <= 2 * step
+    inputs[at + 6] = board[b.ABOUT_TO_DRAW]
+    inputs[at + 7] = hand / 5
+    inputs[at + 8] = deck / 15
+    inputs[at + 9] = foe_hand / 5
+    inputs[at + 10] = (unseen - foe_hand) / 15
+    inputs[at + 11] = max(5 + 2 * b.has_power(board, side, b.BIG_HAND) - hand, 0) / 3
+
+
+def _describe_fleet(board: Board, side: int, inputs: list[float], at: int) -> None:
+    hidden = standing = work = 0
+    for ship in b.ships(board, side):
+        status = board[ship + b.STATUS]
+        hull = board[ship + b.SINKS_AT] - board[ship + b.DAMAGE]
+        if status != b.SUNK:
+            inputs[at + status] = 1
+            standing += 1
+            work += hull + board[ship + b.SHIELDING]
+        if status == b.HIDDEN:
+            hidden += 1
+        elif status == b.AFLOAT:
+            inputs[at + 1 + min(hull + board[ship + b.SHIELDING], 7)] = 1
+            inputs[at + 9] = board[ship + b.SHIELDING] / 2
+            inputs[at + 10] = board[ship + b.DAMAGE] / 2
+            inputs[at + 11] = board[ship + b.PEG_COUNT] / 2
+            for peg in range(ship + b.PEGS, ship + b.PEGS + 2 * board[ship + b.PEG_COUNT], 2):
+                inputs[at + 12] = max(inputs[at + 12], board[peg + 1] / 2)
+                inputs[at + 13] += (board[peg] == b.WHITE) / 2
+        at += _PER_SHIP
+    sea = board[side + b.SEA] if hidden else 0
+    inputs[at] = sea / 4
+    inputs[at + 1] = hidden / 3
+    inputs[at + 2] = hidden == 0
+    inputs[at + 3] = hidden / max(hidden + sea, 1)
+    # The misses to expect before the last ship is found.
+    inputs[at + 4] = sea * hidden / (hidden + 1) / 3
+    inputs[at + 5] = work / 8
+    inputs[at + 6] = standing == 1
+    inputs[at + 7] = standing == 2
+    inputs[at + 8] = 4 / (work + 3)
