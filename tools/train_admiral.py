@@ -21,7 +21,7 @@ from numba.extending import register_jitable
 import rpsls
 from rpsls_hidden_threat.bots import board as b
 from rpsls_hidden_threat.bots import features
-from rpsls_hidden_threat.bots.from_view import imagine
+from rpsls_hidden_threat.bots.from_view import board_from
 from rpsls_hidden_threat.pieces import BIG_HAND_EXTRA, MOST_TURNS
 
 LAYERS = (features.SIZE, 96, 32, 1)
@@ -170,7 +170,7 @@ def gradients(network: Network, inputs: Array, returns: Array) -> list[Array]:
 
 
 def train(name: str, games: int, seed: int) -> Network:
-    opening = np.array(imagine(rpsls.Match(rpsls.load(name), seed=0).view(0)), np.int64)
+    opening = np.array(board_from(rpsls.Match(rpsls.load(name), seed=0).view(0)), np.int64)
     generator = np.random.default_rng(seed)
     network = tuple(
         part.astype(np.float32)

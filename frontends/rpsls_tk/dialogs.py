@@ -5,26 +5,26 @@ from collections.abc import Iterable
 
 import ttkbootstrap as ttk
 
-from rpsls_tk.look import Look
+from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page
 
 
 class Dialog(ttk.Toplevel):
     """It does not block the game, so the rules can stay open during play."""
 
-    def __init__(self, parent: tk.Tk, look: Look, title: str) -> None:
+    def __init__(self, parent: tk.Tk, theme: Theme, title: str) -> None:
         super().__init__(master=parent, title=title)
         self.withdraw()
         self._parent = parent
         self.transient(parent)
-        frame = ttk.Frame(self, padding=look.px(16))
+        frame = ttk.Frame(self, padding=theme.px(16))
         frame.pack(fill="both", expand=True)
         ttk.Label(frame, text=title, style="Title.TLabel").pack(anchor="w")
         ttk.Button(frame, text="Close", command=self.destroy, bootstyle="primary").pack(
             side="bottom", anchor="e"
         )
         self.body = ttk.Frame(frame)
-        self.body.pack(fill="both", expand=True, pady=look.px(12))
+        self.body.pack(fill="both", expand=True, pady=theme.px(12))
         self.bind("<Escape>", lambda event: self.destroy())
 
     def present(self, focus: tk.Misc) -> None:
@@ -38,12 +38,12 @@ class Dialog(ttk.Toplevel):
 
 
 class TextDialog(Dialog):
-    def __init__(self, parent: tk.Tk, look: Look, title: str, lines: Iterable[str]) -> None:
-        super().__init__(parent, look, title)
+    def __init__(self, parent: tk.Tk, theme: Theme, title: str, lines: Iterable[str]) -> None:
+        super().__init__(parent, theme, title)
         rows = "\n".join(lines).split("\n")
         width = min(72, max(34, *(len(row) + 2 for row in rows)))
         height = min(24, sum(len(row) // width + 1 for row in rows) + 1)
-        page = Page(self.body, look, width, height)
+        page = Page(self.body, theme, width, height)
         page.write(rows)
         page.pack(fill="both", expand=True)
         self.present(page.text)

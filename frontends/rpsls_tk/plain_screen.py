@@ -8,19 +8,19 @@ import ttkbootstrap as ttk
 from rpsls import Sitting
 from rpsls._engine.text import one_line
 from rpsls_display.wording import outcome_line
-from rpsls_tk.look import Look
 from rpsls_tk.screen import Screen
+from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page, enable, wrapping
 
 
 class PlainScreen(Screen):
     def __init__(
-        self, parent: tk.Misc, look: Look, sitting: Sitting, rematch: Callable[[], None]
+        self, parent: tk.Misc, theme: Theme, sitting: Sitting, rematch: Callable[[], None]
     ) -> None:
-        super().__init__(parent, look, sitting, rematch)
-        gap = look.px(12)
+        super().__init__(parent, theme, sitting, rematch)
+        gap = theme.px(12)
         self._at_screen = None if self.two_people else next(iter(sitting.people), None)
-        self._page = Page(self, look, 40, 12)
+        self._page = Page(self, theme, 40, 12)
         self._page.text.configure(font="TkFixedFont")
         self._moves = ttk.Treeview(self, show="tree", selectmode="browse")
         bar = ttk.Scrollbar(self, command=self._moves.yview)

@@ -8,7 +8,7 @@ from rpsls import Sitting
 from rpsls_display.waiting import PAUSE_BETWEEN_MOVES_SECONDS
 from rpsls_display.wording import Cast, rules_title
 from rpsls_tk.dialogs import Dialog, TextDialog
-from rpsls_tk.look import Look
+from rpsls_tk.theme import Theme
 from rpsls_tk.thinker import Thinker
 
 
@@ -18,10 +18,10 @@ class Screen(Frame):
     bot_delay_ms = round(PAUSE_BETWEEN_MOVES_SECONDS * 1000)
 
     def __init__(
-        self, parent: tk.Misc, look: Look, sitting: Sitting, rematch: Callable[[], None]
+        self, parent: tk.Misc, theme: Theme, sitting: Sitting, rematch: Callable[[], None]
     ) -> None:
         super().__init__(parent)
-        self.look = look
+        self.theme = theme
         self.sitting = sitting
         self.rematch = rematch
         self.match = sitting.match
@@ -42,7 +42,7 @@ class Screen(Frame):
         return {}
 
     def show_rules(self, root: tk.Tk) -> Dialog:
-        return TextDialog(root, self.look, self.rules_title, self.match.game.describe())
+        return TextDialog(root, self.theme, self.rules_title, self.match.game.describe())
 
     def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         """A key that no field took for itself."""

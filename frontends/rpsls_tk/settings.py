@@ -12,16 +12,16 @@ from rpsls._engine.game import AnyGame, Length, PlayedInRounds
 from rpsls._engine.text import one_line
 from rpsls._sitting.sitting import HUMAN
 from rpsls_display.wording import USUAL_LENGTHS, length_label, opponents
-from rpsls_tk.look import Look
+from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import quiet_button, wrapping
 
 
 class Settings(Frame):
     def __init__(
-        self, parent: tk.Misc, look: Look, sitting: Sitting, changed: Callable[[], None]
+        self, parent: tk.Misc, theme: Theme, sitting: Sitting, changed: Callable[[], None]
     ) -> None:
         super().__init__(parent)
-        self._look = look
+        self._theme = theme
         self._sitting = sitting
         self._changed = changed
         self._games = sitting.catalogue.games()
@@ -29,7 +29,7 @@ class Settings(Frame):
         self._opponents: dict[str, str] = {}
         self._game = self._menu(0, "Game", 27)
         opener = quiet_button(self, "Open ruleset", self.open_ruleset)
-        opener.grid(row=1, column=1, sticky="ns", padx=(0, look.px(18)))
+        opener.grid(row=1, column=1, sticky="ns", padx=(0, theme.px(18)))
         self._opponent = self._menu(2, "Opponent", 10)
         self._length = self._menu(3, "Match", 11)
         self._summary = wrapping(ttk.Label(self, style="SmallMuted.TLabel"))
@@ -65,7 +65,7 @@ class Settings(Frame):
         label = ttk.Label(self, text=title, style="SmallMuted.TLabel")
         label.grid(row=0, column=column, sticky="w")
         menu = ttk.Combobox(self, state="readonly", width=width, height=16)
-        menu.grid(row=1, column=column, padx=(0, self._look.px(10)))
+        menu.grid(row=1, column=column, padx=(0, self._theme.px(10)))
         menu.bind("<<ComboboxSelected>>", lambda event: self._picked())
         # A stray turn of the wheel must not throw away the match.
         for wheel in ("<MouseWheel>", "<Button-4>", "<Button-5>"):

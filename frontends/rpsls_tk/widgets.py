@@ -7,11 +7,11 @@ from tkinter.ttk import Frame
 import ttkbootstrap as ttk
 
 from rpsls._engine.text import printable
-from rpsls_tk.look import Look
+from rpsls_tk.theme import Theme
 
 
-def panel(parent: tk.Misc, look: Look, padding: int = 14) -> ttk.Frame:
-    return ttk.Frame(parent, style="Panel.TFrame", padding=look.px(padding))
+def panel(parent: tk.Misc, theme: Theme, padding: int = 14) -> ttk.Frame:
+    return ttk.Frame(parent, style="Panel.TFrame", padding=theme.px(padding))
 
 
 def quiet_button(parent: tk.Misc, text: str, command: Callable[[], object]) -> ttk.Button:
@@ -32,21 +32,21 @@ def enable(widget: ttk.Button | ttk.Radiobutton, enabled: bool) -> None:
 class Page(Frame):
     """Text to read, with a scroll bar when it needs one."""
 
-    def __init__(self, parent: tk.Misc, look: Look, width: int, height: int) -> None:
+    def __init__(self, parent: tk.Misc, theme: Theme, width: int, height: int) -> None:
         super().__init__(parent, style="Panel.TFrame")
-        self._look = look
+        self._theme = theme
         self.text = ttk.Text(
             self,
             width=width,
             height=height,
             wrap="word",
-            padx=look.px(12),
-            pady=look.px(10),
-            spacing3=look.px(4),
+            padx=theme.px(12),
+            pady=theme.px(10),
+            spacing3=theme.px(4),
             borderwidth=0,
             highlightthickness=0,
             takefocus=True,
-            font=look.fonts["Body"],
+            font=theme.fonts["Body"],
             autostyle=False,
         )
         self._bar = ttk.Scrollbar(self, command=self.text.yview)
@@ -68,7 +68,7 @@ class Page(Frame):
         self.text.configure(state="disabled")
 
     def _paint(self) -> None:
-        colours = self._look.colours
+        colours = self._theme.colours
         self.text.configure(background=colours.panel, foreground=colours.text)
         self.text.tag_configure("accent", foreground=colours.accent)
 

@@ -15,10 +15,10 @@ from rpsls_display import hands, wording
 from rpsls_tk.cards.screen import CardScreen
 from rpsls_tk.dialogs import Dialog, TextDialog
 from rpsls_tk.gestures.screen import GestureScreen
-from rpsls_tk.look import Look
 from rpsls_tk.plain_screen import PlainScreen
 from rpsls_tk.screen import Screen
 from rpsls_tk.settings import Settings
+from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import quiet_button, wrapping
 
 _SIZE = (1040, 760)
@@ -34,27 +34,27 @@ class Window:
         self._interruption: BaseException | None = None
         self.root = root = ttk.App(title="rpsls", iconphoto=None)
         root.withdraw()
-        self._look = look = Look(root, dark=bool(darkdetect.isDark()))
-        self._icon = look.image(hands.picture(Gesture("Spock")), 128)
+        self._theme = theme = Theme(root, dark=bool(darkdetect.isDark()))
+        self._icon = theme.image(hands.picture(Gesture("Spock")), 128)
         root.iconphoto(True, self._icon)
         root.report_callback_exception = self._report
         root.protocol("WM_DELETE_WINDOW", self.close)
-        self._page = page = ttk.Frame(root, padding=look.px(16))
+        self._page = page = ttk.Frame(root, padding=theme.px(16))
         page.pack(fill="both", expand=True)
         page.columnconfigure(0, weight=1)
         page.rowconfigure(2, weight=1)
         self._build_header().grid(row=0, sticky="ew")
-        self._settings = Settings(page, look, sitting, self._show_match)
-        self._settings.grid(row=1, sticky="ew", pady=(look.px(6), look.px(12)))
+        self._settings = Settings(page, theme, sitting, self._show_match)
+        self._settings.grid(row=1, sticky="ew", pady=(theme.px(6), theme.px(12)))
         self._footer = self._build_footer()
-        self._footer.grid(row=3, sticky="ew", pady=(look.px(12), 0))
+        self._footer.grid(row=3, sticky="ew", pady=(theme.px(12), 0))
         self._tell_elsewhere, sitting.tell = sitting.tell, self._tell
         self._screen: Screen | None = None
         self._show_match()
         self._bind_keys()
-        room = (root.winfo_screenwidth(), root.winfo_screenheight() - look.px(70))
-        root.minsize(*map(min, map(look.px, _LEAST_SIZE), room))
-        root.geometry("{}x{}".format(*map(min, map(look.px, _SIZE), room)))
+        room = (root.winfo_screenwidth(), root.winfo_screenheight() - theme.px(70))
+        root.minsize(*map(min, map(theme.px, _LEAST_SIZE), room))
+        root.geometry("{}x{}".format(*map(min, map(theme.px, _SIZE), room)))
         root.deiconify()
         self._beat()
 
@@ -78,12 +78,12 @@ class Window:
         self._title.pack(side="left", fill="x", expand=True)
         self._rules_button = quiet_button(header, "", self._show_rules)
         for button in (self._rules_button, quiet_button(header, "Background", self._show_story)):
-            button.pack(side="left", padx=(self._look.px(8), 0))
+            button.pack(side="left", padx=(self._theme.px(8), 0))
         return header
 
     def _build_footer(self) -> ttk.Frame:
-        footer, gap = ttk.Frame(self._page), self._look.px(8)
-        self._dark = tk.BooleanVar(self.root, self._look.dark)
+        footer, gap = ttk.Frame(self._page), self._theme.px(8)
+        self._dark = tk.BooleanVar(self.root, self._theme.dark)
         self._dark_switch = ttk.Checkbutton(
             footer,
             text="Dark",
@@ -134,7 +134,7 @@ class Window:
             dialog.destroy()
         self._dialogs.clear()
         kind = _SCREENS.get(game.source.family, PlainScreen)
-        self._screen = screen = kind(self._page, self._look, self._sitting, self._reset)
+        self._screen = screen = kind(self._page, self._theme, self._sitting, self._reset)
         screen.grid(row=2, sticky="nsew")
         # Tab follows the stacking order.
         self._footer.lift()
@@ -159,7 +159,7 @@ class Window:
         self._show_match()
 
     def _relight(self) -> None:
-        self._look.use(self._dark.get())
+        self._theme.use(self._dark.get())
         if self._screen:
             self._screen.draw()
 
@@ -174,7 +174,7 @@ class Window:
         self._show_text("About", wording.about_lines())
 
     def _show_text(self, title: str, lines: list[str]) -> None:
-        self._open(title, lambda: TextDialog(self.root, self._look, title, lines))
+        self._open(title, lambda: TextDialog(self.root, self._theme, title, lines))
 
     def _open(self, title: str, make: Callable[[], Dialog]) -> None:
         if title in self._dialogs:

@@ -27,8 +27,8 @@ def create_app(
     from rpsls._plugins.catalogue import installed
     from rpsls_web.app import build_app
     from rpsls_web.lobby import Lobby
-    from rpsls_web.offer import Offer
+    from rpsls_web.menu import Menu
 
     catalogue = catalogue or installed()
     loaded = catalogue.games() if games is None else [catalogue.load(game) for game in games]
-    return build_app(Lobby(Offer(catalogue, loaded), limits or Limits()), origins)
+    return build_app(Lobby(Menu(catalogue, loaded), limits or Limits()), origins)

@@ -49,7 +49,7 @@ def build_app(lobby: Lobby, origins: Iterable[str]) -> Starlette:
         Route("/", _static),
         Route("/static/{name}", _static),
         Route("/icon.svg", _icon),
-        Route("/offer", site.offer),
+        Route("/menu", site.menu),
         Route("/games/{game:int}", site.about),
         Route("/games/{game:int}/diagram.svg", site.diagram),
         Route("/games/{game:int}/gestures/{position:int}", site.gesture),
@@ -99,15 +99,15 @@ class _Site:
         self._lobby = lobby
         self._origins = {origin.rstrip("/").lower() for origin in origins}
 
-    async def offer(self, request: Request) -> Response:
-        offer = self._lobby.offer
+    async def menu(self, request: Request) -> Response:
+        menu = self._lobby.menu
         games = [
             {
                 "title": game.source.title,
-                "bots": list(offer.bots(game).items()),
-                "lengths": [wording.length_label(game, length) for length in offer.lengths(game)],
+                "bots": list(menu.bots(game).items()),
+                "lengths": [wording.length_label(game, length) for length in menu.lengths(game)],
             }
-            for game in offer.games
+            for game in menu.games
         ]
         return JSONResponse({"games": games, "about": wording.about_lines()})
 
@@ -181,7 +181,7 @@ class _Site:
         raise HTTPException(404, _GONE)
 
     def _game(self, request: Request) -> AnyGame:
-        games, number = self._lobby.offer.games, request.path_params["game"]
+        games, number = self._lobby.menu.games, request.path_params["game"]
         if number >= len(games):
             raise HTTPException(404)
         game: AnyGame = games[number]

@@ -8,36 +8,36 @@ from rpsls import RpslsError, Sitting
 from rpsls._plugins.catalogue import FILE_MARK
 from rpsls._sitting.sitting import HUMAN
 from rpsls_web.limits import Limits
-from rpsls_web.offer import Offer
+from rpsls_web.menu import Menu
 from rpsls_web.room import Room
 
 _CODE_BYTES = 12
 
 
 class Lobby:
-    def __init__(self, offer: Offer, limits: Limits) -> None:
-        self.offer = offer
+    def __init__(self, menu: Menu, limits: Limits) -> None:
+        self.menu = menu
         self.limits = limits
         self.rooms: dict[str, Room] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
 
     def adopt(self, sitting: Sitting) -> str:
         """Make a room that never expires, as the host's own must not."""
-        bot = self.offer.bot if sitting.against == HUMAN else sitting.against
+        bot = self.menu.bot if sitting.against == HUMAN else sitting.against
         code = secrets.token_urlsafe(_CODE_BYTES)
-        self.rooms[code] = Room(sitting, bot, self.offer, self.limits)
+        self.rooms[code] = Room(sitting, bot, self.menu, self.limits)
         return code
 
     def open_room(self) -> str:
         if len(self.rooms) >= self.limits.rooms:
             self._make_space()
-        offer = self.offer
+        menu = self.menu
         sitting = Sitting(
-            offer.games[0],
-            against=None if offer.bot.startswith(FILE_MARK) else offer.bot,
-            best_of=offer.length.best_of,
-            rounds=offer.length.rounds,
-            catalogue=offer.catalogue,
+            menu.games[0],
+            against=None if menu.bot.startswith(FILE_MARK) else menu.bot,
+            best_of=menu.length.best_of,
+            rounds=menu.length.rounds,
+            catalogue=menu.catalogue,
         )
         code = self.adopt(sitting)
         self._watch(code)

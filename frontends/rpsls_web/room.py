@@ -11,15 +11,15 @@ from rpsls._plugins.catalogue import FILE_MARK
 from rpsls._sitting.sitting import HUMAN
 from rpsls_web.computer import Computer
 from rpsls_web.limits import Limits
-from rpsls_web.offer import Offer
+from rpsls_web.menu import Menu
 from rpsls_web.seats import Guest, Seat
 
 _MOST_NAME_LENGTH = 20
 
 
 class Room:
-    def __init__(self, sitting: Sitting, bot: str, offer: Offer, limits: Limits) -> None:
-        self.sitting, self.bot, self.offer, self.limits = sitting, bot, offer, limits
+    def __init__(self, sitting: Sitting, bot: str, menu: Menu, limits: Limits) -> None:
+        self.sitting, self.bot, self.menu, self.limits = sitting, bot, menu, limits
         # A bot from a file takes a process, so only the room that was opened with it may have it.
         self._own_bot = bot
         self._resumed = sitting.match if sitting.match._has_begun else None
@@ -117,7 +117,7 @@ class Room:
             raise RpslsError("Only the room's maker can change the game.")
         if bot.startswith(FILE_MARK) and bot != self._own_bot:
             raise RpslsError("That bot plays only in the host's own room.")
-        chosen, self.bot, how_long = self.offer.choose(game, bot, length)
+        chosen, self.bot, how_long = self.menu.choose(game, bot, length)
         self._restart(f"{self.match.names[0]} changed the game.", guest, (chosen, how_long))
 
     def sit(self, guest: Guest) -> None:

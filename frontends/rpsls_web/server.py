@@ -18,14 +18,14 @@ from rpsls._engine.errors import WrongCall
 from rpsls_web.app import build_app
 from rpsls_web.limits import Limits
 from rpsls_web.lobby import Lobby
-from rpsls_web.offer import Offer
+from rpsls_web.menu import Menu
 
 
 def serve(sitting: Sitting, host: str, port: int, origin: str, *, open_browser: bool) -> None:
     game = sitting.match.game
     others = [other for other in sitting.catalogue.games() if other.source != game.source]
-    offer = Offer(sitting.catalogue, [game, *others], sitting.against, sitting.match._length)
-    lobby = Lobby(offer, Limits())
+    menu = Menu(sitting.catalogue, [game, *others], sitting.against, sitting.match._length)
+    lobby = Lobby(menu, Limits())
     with listen(host, port) as listener:
         link = f"{_address(listener)}/?room={lobby.adopt(sitting)}"
         sys.stdout.write(f"Your room: {link}\n")

@@ -1,1 +1,1 @@
-"""Battleship Hidden Threat: its rules, variants and robots. Private, but for its views."""
+"""Battleship Hidden Threat: its rules, variants and bots. Private, but for its views."""

@@ -1,4 +1,4 @@
-"""The card game: ``rules`` holds it to another implementation; ``robots`` ranks the robots."""
+"""The card game: ``rules`` holds it to another implementation; ``bots`` ranks the bots."""
 
 import argparse
 import os
@@ -28,7 +28,7 @@ load = cache(rpsls.load)
 
 
 def play(variant, names, seed):
-    """The first-named robot changes seats from one game to the next."""
+    """The first-named bot changes seats from one game to the next."""
     game, seat = load(variant), seed % 2
     match = rpsls.Match(game, seed=seed)
     bots = [
@@ -66,7 +66,7 @@ def rules(series):
             compare(f"{variant}, {name} alone, first player", first_wins, expected[column][1])
 
 
-def robots(series):
+def bots(series):
     slowest = 0
     for column, variant in enumerate(VARIANTS):
         for name in ("admiral", "ensign"):
@@ -84,7 +84,7 @@ def robots(series):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["rules", "robots"])
+    parser.add_argument("part", choices=["rules", "bots"])
     parser.add_argument("--games", type=int, default=5000)
     parser.add_argument("--jobs", type=int)
     asked = parser.parse_args()
@@ -95,4 +95,4 @@ if __name__ == "__main__":
             results = pool.map(partial(play, variant, names), range(asked.games), chunksize=50)
             return list(zip(*results, strict=True))
 
-        {"rules": rules, "robots": robots}[asked.part](series)
+        {"rules": rules, "bots": bots}[asked.part](series)

@@ -1,4 +1,4 @@
-"""Three robots that play from fixed lists of priorities, as the public versions of the game do."""
+"""Three bots that play from fixed lists of priorities, as the public versions of the game do."""
 
 from rpsls_hidden_threat.moves import Action
 from rpsls_hidden_threat.pieces import WHITE, Power, damage_by

@@ -5,7 +5,7 @@ from tests.support.command import play, run, terminal
 
 
 def scripted_game(seed):
-    """A whole game between two robots, as the lines that two people would type."""
+    """A whole game between two bots, as the lines that two people would type."""
     game = rpsls.load("hidden-threat")
     match, bot, lines = rpsls.Match(game, seed=seed), rpsls.bot("ensign", game, 1), []
     while match.waiting:

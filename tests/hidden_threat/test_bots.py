@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import rpsls
 from rpsls_hidden_threat.bots import board as b
-from rpsls_hidden_threat.bots.from_view import imagine, plan_for
+from rpsls_hidden_threat.bots.from_view import board_from, plan_for
 from rpsls_hidden_threat.moves import Action
 from tests.support.cards import BATTLESHIP, CARRIER, DESTROYER, FULL, PT, SIMPLE, SUB, position
 from tests.support.games import write_ruleset
@@ -68,7 +68,7 @@ def test_the_admiral_sees_a_win_two_plays_away():
 
 
 @pytest.mark.parametrize("game", [SIMPLE, FULL], ids=["simple", "full"])
-def test_the_robots_form_a_ladder(game):
+def test_the_bots_form_a_ladder(game):
     assert wins(game, "ensign", "random", 60) > 36
     assert wins(game, "admiral", "ensign", 60) > 36
 
@@ -99,7 +99,7 @@ def test_the_admirals_mental_board_keeps_to_the_real_rules(seed, game):
     while match.waiting:
         (seat,) = match.waiting
         view, moves = match.view(seat), match.moves(seat)
-        board, move = imagine(view), chance.choice(moves)
+        board, move = board_from(view), chance.choice(moves)
         assert {plan_for(each, view, board) for each in moves} == set(b.plans(board, b.FIRST))
         match.submit(seat, move)
         plan, after = plan_for(move, view, board), match.view(seat)
@@ -109,7 +109,7 @@ def test_the_admirals_mental_board_keeps_to_the_real_rules(seed, game):
             target = fleet.get(found, b.NOTHING)
         assert target in [each for _, each in b.outcomes(board, b.FIRST, plan)]
         foreseen = b.after(board, b.FIRST, plan, target)
-        assert comparable(foreseen) == comparable(imagine(after))
+        assert comparable(foreseen) == comparable(board_from(after))
         if after.to_move == seat and move.action is not Action.DRAW_THREE:
             assert foreseen[b.OWED] == after.owed
-            assert foreseen[b.FIRST :][: b.SEA] == imagine(after)[b.FIRST :][: b.SEA]
+            assert foreseen[b.FIRST :][: b.SEA] == board_from(after)[b.FIRST :][: b.SEA]

@@ -107,7 +107,7 @@ def test_hands_are_hidden_while_two_people_change_over(table):
     assert match.view(None).turn == 4
 
 
-def test_the_variant_and_the_robot_are_chosen_in_the_window(open_window):
+def test_the_variant_and_the_bot_are_chosen_in_the_window(open_window):
     window = open_window(best_of=3)
     window.pick("Battleship Hidden Threat, simple")
     assert window.sitting.against == "ensign"

@@ -11,7 +11,7 @@ import rpsls
 from rpsls_web import Limits
 from rpsls_web.app import build_app
 from rpsls_web.lobby import Lobby
-from rpsls_web.offer import Offer
+from rpsls_web.menu import Menu
 from tests.support import form
 from tests.support.command import COMMAND, run, wait_until
 from tests.support.games import bot_spec, play_rounds, plugin
@@ -239,7 +239,7 @@ def test_a_resumed_match_between_two_people_waits_for_the_second(folder, stack, 
     saved = play_rounds(rpsls.Match(rules, names=["Ann", "Bo"]), ("rock", "paper"))
     Path("a.json").write_text(saved.to_json())
     sitting = rpsls.Sitting.resume("a.json")
-    lobby = Lobby(Offer(sitting.catalogue, [sitting.match.game]), Limits())
+    lobby = Lobby(Menu(sitting.catalogue, [sitting.match.game]), Limits())
     room = f"{stack.enter_context(serving(build_app(lobby, [])))}rooms/{lobby.adopt(sitting)}/"
     ann = join(room)
     ann.move("rock")

@@ -49,7 +49,7 @@ class Catalogue:
     def games(self) -> list[AnyGame]:
         """Every game that loads. A file that does not costs one warning."""
         games = []
-        for entries in self._shelf().values():
+        for entries in self._files_by_name().values():
             try:
                 games.append(self._open(entries))
             except RulesetError as error:
@@ -74,11 +74,11 @@ class Catalogue:
         if not isinstance(game, str | os.PathLike):
             raise WrongCall(f"A game is given by its name or its path, not by {quoted(game)}.")
         if isinstance(game, str) and not looks_like_path(game, ".toml"):
-            shelf = self._shelf()
-            if entries := shelf.get(fold(game)):
+            by_name = self._files_by_name()
+            if entries := by_name.get(fold(game)):
                 return self._open(entries)
             if not os.path.isfile(game):  # noqa: PTH113
-                raise _unknown_game(game, [entries[0] for entries in shelf.values()])
+                raise _unknown_game(game, [entries[0] for entries in by_name.values()])
         return self._read(read_source(expanded(game)))
 
     def bot(self, name: str, game: AnyGame, seed: int | None = None) -> Bot:
@@ -133,16 +133,16 @@ class Catalogue:
         problems.raise_any()
         return game
 
-    def _shelf(self) -> dict[str, list[Entry]]:
+    def _files_by_name(self) -> dict[str, list[Entry]]:
         """The files that claim each name. They are read afresh, since people edit them."""
         offered = [
             Path(place) for plugin in self._plugins for place in plugin.offers["rpsls_rulesets"]
         ]
-        shelf: dict[str, list[Entry]] = {}
+        by_name: dict[str, list[Entry]] = {}
         folders = user_folders() if self._folders is None else self._folders
         for entry in read_entries([*offered, *folders]):
-            shelf.setdefault(fold(entry.name), []).append(entry)
-        return shelf
+            by_name.setdefault(fold(entry.name), []).append(entry)
+        return by_name
 
     def _open(self, entries: list[Entry]) -> AnyGame:
         first, *others = entries

@@ -62,7 +62,7 @@ class Sitting:
         record: AnyPath | None = None,
         catalogue: Catalogue | None = None,
     ) -> None:
-        self._furnish(catalogue)
+        self._use_catalogue(catalogue)
         self._seat(self._new_match(game, against, best_of, rounds, seed))
         if record is not None:
             self._recorder = Recorder(Path(record), self._match)
@@ -81,7 +81,7 @@ class Sitting:
         A record never runs a file. If its opponent was one, ``against`` must give that file again.
         """
         sitting = cls.__new__(cls)
-        sitting._furnish(catalogue)
+        sitting._use_catalogue(catalogue)
         path = Path(path)
         stored = read_record(path)
         try:
@@ -184,7 +184,7 @@ class Sitting:
                 raise
             self.tell(str(failure))
 
-    def _furnish(self, catalogue: Catalogue | None) -> None:
+    def _use_catalogue(self, catalogue: Catalogue | None) -> None:
         self.catalogue = catalogue or installed()
         #: Told of trouble that does not stop play. A frontend may put its own function here.
         self.tell: Warn = self.catalogue._warn

@@ -15,12 +15,12 @@ from rpsls._engine.text import one_line
 from rpsls._plugins.catalogue import FILE_MARK, Catalogue
 from rpsls.arena.entrants import BUILT_IN, Entrant
 from rpsls.arena.file_bot import BotLimits, FileBot
-from rpsls.arena.replies import NO_BOT, BotFault
+from rpsls.arena.replies import NO_BOT, BotFailed
 from rpsls.gestures.ruleset import Ruleset
 
 
 @dataclass(frozen=True)
-class Terms:
+class MatchSettings:
     """What all the matches of a tournament have in common."""
 
     #: The ruleset's table, as JSON.
@@ -70,8 +70,8 @@ class Played(NamedTuple):
     record: str | None
 
 
-def load_on_worker(terms: Terms, entrant: Entrant) -> Loaded:
-    return try_loading(entrant, terms.game, terms.length, terms.limits)
+def load_on_worker(settings: MatchSettings, entrant: Entrant) -> Loaded:
+    return try_loading(entrant, settings.game, settings.length, settings.limits)
 
 
 def try_loading(entrant: Entrant, game: AnyGame, length: Length, limits: BotLimits) -> Loaded:
@@ -82,35 +82,39 @@ def try_loading(entrant: Entrant, game: AnyGame, length: Length, limits: BotLimi
     bot = FileBot(entrant, game, length, 0, 0, limits)
     try:
         return Loaded(entrant.name, bot.ready())
-    except BotFault as fault:
+    except BotFailed as fault:
         return Loaded(entrant.name, None, (fault.kind, str(fault)))
     finally:
         bot.close()
 
 
-def play_bout(terms: Terms, seated: tuple[Entrant, Entrant], repeat: int, keep: bool) -> Played:
+def play_match(
+    settings: MatchSettings, seated: tuple[Entrant, Entrant], repeat: int, keep: bool
+) -> Played:
     names = (seated[0].name, seated[1].name)
     match = Match(
-        terms.game,
-        rounds=terms.length.rounds,
-        seed=derive_seed(terms.seed, *names, repeat),
+        settings.game,
+        rounds=settings.length.rounds,
+        seed=derive_seed(settings.seed, *names, repeat),
         names=names,
         bots=[e.name if e.format == BUILT_IN else FILE_MARK + e.name for e in seated],
     )
     with ExitStack() as ending:
-        bots = [_start(terms, match, seat, each, ending) for seat, each in enumerate(seated)]
+        bots = [_start(settings, match, seat, each, ending) for seat, each in enumerate(seated)]
         forfeits = _load(bots) or _play(match, bots)
     first, second = (bot.printed if isinstance(bot, FileBot) else "" for bot in bots)
     record = match.to_json() if keep else None
     return Played(names, repeat, _net(match, forfeits), tuple(forfeits), (first, second), record)
 
 
-def _start(terms: Terms, match: Match, seat: int, entrant: Entrant, ending: ExitStack) -> Any:
+def _start(
+    settings: MatchSettings, match: Match, seat: int, entrant: Entrant, ending: ExitStack
+) -> Any:
     # From the tournament's seed, so that a bot's own seed says nothing about the deal.
-    seed = derive_seed(terms.seed, match.seed, "bot", seat)
+    seed = derive_seed(settings.seed, match.seed, "bot", seat)
     if entrant.format == BUILT_IN:
         return catalogue()._unmade_bot(entrant.name, match.game, seed)
-    bot = FileBot(entrant, match.game, terms.length, seat, seed, terms.limits)
+    bot = FileBot(entrant, match.game, settings.length, seat, seed, settings.limits)
     ending.callback(bot.close)
     return bot
 
@@ -121,7 +125,7 @@ def _load(bots: list[Any]) -> list[Forfeit]:
         try:
             if isinstance(bot, FileBot):
                 bot.ready()
-        except BotFault as fault:
+        except BotFailed as fault:
             forfeits.append(
                 Forfeit(
                     seat, "error" if fault.kind in ("load", NO_BOT) else fault.kind, 1, str(fault)
@@ -152,7 +156,7 @@ def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
 
 
 def _classify(error: BaseException) -> tuple[str, str]:
-    if isinstance(error, BotFault):
+    if isinstance(error, BotFailed):
         return error.kind, str(error)
     if isinstance(error, IllegalMove):
         return "illegal", str(error)

@@ -11,7 +11,7 @@ from rpsls._plugins.hooks import BotSpec
 from rpsls.arena.entrants import Entrant, from_files
 from rpsls.arena.file_bot import BotLimits, FileBot
 from rpsls.arena.match_job import try_loading
-from rpsls.arena.replies import BotFault
+from rpsls.arena.replies import BotFailed
 from rpsls.gestures.view import GestureView
 
 # No standings hang on it, so a slow machine need not cost the bot a match.
@@ -49,5 +49,5 @@ class _Opponent:
                 self._bot = FileBot(self._entrant, self._game, length, seat, self._seed, _LIMITS)
                 self._bot.ready()
             return self._bot.choose(view, moves)
-        except BotFault as fault:
+        except BotFailed as fault:
             raise BotError(f"The bot {self._entrant.name} failed. {fault}") from None

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from rpsls.arena.replies import MOST_BYTES, BotFault, read_reply
+from rpsls.arena.replies import MOST_BYTES, BotFailed, read_reply
 
 MOST_OUTPUT_BYTES = 4000
 # The process keeps its own clock. This one is for a bot that has stopped that clock too.
@@ -92,8 +92,8 @@ class BotProcess:
         if line:
             return read_reply(line, expected, self._file)
         if self._overdue:
-            raise BotFault("timeout", f"{self._file}: took more than {seconds:g} s")
-        raise BotFault("exit", f"{self._file}: its process ended or crashed")
+            raise BotFailed("timeout", f"{self._file}: took more than {seconds:g} s")
+        raise BotFailed("exit", f"{self._file}: its process ended or crashed")
 
     def close(self) -> None:
         if self._closed.is_set():

@@ -11,19 +11,19 @@ NO_BOT = "none"
 _KINDS = ("load", "error", "illegal", "timeout", "exit", NO_BOT)
 
 
-class BotFault(BotError):
+class BotFailed(BotError):
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
         self.kind = kind
 
 
 def read_reply(line: bytes, expected: str, file: str) -> str:
-    """What follows the expected word, ``ready`` or ``move``. Anything else is a BotFault."""
+    """What follows the expected word, ``ready`` or ``move``. Anything else is a BotFailed."""
     word, _, rest = line.decode("utf-8", "replace").removesuffix("\n").partition(" ")
     kind, _, message = rest.partition(" ")
     if line.endswith(b"\n"):
         if word == expected and (word == "move" or rest in FORMATS):
             return rest
         if word == "fault" and kind in _KINDS:
-            raise BotFault(kind, one_line(message))
-    raise BotFault("error", f"{file}: it wrote over its line to the tournament")
+            raise BotFailed(kind, one_line(message))
+    raise BotFailed("error", f"{file}: it wrote over its line to the tournament")

@@ -15,7 +15,7 @@ from rpsls._engine.text import counted
 from rpsls.arena.entrants import Entrant, gather
 from rpsls.arena.file_bot import BotLimits
 from rpsls.arena.folder import Folder
-from rpsls.arena.match_job import Played, Terms, catalogue, load_on_worker, play_bout
+from rpsls.arena.match_job import MatchSettings, Played, catalogue, load_on_worker, play_match
 from rpsls.arena.replies import NO_BOT
 from rpsls.arena.results import Fault, Results
 from rpsls.arena.tally import Tally
@@ -40,7 +40,7 @@ class RoundRobin:
         if seed is None and self._folder:
             seed = self._folder.seed
         ruleset = json.dumps(game.source._named_table)
-        self._terms = Terms(ruleset, length, seed_or_fresh(seed), limits)
+        self._settings = MatchSettings(ruleset, length, seed_or_fresh(seed), limits)
         self._given = sorted({os.path.normpath(each) for each in given})
         self._notes: list[str] = []
         self._title, self._repeats = game.source.title, repeats
@@ -54,9 +54,9 @@ class RoundRobin:
         with pool as workers:
             entrants, left_out = self._admit(workers, tell)
             self._claim_folder()
-            tell(f"The seed is {self._terms.seed}.")
+            tell(f"The seed is {self._settings.seed}.")
             formats = {entrant.name: entrant.format or "" for entrant in entrants}
-            tally = Tally(formats, "round" if self._terms.length else "move")
+            tally = Tally(formats, "round" if self._settings.length else "move")
             total = len(entrants) * (len(entrants) - 1) // 2 * self._repeats
             progress(0, total)
             for done, played in enumerate(self._matches(entrants, workers), 1):
@@ -70,7 +70,7 @@ class RoundRobin:
     def _admit(
         self, workers: Workers, tell: Callable[[str], None]
     ) -> tuple[list[Entrant], list[Fault]]:
-        calls = ((self._terms, entrant) for entrant in self._entrants if entrant.path)
+        calls = ((self._settings, entrant) for entrant in self._entrants if entrant.path)
         tried = {loaded.name: loaded for loaded in workers.run(load_on_worker, calls)}
         admitted, left_out = [], []
         for entrant in self._entrants:
@@ -90,16 +90,16 @@ class RoundRobin:
         return admitted, left_out
 
     def _claim_folder(self) -> None:
-        terms = self._terms
-        settings = {
-            "seed": terms.seed,
-            "rounds": terms.length.rounds,
+        settings = self._settings
+        stored = {
+            "seed": settings.seed,
+            "rounds": settings.length.rounds,
             "repeats": self._repeats,
-            **vars(terms.limits),
-            "game": json.loads(terms.ruleset),
+            **vars(settings.limits),
+            "game": json.loads(settings.ruleset),
         }
         if self._folder:
-            self._folder.claim(settings, self._given, [each.name for each in self._entrants])
+            self._folder.claim(stored, self._given, [each.name for each in self._entrants])
 
     def _schedule(self, entrants: list[Entrant]) -> Iterator[tuple[tuple[Entrant, Entrant], int]]:
         for repeat in range(self._repeats):
@@ -119,27 +119,27 @@ class RoundRobin:
             if old:
                 yield old
         calls = (
-            (self._terms, seated, repeat, bool(folder))
+            (self._settings, seated, repeat, bool(folder))
             for (seated, repeat), done in zip(self._schedule(entrants), known, strict=True)
             if not done
         )
-        for played in workers.run(play_bout, calls):
+        for played in workers.run(play_match, calls):
             if folder:
                 folder.keep(played, [digests[name] for name in played.names])
             yield played
 
     def _results(self, tally: Tally, left_out: list[Fault]) -> Results:
-        terms, standings = self._terms, tally.standings()
+        settings, standings = self._settings, tally.standings()
         matches = "1 match" if self._repeats == 1 else f"{self._repeats:,} matches"
-        length = f" of {counted(terms.length.rounds, 'round')}" if terms.length.rounds else ""
+        length = f" of {counted(settings.length.rounds, 'round')}" if settings.length.rounds else ""
         return Results(
-            seed=terms.seed,
+            seed=settings.seed,
             standings=standings,
             pairs=tally.pairs(),
             faults=tuple(sorted([*left_out, *tally.faults()], key=lambda fault: fault.bot)),
             within_chance=tally.close_neighbours(standings),
             printed=tally.printed(),
-            _heading=f"{self._title}: {matches}{length} for each pair, with seed {terms.seed}.",
+            _heading=f"{self._title}: {matches}{length} for each pair, with seed {settings.seed}.",
             _notes=tuple(self._notes),
             _close_pairs=tally.close_pairs(),
         )

@@ -10,7 +10,7 @@ import ttkbootstrap as ttk
 from rpsls_display.cards import art, story
 from rpsls_hidden_threat.pieces import Variant
 from rpsls_hidden_threat.view import CardView, SideView, describe_spot
-from rpsls_tk.look import Look
+from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page
 
 _FRAME = 10
@@ -18,10 +18,10 @@ _FRAME = 10
 
 class Fleet(Frame):
     def __init__(
-        self, parent: tk.Misc, look: Look, variant: Variant, clicked: Callable[[str], None]
+        self, parent: tk.Misc, theme: Theme, variant: Variant, clicked: Callable[[str], None]
     ) -> None:
-        super().__init__(parent, style="Panel.TFrame", padding=look.px(8))
-        self._look, self._variant = look, variant
+        super().__init__(parent, style="Panel.TFrame", padding=theme.px(8))
+        self._theme, self._variant = theme, variant
         self._pictures: dict[str, str] = {}
         heading = ttk.Frame(self, style="Panel.TFrame")
         heading.pack(fill="x")
@@ -29,14 +29,14 @@ class Fleet(Frame):
         self._piles.pack(side="right")
         self._title = ttk.Label(heading, style="PanelStrong.TLabel", width=1)
         self._title.pack(fill="x")
-        self._notes = Page(self, look, 10, 4 if any(ship.power for ship in variant.fleet) else 2)
+        self._notes = Page(self, theme, 10, 4 if any(ship.power for ship in variant.fleet) else 2)
         self._notes.text.configure(
-            font=look.fonts["Small"], padx=2, pady=0, spacing3=0, takefocus=False
+            font=theme.fonts["Small"], padx=2, pady=0, spacing3=0, takefocus=False
         )
         self._notes.pack(side="bottom", fill="x")
         # The grid is placed, not packed, so that it follows the window's size and never sets it.
         self._stage = ttk.Frame(self, style="Panel.TFrame")
-        self._stage.pack(fill="both", expand=True, pady=look.px(4))
+        self._stage.pack(fill="both", expand=True, pady=theme.px(4))
         board = ttk.Frame(self._stage, style="Panel.TFrame")
         board.place(relx=0.5, rely=0.5, anchor="center")
         self._buttons: dict[str, ttk.Button] = {}
@@ -80,9 +80,9 @@ class Fleet(Frame):
         self._buttons[cell].focus_set()
 
     def _draw_grid(self) -> None:
-        columns, frame = self._variant.columns, self._look.px(_FRAME)
+        columns, frame = self._variant.columns, self._theme.px(_FRAME)
         rows = -(-len(self._variant.cells) // columns)
         across = self._stage.winfo_width() // columns - frame
         down = (self._stage.winfo_height() // rows - frame) * art.SPOT_SIZE[0] // art.SPOT_SIZE[1]
         for cell, picture in self._pictures.items():
-            self._look.show(self._buttons[cell], picture, max(min(across, down) // 2 * 2, 16))
+            self._theme.show(self._buttons[cell], picture, max(min(across, down) // 2 * 2, 16))

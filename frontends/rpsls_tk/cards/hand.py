@@ -9,18 +9,18 @@ import ttkbootstrap as ttk
 
 from rpsls_display.cards import art
 from rpsls_display.cards.picks import Pick
-from rpsls_tk.look import Look
+from rpsls_tk.theme import Theme
 
 _CARD_WIDTH = 72
 _FRAME = 12
 
 
 class Hand(Frame):
-    def __init__(self, parent: tk.Misc, look: Look, clicked: Callable[[int], None]) -> None:
+    def __init__(self, parent: tk.Misc, theme: Theme, clicked: Callable[[int], None]) -> None:
         height = _CARD_WIDTH * art.CARD_SIZE[1] / art.CARD_SIZE[0] + _FRAME
-        super().__init__(parent, height=look.px(height))
+        super().__init__(parent, height=theme.px(height))
         self.pack_propagate(False)
-        self._look, self._clicked = look, clicked
+        self._theme, self._clicked = theme, clicked
         self._picks: Sequence[Pick] = ()
         self._buttons: list[ttk.Button] = []
         self.bind("<Configure>", lambda event: self._draw_cards())
@@ -46,7 +46,7 @@ class Hand(Frame):
         (self._buttons[index % len(self._picks)] if self._picks else self).focus_set()
 
     def _draw_cards(self) -> None:
-        look = self._look
-        room = self.winfo_width() // max(len(self._picks), 1) - look.px(_FRAME)
+        theme = self._theme
+        room = self.winfo_width() // max(len(self._picks), 1) - theme.px(_FRAME)
         for button, pick in zip(self._buttons, self._picks, strict=False):
-            look.show(button, pick.picture, max(min(room, look.px(_CARD_WIDTH)), 16))
+            theme.show(button, pick.picture, max(min(room, theme.px(_CARD_WIDTH)), 16))

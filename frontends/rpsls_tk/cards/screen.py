@@ -14,8 +14,8 @@ from rpsls_hidden_threat.moves import Action, Move
 from rpsls_hidden_threat.view import CardView
 from rpsls_tk.cards.fleet import Fleet
 from rpsls_tk.cards.hand import Hand
-from rpsls_tk.look import Look
 from rpsls_tk.screen import Screen
+from rpsls_tk.theme import Theme
 from rpsls_tk.thinker import Thinker
 from rpsls_tk.widgets import Page, enable, quiet_button, wrapping
 
@@ -25,10 +25,10 @@ _BUTTONS_IN_A_COLUMN = 3
 
 class CardScreen(Screen):
     def __init__(
-        self, parent: tk.Misc, look: Look, sitting: Sitting, rematch: Callable[[], None]
+        self, parent: tk.Misc, theme: Theme, sitting: Sitting, rematch: Callable[[], None]
     ) -> None:
-        super().__init__(parent, look, sitting, rematch)
-        gap, variant = look.px(10), self.match.game.variant
+        super().__init__(parent, theme, sitting, rematch)
+        gap, variant = theme.px(10), self.match.game.variant
         # Between two people, no hand shows until its owner asks for it.
         self._viewer = None if self.two_people else next(iter(sitting.people), None)
         self._picked: int | None = None
@@ -36,17 +36,17 @@ class CardScreen(Screen):
         self._typed_row = ""
         self._adviser = Thinker(self)
         self._fleets = {
-            at_enemy: Fleet(self, look, variant, partial(self._aim, at_enemy))
+            at_enemy: Fleet(self, theme, variant, partial(self._aim, at_enemy))
             for at_enemy in (True, False)
         }
         self._status = ttk.Label(self, style="Result.TLabel", width=1)
         self._message = wrapping(ttk.Label(self, anchor="nw"))
         tray = ttk.Frame(self)
-        self._hand = Hand(tray, look, self._pick)
+        self._hand = Hand(tray, theme, self._pick)
         self._choices = ttk.Frame(tray)
         self._hint = quiet_button(self, "Hint", self._ask_admiral)
-        self._log = Page(self, look, 25, 5)
-        self._log.text.configure(font=look.fonts["Small"])
+        self._log = Page(self, theme, 25, 5)
+        self._log.text.configure(font=theme.fonts["Small"])
         self._log.write([story.GOAL])
         self._log.text.bind("<Configure>", lambda event: self._log.text.see("end"))
 
@@ -62,7 +62,7 @@ class CardScreen(Screen):
         tray.columnconfigure(0, weight=1)
         self.columnconfigure((0, 1), weight=1, uniform="fleet")
         self.rowconfigure(0, weight=1)
-        self.rowconfigure(2, minsize=look.px(36))
+        self.rowconfigure(2, minsize=theme.px(36))
 
     @property
     def _my_turn(self) -> bool:

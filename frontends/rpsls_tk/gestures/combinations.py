@@ -9,7 +9,7 @@ from rpsls import Ruleset
 from rpsls_display import diagram, svg
 from rpsls_display.combinations import is_large
 from rpsls_tk.dialogs import Dialog
-from rpsls_tk.look import Look
+from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page
 
 _MOST_LINES = 6000
@@ -18,14 +18,14 @@ _ZOOMED_WIDTH = 1700
 
 
 class Combinations(Dialog):
-    def __init__(self, parent: tk.Tk, look: Look, title: str, rules: Ruleset) -> None:
-        super().__init__(parent, look, title)
-        self._look = look
+    def __init__(self, parent: tk.Tk, theme: Theme, title: str, rules: Ruleset) -> None:
+        super().__init__(parent, theme, title)
+        self._theme = theme
         self._rules = rules
-        body, gap = self.body, look.px(8)
+        body, gap = self.body, theme.px(8)
         self._filter, self._zoomed = tk.StringVar(self), tk.BooleanVar(self)
-        self._page = Page(body, look, 32, 10)
-        self._canvas = tk.Canvas(body, width=look.px(_WIDTH), height=look.px(_HEIGHT))
+        self._page = Page(body, theme, 32, 10)
+        self._canvas = tk.Canvas(body, width=theme.px(_WIDTH), height=theme.px(_HEIGHT))
         self._canvas.configure(highlightthickness=0)
         self._page.grid(row=1, column=0, sticky="nsew", padx=(0, gap))
         self._canvas.grid(row=1, column=1, sticky="nsew")
@@ -38,7 +38,7 @@ class Combinations(Dialog):
         self.present(self._add_tools() if is_large(rules) else self._page.text)
 
     def _add_tools(self) -> tk.Misc:
-        body, canvas, gap = self.body, self._canvas, self._look.px(8)
+        body, canvas, gap = self.body, self._canvas, self._theme.px(8)
         row = ttk.Frame(body)
         row.grid(row=0, column=0, sticky="ew", padx=(0, gap), pady=(0, gap))
         ttk.Label(row, text="Gesture", style="BodyMuted.TLabel").pack(side="left", padx=(0, gap))
@@ -73,19 +73,19 @@ class Combinations(Dialog):
         self._page.write(shown or ["No rule fits."])
 
     def _draw(self) -> None:
-        canvas, look = self._canvas, self._look
-        drawing = diagram.diagram(self._rules, diagram.DARK if look.dark else diagram.LIGHT)
+        canvas, theme = self._canvas, self._theme
+        drawing = diagram.diagram(self._rules, diagram.DARK if theme.dark else diagram.LIGHT)
         room = canvas.winfo_width(), canvas.winfo_height()
-        width = look.px(_ZOOMED_WIDTH) if self._zoomed.get() else _fitting_width(drawing, *room)
-        if self._drawn == (look.dark, width):
+        width = theme.px(_ZOOMED_WIDTH) if self._zoomed.get() else _fitting_width(drawing, *room)
+        if self._drawn == (theme.dark, width):
             canvas.coords("all", max(0, (room[0] - width) // 2), 0)
             return
-        self._drawn = (look.dark, width)
-        self._image = look.image(drawing, width)
+        self._drawn = (theme.dark, width)
+        self._image = theme.image(drawing, width)
         canvas.delete("all")
         canvas.create_image(max(0, (room[0] - width) // 2), 0, image=self._image, anchor="nw")
         canvas.configure(
-            background=look.colours.panel, scrollregion=(0, 0, width, self._image.height())
+            background=theme.colours.panel, scrollregion=(0, 0, width, self._image.height())
         )
 
 

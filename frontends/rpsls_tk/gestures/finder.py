@@ -8,7 +8,7 @@ import ttkbootstrap as ttk
 
 from rpsls import Gesture, Ruleset
 from rpsls_display.combinations import strengths
-from rpsls_tk.look import Look
+from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page
 
 
@@ -16,20 +16,20 @@ class Finder(Frame):
     hint = "Type to filter the list. The arrow keys move in it, and Enter plays."
 
     def __init__(
-        self, parent: tk.Misc, look: Look, rules: Ruleset, changed: Callable[[], None]
+        self, parent: tk.Misc, theme: Theme, rules: Ruleset, changed: Callable[[], None]
     ) -> None:
         super().__init__(parent)
         self._rules = rules
         self._changed = changed
         self._enabled = True
-        gap = look.px(8)
+        gap = theme.px(8)
         self._filter = tk.StringVar(self)
         self._entry = ttk.Entry(self, textvariable=self._filter, width=16)
         self._list = ttk.Treeview(self, show="tree", selectmode="browse", height=6, takefocus=False)
-        self._list.column("#0", width=look.px(190))
+        self._list.column("#0", width=theme.px(190))
         bar = ttk.Scrollbar(self, command=self._list.yview)
         self._list.configure(yscrollcommand=bar.set)
-        self._detail = Page(self, look, 20, 5)
+        self._detail = Page(self, theme, 20, 5)
         ttk.Label(self, text="Filter", style="BodyMuted.TLabel").grid(
             row=0, column=0, padx=(0, gap)
         )

@@ -16,8 +16,8 @@ from rpsls_tk.gestures.own_keys import OwnKeys
 from rpsls_tk.gestures.scoreboard import Scoreboard
 from rpsls_tk.gestures.tells import Tells
 from rpsls_tk.gestures.tiles import MOST_ROWS, Tiles, rows_needed
-from rpsls_tk.look import Look
 from rpsls_tk.screen import Screen
+from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import enable, wrapping
 
 
@@ -25,15 +25,15 @@ class GestureScreen(Screen):
     bot_delay_ms = 0
 
     def __init__(
-        self, parent: tk.Misc, look: Look, sitting: Sitting, rematch: Callable[[], None]
+        self, parent: tk.Misc, theme: Theme, sitting: Sitting, rematch: Callable[[], None]
     ) -> None:
-        super().__init__(parent, look, sitting, rematch)
-        gap = look.px(12)
-        self._booths = [Booth(self, look, name) for name in self.cast.names]
+        super().__init__(parent, theme, sitting, rematch)
+        gap = theme.px(12)
+        self._booths = [Booth(self, theme, name) for name in self.cast.names]
         self._result = wrapping(ttk.Label(self, anchor="center", justify="center"))
-        too_many = is_large(self.match.game) or rows_needed(look, self.match.game) > MOST_ROWS
+        too_many = is_large(self.match.game) or rows_needed(theme, self.match.game) > MOST_ROWS
         picker = Finder if too_many else Tiles
-        self._picker = picker(self, look, self.match.game, self.draw)
+        self._picker = picker(self, theme, self.match.game, self.draw)
         self._own_keys = OwnKeys(self.match.game.gestures if self.two_people else ())
         controls = ttk.Frame(self)
         self._progress = wrapping(ttk.Label(controls, style="Strong.TLabel"))
@@ -42,7 +42,7 @@ class GestureScreen(Screen):
         self._play = ttk.Button(
             controls, text="Play", style="Play.primary.TButton", command=self._play_selected
         )
-        self._scoreboard = Scoreboard(self, look, self.match.view(None), self.cast)
+        self._scoreboard = Scoreboard(self, theme, self.match.view(None), self.cast)
 
         self._booths[0].grid(row=0, column=0, sticky="nsew", padx=(0, gap // 2))
         self._booths[1].grid(row=0, column=1, sticky="nsew", padx=(gap // 2, 0))
@@ -56,7 +56,7 @@ class GestureScreen(Screen):
         controls.columnconfigure(0, weight=1)
         self.columnconfigure((0, 1), weight=1, uniform="booth")
         self.rowconfigure(0, weight=1)
-        self.rowconfigure(1, minsize=look.px(56))
+        self.rowconfigure(1, minsize=theme.px(56))
 
     @property
     def _mover(self) -> int | None:
@@ -69,12 +69,12 @@ class GestureScreen(Screen):
 
     def extra_pages(self) -> dict[str, Callable[[tk.Tk], Dialog]]:
         def show_tells(root: tk.Tk) -> Dialog:
-            return Tells(root, self.look, tells.sections(self.match, self.sitting.people))
+            return Tells(root, self.theme, tells.sections(self.match, self.sitting.people))
 
         return {tells.TITLE: show_tells}
 
     def show_rules(self, root: tk.Tk) -> Dialog:
-        return Combinations(root, self.look, self.rules_title, self.match.game)
+        return Combinations(root, self.theme, self.rules_title, self.match.game)
 
     def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         if event.keysym in ("Return", "KP_Enter"):
@@ -131,7 +131,7 @@ class GestureScreen(Screen):
         elif own and not self.two_people:
             drawing, caption = hands.picture(own, mirrored=seat == 0), own.label
         else:
-            drawing = hands.empty_picture(self.look.colours.muted)
+            drawing = hands.empty_picture(self.theme.colours.muted)
             caption = "Choose a gesture" if seat in self.sitting.people else "Thinking…"
             if self.two_people and not self._own_keys and seat != self._mover:
                 caption = "Look away"

@@ -10,7 +10,7 @@ import ttkbootstrap as ttk
 from rpsls import Gesture, Ruleset
 from rpsls_display import hands
 from rpsls_display.combinations import strengths
-from rpsls_tk.look import Look
+from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import enable
 
 _MOST_IN_A_ROW = 6
@@ -22,7 +22,7 @@ _TYPING_PAUSE_SECONDS = 1.0
 
 class Tiles(Frame):
     def __init__(
-        self, parent: tk.Misc, look: Look, rules: Ruleset, changed: Callable[[], None]
+        self, parent: tk.Misc, theme: Theme, rules: Ruleset, changed: Callable[[], None]
     ) -> None:
         super().__init__(parent, takefocus=False)
         self._rules = rules
@@ -31,7 +31,7 @@ class Tiles(Frame):
         self._typed, self._typed_at = "", 0.0
         self._enabled = True
         count = len(rules.gestures)
-        rows = rows_needed(look, rules)
+        rows = rows_needed(theme, rules)
         columns = -(-count // rows)
         self._buttons = []
         for gesture in rules.gestures:
@@ -44,9 +44,9 @@ class Tiles(Frame):
                 style="Choice.Toolbutton",
                 compound="top" if rows == 1 else "left",
             )
-            look.show(button, hands.picture(gesture), look.px(64 if rows == 1 else 24))
+            theme.show(button, hands.picture(gesture), theme.px(64 if rows == 1 else 24))
             row, column = divmod(gesture.position, columns)
-            gap = look.px(8)
+            gap = theme.px(8)
             button.grid(
                 row=row, column=column, sticky="nsew", padx=(gap * bool(column), 0), pady=(0, gap)
             )
@@ -108,11 +108,11 @@ class Tiles(Frame):
             self._buttons[position].invoke()
 
 
-def rows_needed(look: Look, rules: Ruleset) -> int:
+def rows_needed(theme: Theme, rules: Ruleset) -> int:
     """One row has the pictures above the names, and more have them beside."""
-    count, room = len(rules.gestures), look.px(_ROOM)
-    longest = max(look.fonts["Strong"].measure(gesture.label) for gesture in rules.gestures)
-    if count <= _MOST_IN_A_ROW and count * (longest + look.px(30)) <= room:
+    count, room = len(rules.gestures), theme.px(_ROOM)
+    longest = max(theme.fonts["Strong"].measure(gesture.label) for gesture in rules.gestures)
+    if count <= _MOST_IN_A_ROW and count * (longest + theme.px(30)) <= room:
         return 1
-    in_a_row = min(max(room // (longest + look.px(50)), 1), _MOST_IN_A_ROW)
+    in_a_row = min(max(room // (longest + theme.px(50)), 1), _MOST_IN_A_ROW)
     return max(-(-count // in_a_row), 2)

@@ -80,9 +80,9 @@ class Presenter:
             "kind": scene.kind,
             "title": game.source.title,
             "rulesTitle": rules_title(game),
-            "game": room.offer.games.index(game),
+            "game": room.menu.games.index(game),
             "bot": room.bot,
-            "length": room.offer.lengths(game).index(room.match._length),
+            "length": room.menu.lengths(game).index(room.match._length),
             "lamps": {kind: self._picture(lamps.lit_lamp(kind)) for kind in lamps.ROOM_LAMPS},
             **scene.setup(game, sight),
         }

@@ -21,7 +21,7 @@ export function setUpDialogs({ code, current, send, tell }) {
   opens(["open-background"], "background", async ({ game }) => {
     write(byId("background-text"), (await get(`games/${game}`)).background);
   });
-  opens(["open-help"], "help", async () => write(byId("about"), (await get("offer")).about.join("\n")));
+  opens(["open-help"], "help", async () => write(byId("about"), (await get("menu")).about.join("\n")));
   opens(["open-invite", "invite-now"], "invite", () => prepareInvitation(code));
   opens(["open-settings"], "settings", (setup) => prepareSettings(setup, send));
   for (const button of document.querySelectorAll("dialog .close")) {
@@ -63,7 +63,7 @@ function prepareInvitation(code) {
 }
 
 async function prepareSettings(setup, send) {
-  const { games } = await get("offer");
+  const { games } = await get("menu");
   const [game, length, bot] = ["game", "length", "bot"].map(byId);
   const offer = (menu, labels, chosen) => {
     fill(menu, labels, () => make("option"), write);

@@ -5,7 +5,7 @@ import { CardScene } from "./cards.js";
 import { setUpDialogs, showTells } from "./dialogs.js";
 import { byId, fillText, keepPictures, make, picture, stored, write } from "./dom.js";
 import { GestureScene } from "./gestures.js";
-import { Line } from "./line.js";
+import { RoomSocket } from "./socket.js";
 import { PlainScene } from "./plain.js";
 
 const SCENES = { gestures: GestureScene, cards: CardScene, plain: PlainScene };
@@ -15,9 +15,9 @@ const NEWS_MS = 6000;
 
 const status = make("p", { id: "status", role: "status" });
 const rematch = make("button", { className: "main big", type: "button" }, "Rematch");
-let line, setup, booths, scene, ticket, usedTicket, newsTimer;
+let socket, setup, booths, scene, ticket, usedTicket, newsTimer;
 
-const send = (type, fields) => line.send(type, fields);
+const send = (type, fields) => socket.send(type, fields);
 
 function play(move) {
   if (ticket === usedTicket) return;
@@ -58,7 +58,7 @@ function heard(message) {
 }
 
 function begin() {
-  if (setup.token) line.keepSeat(setup.token);
+  if (setup.token) socket.keepSeat(setup.token);
   usedTicket = null;
   document.title = setup.title;
   write(byId("title"), setup.title);
@@ -117,7 +117,7 @@ async function openRoom() {
 byId("retry").onclick = () => location.reload();
 const code = new URLSearchParams(location.search).get("room") || (await openRoom());
 if (code) {
-  line = new Line(code, { heard, lost });
+  socket = new RoomSocket(code, { heard, lost });
   setUpDialogs({ code, current: () => setup, send, tell });
   byId("record").href = `rooms/${encodeURIComponent(code)}/record.json`;
   byId("name").value = stored("localStorage", "rpsls name");

@@ -1,4 +1,4 @@
-"""The strongest robot: it averages over the unknown card, and looks through the turn's plays."""
+"""The strongest bot: it averages over the unknown card, and looks through the turn's plays."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from rpsls import Chance
 from rpsls_hidden_threat.bots import board as b
 from rpsls_hidden_threat.bots.board import Board, Plan
 from rpsls_hidden_threat.bots.evaluation import judge_for
-from rpsls_hidden_threat.bots.from_view import imagine, plan_for
+from rpsls_hidden_threat.bots.from_view import board_from, plan_for
 from rpsls_hidden_threat.moves import Move
 from rpsls_hidden_threat.pieces import Variant
 from rpsls_hidden_threat.view import CardView
@@ -24,7 +24,7 @@ class Admiral:
         self._boards_left = 0
 
     def choose(self, view: CardView, moves: Sequence[Move]) -> Move:
-        board = imagine(view)
+        board = board_from(view)
         by_plan: dict[Plan, list[Move]] = {}
         for move in moves:
             by_plan.setdefault(plan_for(move, view, board), []).append(move)

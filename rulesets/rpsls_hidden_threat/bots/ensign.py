@@ -1,4 +1,4 @@
-"""A robot that scores each move by rules of thumb, and plays the best."""
+"""A bot that scores each move by rules of thumb, and plays the best."""
 
 from collections.abc import Sequence
 

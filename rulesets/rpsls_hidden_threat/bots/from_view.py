@@ -37,7 +37,7 @@ _ACTION_CODES = {
 }
 
 
-def imagine(view: CardView) -> Board:
+def board_from(view: CardView) -> Board:
     """The view's seat is the FIRST side. The enemy's hand is any cards of theirs not on show."""
     board, variant = [0] * b.BOARD_SIZE, view.variant
     board[b.SHIPS], board[b.HAND_SIZE] = len(variant.fleet), variant.hand

@@ -25,7 +25,7 @@ _PYTHON_2_SIGNS = (
 )
 
 
-class Fault(Exception):
+class CallFailed(Exception):
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
         self.reply = f"fault {kind} {message}"
@@ -39,8 +39,8 @@ def place(frames: Sequence[tuple[str, int | None]]) -> str:
     return ""
 
 
-def explain(error: BaseException, setup: dict[str, Any]) -> Fault:
-    if isinstance(error, Fault):
+def explain(error: BaseException, setup: dict[str, Any]) -> CallFailed:
+    if isinstance(error, CallFailed):
         return error
     frames: list[tuple[str, int | None]] = []
     trace = error.__traceback__
@@ -51,7 +51,7 @@ def explain(error: BaseException, setup: dict[str, Any]) -> Fault:
         frames.append((error.filename or "", error.lineno))
     where = place(frames) or setup["file"]
     if isinstance(error, SystemExit):
-        return Fault("exit", f"{where}: it called exit()")
+        return CallFailed("exit", f"{where}: it called exit()")
     detail = error.msg if isinstance(error, SyntaxError) else shown(error, str)
     message = f"{where}: {type(error).__name__}: {detail}".rstrip(": ")
     if isinstance(error, MemoryError):
@@ -64,7 +64,7 @@ def explain(error: BaseException, setup: dict[str, Any]) -> Fault:
         getattr(error, "text", "") or ""
     ):
         message += ". This looks like Python 2, and bots run on Python 3"
-    return Fault("error", message)
+    return CallFailed("error", message)
 
 
 def shown(value: object, how: Any = repr) -> str:

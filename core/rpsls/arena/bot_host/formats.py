@@ -7,7 +7,7 @@ import sys
 from types import CodeType, ModuleType
 
 from . import kaggle
-from .faults import HOME, Fault
+from .faults import HOME, CallFailed
 from .players import Contest, FreeCodeCamp, Kaggle, Native, Player
 
 TYPE_CHECKING = False
@@ -34,7 +34,7 @@ def load(setup: dict[str, Any]) -> Player:
     callables = {key: value for key, value in vars(module).items() if callable(value)}
     if name:
         if name not in callables:
-            raise Fault("load", f"{file} has no function {name}")
+            raise CallFailed("load", f"{file} has no function {name}")
         function = callables[name]
         guess = (
             _format_of(function)
@@ -103,9 +103,9 @@ def _find(callables: dict[str, Any], wanted: str | None, setup: dict[str, Any]) 
     if len(camp_style) == 1:
         return FreeCodeCamp.format, callables[camp_style[0]]
     if camp_style:
-        raise Fault("load", f"{file} has several bots. Pick one, as in {file}:{camp_style[0]}")
+        raise CallFailed("load", f"{file} has several bots. Pick one, as in {file}:{camp_style[0]}")
     if agents := [key for key, each in callables.items() if _format_of(each) == Kaggle.format]:
-        raise Fault(
+        raise CallFailed(
             "load",
             f"{file}: Kaggle takes the last callable, which is {last_name}. "
             f"Move {agents[-1]} to the end, or enter {file}:{agents[-1]}",
@@ -114,4 +114,4 @@ def _find(callables: dict[str, Any], wanted: str | None, setup: dict[str, Any]) 
         return _format_of(last) or Kaggle.format, last
     misnamed = [key for key, each in callables.items() if _format_of(each) == Native.format]
     hint = f". If {misnamed[0]} is meant as one, name it choose" if misnamed else ""
-    raise Fault("none", f"{file} defines no bot, such as def choose(view, moves){hint}")
+    raise CallFailed("none", f"{file} defines no bot, such as def choose(view, moves){hint}")

@@ -10,7 +10,7 @@ import marshal
 import os
 
 from . import formats, isolation
-from .faults import Fault, explain
+from .faults import CallFailed, explain
 from .watchdog import Watchdog
 
 TYPE_CHECKING = False
@@ -30,14 +30,14 @@ class _Host:
         setup = self._setup
         isolation.prepare(setup)
         player = self._attempt(formats.load, setup, setup["load_seconds"], loading=True)
-        if isinstance(player, Fault):
+        if isinstance(player, CallFailed):
             self._reply(player.reply)
             return
         self._reply(f"ready {player.format}")
         while True:
             seconds, request = self._receive()
             move = self._attempt(player.move, request, seconds, loading=False)
-            self._reply(move.reply if isinstance(move, Fault) else f"move {move}")
+            self._reply(move.reply if isinstance(move, CallFailed) else f"move {move}")
 
     def _receive(self) -> Any:
         return marshal.loads(self._requests.read(int.from_bytes(self._requests.read(4))))
@@ -47,7 +47,7 @@ class _Host:
         self._replies.write(line[:2000].replace("\n", " ").encode("utf-8", "replace") + b"\n")
 
     def _attempt(self, job: Callable[[Any], Any], given: Any, seconds: float, loading: bool) -> Any:
-        """The job's result, or the Fault that it ended in."""
+        """The job's result, or the CallFailed that it ended in."""
         self._watchdog.arm(seconds, loading)
         try:
             result = job(given)

@@ -10,7 +10,7 @@ import operator
 from types import CodeType
 
 from . import kaggle
-from .faults import Fault, shown
+from .faults import CallFailed, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,9 +30,11 @@ class Player:
     def move(self, request: Any) -> str:
         raise NotImplementedError
 
-    def illegal(self, value: object, expected: str) -> Fault:
+    def illegal(self, value: object, expected: str) -> CallFailed:
         hint = ". Is a return missing?" if value is None and self.function else ""
-        return Fault("illegal", f"{self.where()}: it gave {shown(value)}, not {expected}{hint}")
+        return CallFailed(
+            "illegal", f"{self.where()}: it gave {shown(value)}, not {expected}{hint}"
+        )
 
     def where(self) -> str:
         code = getattr(self.function, "__code__", None)
@@ -66,7 +68,7 @@ class _Foreign(Player):
         super().__init__(function, setup)
         if setup["standard"] not in self.kinds:
             games = "classic and rpsls" if len(self.kinds) > 1 else "classic"
-            raise Fault(
+            raise CallFailed(
                 "load",
                 f"{setup['file']} is in the {self.format} format, which cannot express "
                 f"{setup['ruleset']['name']}. It can play {games}",

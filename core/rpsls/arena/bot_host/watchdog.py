@@ -8,7 +8,7 @@ import os
 import sys
 import time
 
-from .faults import Fault, place
+from .faults import CallFailed, place
 from .isolation import leave
 
 TYPE_CHECKING = False
@@ -38,7 +38,7 @@ class Watchdog:
             self._renew_last_resort()
         self._loading, self._deadline = loading, self._now() + seconds
 
-    def disarm(self) -> Fault | None:
+    def disarm(self) -> CallFailed | None:
         with self._lock:
             late, self._deadline = self._is_late(), None
         return self._fault("") if late else None
@@ -46,9 +46,11 @@ class Watchdog:
     def _is_late(self) -> bool:
         return self._deadline is not None and self._now() > self._deadline
 
-    def _fault(self, where: str) -> Fault:
+    def _fault(self, where: str) -> CallFailed:
         what = "to load" if self._loading else "for a move"
-        return Fault("timeout", f"{where or self._file}: took more than {self._seconds:g} s {what}")
+        return CallFailed(
+            "timeout", f"{where or self._file}: took more than {self._seconds:g} s {what}"
+        )
 
     def _renew_last_resort(self) -> None:
         # A bot stuck in one long C call stops the thread below. This timer needs no Python.

@@ -18,7 +18,7 @@ _EXAMPLE = 'gestures = ["rock", "paper", "scissors"]'
 _RUN_TOGETHER = re.compile(r"[”“’]\s*,\s*[“”„‘]")
 
 
-class Roster:
+class GestureList:
     """The gestures of a file, and every spelling that means one of them."""
 
     def __init__(self, entries: object, problems: Problems) -> None:

@@ -8,7 +8,7 @@ from rpsls._engine.source import COMMON_KEYS, Problems, Source
 from rpsls._engine.text import counted, did_you_mean, nearest, one_line, quoted
 from rpsls._engine.toml import Place
 from rpsls.gestures.gesture import Gesture
-from rpsls.gestures.reading.gesture_list import Roster, read_points
+from rpsls.gestures.reading.gesture_list import GestureList, read_points
 from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence
 from rpsls.gestures.ruleset import Pair, Rule, Ruleset
 
@@ -35,8 +35,8 @@ class _Reader:
         self._source = source
         self._table = _with_keys_mended(source.table)
         self._problems = Problems(source)
-        self._roster = Roster(self._table.get("gestures"), self._problems)
-        self._gestures = self._roster.gestures
+        self._list_of_gestures = GestureList(self._table.get("gestures"), self._problems)
+        self._gestures = self._list_of_gestures.gestures
         self._beaten = [0] * len(self._gestures)
         # Pairs that tie, or that an error is already about: neither is reported as missing.
         self._settled = [0] * len(self._gestures)
@@ -76,7 +76,7 @@ class _Reader:
         return []
 
     def _read_cycle(self, direction: str) -> None:
-        if not self._roster.whole:
+        if not self._list_of_gestures.whole:
             return
         size = len(self._gestures)
         if size % 2:
@@ -89,7 +89,7 @@ class _Reader:
             )
 
     def _read_rules(self) -> None:
-        sentences = SentenceReader(self._roster.by_spelling)
+        sentences = SentenceReader(self._list_of_gestures.by_spelling)
         for number, entry in enumerate(self._list("rules", '["Rock crushes scissors"]')):
             place = ("rules", number)
             if isinstance(entry, dict):
@@ -124,7 +124,9 @@ class _Reader:
                 *place,
             )
             return
-        winner, loser = (self._roster.find(entry[key], *place, key) for key in ("winner", "loser"))
+        winner, loser = (
+            self._list_of_gestures.find(entry[key], *place, key) for key in ("winner", "loser")
+        )
         if winner and loser:
             self._decide(winner, loser, rule, place)
 
@@ -163,7 +165,7 @@ class _Reader:
             if not isinstance(entry, list) or len(entry) != 2:
                 self._problems.add(f"Each tie is a pair, as in ties = {example}.", *place)
                 continue
-            a, b = (self._roster.find(name, *place, i) for i, name in enumerate(entry))
+            a, b = (self._list_of_gestures.find(name, *place, i) for i, name in enumerate(entry))
             if not a or not b:
                 continue
             winner, loser = (b, a) if self._beats(b, a) else (a, b)

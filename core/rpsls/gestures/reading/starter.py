@@ -7,7 +7,7 @@ from rpsls._engine.errors import WrongCall
 from rpsls._engine.source import MOST_MEGABYTES, Problems, Source
 from rpsls._engine.text import capitalised, one_line
 from rpsls.gestures.gesture import Gesture
-from rpsls.gestures.reading.gesture_list import Roster
+from rpsls.gestures.reading.gesture_list import GestureList
 from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence
 
 # Past this, an odd number of gestures gets a cycle, since nobody would edit so many sentences.
@@ -49,14 +49,14 @@ ties = [{}]
 
 def starter(title: str, names: Sequence[str]) -> str:
     problems = Problems(Source({}))
-    roster = Roster(list(names), problems)
+    gesture_list = GestureList(list(names), problems)
     if problems.found:
         raise WrongCall("\n".join(problem.message for problem in problems.found))
-    gestures, half = roster.gestures, len(names) // 2
+    gestures, half = gesture_list.gestures, len(names) // 2
     if len(names) % 2 and len(names) > _MOST_SPELT_OUT:
         rules = _CYCLE
     else:
-        rules = _RULES.format("".join(_rule_lines(roster)))
+        rules = _RULES.format("".join(_rule_lines(gesture_list)))
     if len(names) % 2 == 0 and half > 1:
         opposite = zip(gestures[:half], gestures[half:], strict=True)
         rules += _TIES.format(", ".join(f"[{_string(a)}, {_string(b)}]" for a, b in opposite))
@@ -68,8 +68,8 @@ def starter(title: str, names: Sequence[str]) -> str:
     )
 
 
-def _rule_lines(roster: Roster) -> Iterator[str]:
-    gestures, reader = roster.gestures, SentenceReader(roster.by_spelling)
+def _rule_lines(gesture_list: GestureList) -> Iterator[str]:
+    gestures, reader = gesture_list.gestures, SentenceReader(gesture_list.by_spelling)
     reach = (len(gestures) - 1) // 2
     pairs = ((g, gestures[g.position - back]) for g in gestures for back in range(1, reach + 1))
     # A tenth of the limit is left for the rest of the file.

@@ -4,7 +4,7 @@ import { stored } from "./dom.js";
 
 const LONGEST_WAIT_MS = 5000;
 
-export class Line {
+export class RoomSocket {
   #socket;
   #failures = 0;
   #over = false;

@@ -9,7 +9,7 @@ from rpsls._sitting.sitting import HUMAN
 from rpsls_display.wording import USUAL_LENGTHS
 
 
-class Offer:
+class Menu:
     """The first game, with ``bot`` and ``length``, is what a new room starts with."""
 
     def __init__(
@@ -36,7 +36,7 @@ class Offer:
         return self._lengths if isinstance(game, PlayedInRounds) else [Length()]
 
     def choose(self, game: int, bot: str, length: int) -> tuple[AnyGame, str, Length]:
-        """Games and lengths go by their place in the offer, so that no text is ever a path."""
+        """Games and lengths go by their place in the menu, so that no text is ever a path."""
         if game not in range(len(self.games)):
             raise WrongCall("The host does not offer that game.")
         chosen = self.games[game]

@@ -47,7 +47,7 @@ _FONTS = {
 }
 
 
-class Look:
+class Theme:
     def __init__(self, root: ttk.App, dark: bool) -> None:
         self._root = root
         self._scale = _find_scale(root)
