@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import atexit
 import json
 import math
 import os
@@ -37,7 +38,8 @@ def in_fresh_process(function, *arguments):
     """The function's result from a new Python, so that its peak memory is its own."""
     module = sys.modules[function.__module__].__spec__.name
     program = (
-        f"import json, {module} as m; print(json.dumps(m.{function.__name__}(*{arguments!r})))"
+        f"import atexit
+import json, {module} as m; print(json.dumps(m.{function.__name__}(*{arguments!r})))"
     )
     environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
     output = subprocess.check_output([sys.executable, "-c", program], env=environment)
@@ -48,3 +50,11 @@ def target(label, value, *, at_least=None, at_most=None):
     met = value >= at_least if at_most is None else value <= at_most
     goal = f"at least {at_least}" if at_most is None else f"at most {at_most}"
     print(f"{label}: {value:.2f} (target {goal}: {'met' if met else 'MISSED'})", flush=True)
+    if not met:
+        # At the end, so that the other figures are still measured.
+        atexit.register(_fail)
+
+
+def _fail():
+    sys.stdout.flush()
+    os._exit(1)
