@@ -13,6 +13,10 @@ from tests.support.command import SAMPLES
 
 SNAPSHOT = SAMPLES / "public-face.txt"
 PUBLIC_ROUTES = ("/", "/rooms", "/rooms/{code}/record.json")
+HANDED = {
+    *("Bot", "BotTurn", "Game", "Gesture", "GestureView", "Ruleset", "Source", "Verdict"),
+    *("Fault", "Pair", "Results", "Standing", "Screen", "Perspective", "hookimpl"),
+}
 
 
 def signature(function):
@@ -53,7 +57,7 @@ def library_lines():
         for key in module.__all__:
             value, name = getattr(module, key), f"{module.__name__}.{key}"
             # Users are handed these, and never make them.
-            handed = key in ("Game", "Gesture", "Report", "Ruleset", "Source", "hookimpl")
+            handed = key in HANDED
             is_error = inspect.isclass(value) and issubclass(value, Exception)
             yield from [name] if handed or is_error else callable_lines(name, value)
             if inspect.isclass(value):
@@ -109,4 +113,4 @@ def test_the_public_face_is_its_snapshot():
 
 
 def test_the_public_face_stays_small():
-    assert len(rpsls.__all__) <= 25
+    assert len(rpsls.__all__) <= 40

@@ -1,43 +1,72 @@
 """Two-player games of hidden choice: rulesets, matches, records and bots.
 
-The names in ``__all__`` and in ``rpsls.testing`` are public. Every other module is private.
+The names in ``__all__``, ``rpsls.present`` and ``rpsls.testing`` are public. The rest is private.
 """
 
-from rpsls._checks.check import Report, check
+from typing import TYPE_CHECKING
+
+from rpsls._checks.check import check
 from rpsls._engine.chance import Chance
 from rpsls._engine.errors import AmbiguousMove, IllegalMove, RecordError, RpslsError, RulesetError
-from rpsls._engine.game import Game, Outcome
+from rpsls._engine.game import Bot, Game, Length, Outcome
+from rpsls._engine.history import History
 from rpsls._engine.match import Match
-from rpsls._engine.source import Source
-from rpsls._plugins.catalogue import Catalogue, bot, load
+from rpsls._engine.report import Report
+from rpsls._engine.source import Problems, Source
+from rpsls._load import load
+from rpsls._plugins.catalogue import Catalogue, bot
 from rpsls._plugins.hooks import BotSpec, Family, Frontend, Option, hookimpl
-from rpsls._sitting.sitting import Sitting
+from rpsls._sitting.sitting import BotTurn, Sitting
 from rpsls.arena.tournament import tournament
 from rpsls.gestures.gesture import Gesture
-from rpsls.gestures.ruleset import Ruleset
+from rpsls.gestures.ruleset import Ruleset, Verdict
+from rpsls.gestures.view import GestureView
+
+if TYPE_CHECKING:
+    from rpsls.arena.results import Fault, Pair, Results, Standing
+else:
+    # Only a tournament needs these, so they stay off the start-up path.
+    def __getattr__(name: str) -> object:
+        if name not in ("Fault", "Pair", "Results", "Standing"):
+            raise AttributeError(f"module 'rpsls' has no attribute {name!r}")
+        from rpsls.arena import results
+
+        return getattr(results, name)
+
 
 __version__ = "1.0.0"
 
 __all__ = [
     "AmbiguousMove",
+    "Bot",
     "BotSpec",
+    "BotTurn",
     "Catalogue",
     "Chance",
     "Family",
+    "Fault",
     "Frontend",
     "Game",
     "Gesture",
+    "GestureView",
+    "History",
     "IllegalMove",
+    "Length",
     "Match",
     "Option",
     "Outcome",
+    "Pair",
+    "Problems",
     "RecordError",
     "Report",
+    "Results",
     "RpslsError",
     "Ruleset",
     "RulesetError",
     "Sitting",
     "Source",
+    "Standing",
+    "Verdict",
     "bot",
     "check",
     "hookimpl",

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rpsls import Catalogue, Match, Ruleset
-from rpsls._engine.match import opening, replay, restore
 from rpsls._engine.record import Record
+from rpsls._engine.replay import opening, replay, restore
 from rpsls._engine.text import one_line
 from rpsls._plugins.catalogue import FILE_MARK
 from rpsls_display import rounds, tells
@@ -15,7 +15,7 @@ from rpsls_hidden_threat.game import HiddenThreat
 
 def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
     """Nothing is told until the whole record has been checked."""
-    match = restore(record, catalogue)
+    match = restore(record, catalogue._read)
     first, second = (
         name if bot in (None, name, FILE_MARK + name) else f"{name} ({one_line(bot or '')})"
         for name, bot in zip(match.names, match.bots, strict=True)
@@ -27,7 +27,7 @@ def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
     elif isinstance(match.game, HiddenThreat):
         yield from _cards(match)
     else:
-        yield from _moves(record, opening(record, catalogue))
+        yield from _moves(record, opening(record, catalogue._read))
     for seat, reason in record.forfeits:
         yield f"{match.names[seat]} forfeited. {one_line(reason)}"
     if match.outcome is None and not record.forfeits:

@@ -22,7 +22,7 @@ class Room:
         self.sitting, self.bot, self.menu, self.limits = sitting, bot, menu, limits
         # A bot from a file takes a process, so only the room that was opened with it may have it.
         self._own_bot = bot
-        self._resumed = sitting.match if sitting.match._has_begun else None
+        self._resumed = sitting.match if sitting.match.has_begun else None
         # A downloaded record shows its seed, which must say nothing about the next match's.
         sitting._secret = secrets.token_hex(16)
         self.guests: list[Guest] = []
@@ -162,7 +162,7 @@ class Room:
         game, length = to or (old.game, old._length)
         against = HUMAN if self.seats[1] else self.bot
         self.sitting.change(game, against=against, best_of=length.best_of, rounds=length.rounds)
-        if old._has_begun:
+        if old.has_begun:
             self._previous = old
         self.match_number += 1
         self.computer.stop()

@@ -4,8 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from rpsls import Source
-from rpsls._engine.source import Problems
+from rpsls import Problems, Source
 from rpsls._engine.text import counted, did_you_mean, fold, one_line, quoted
 from rpsls_hidden_threat.pieces import (
     DISCARD_OR_PLAY_TWO,
@@ -51,7 +50,7 @@ class _Reader:
         if not isinstance(powers, bool):
             problems.add("powers is true or false, without quotes.", "powers")
         fleet, deck = self._fleet(bool(powers)), self._deck()
-        sound_so_far = not problems.found
+        sound_so_far = not problems
         hand = self._number(table, "hand", 1, _MOST_HAND, default=5)
         size = len(fleet) + self._number(table, "sea", 0, _MOST_ROWS * _MOST_COLUMNS, default=7)
         squarish = min(_MOST_COLUMNS, math.isqrt(max(size - 1, 0)) + 1)

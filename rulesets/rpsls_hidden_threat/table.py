@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from rpsls import Chance
-from rpsls._engine.history import History
+from rpsls import Chance, History
 from rpsls_hidden_threat.grid import Grid, Spot
 from rpsls_hidden_threat.moves import Event
 from rpsls_hidden_threat.pieces import Card, Ship, Variant
@@ -64,4 +63,4 @@ def deal(variant: Variant, chance: Chance) -> Table:
         )
         return undrawn.drawing(variant.hand, chance)[0]
 
-    return Table((side(), side()), mover=chance.below(2), log=History([], 0))
+    return Table((side(), side()), mover=chance.below(2), log=History())

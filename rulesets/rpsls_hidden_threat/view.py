@@ -1,11 +1,12 @@
 """What one seat may know."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, fields
+from enum import Enum
+from typing import Any, NamedTuple
 
-from rpsls._engine.history import History
+from rpsls import History
 from rpsls_hidden_threat.grid import Grid, Spot, powers_of
-from rpsls_hidden_threat.moves import Event
+from rpsls_hidden_threat.moves import Event, Move
 from rpsls_hidden_threat.pieces import Card, Power, Variant
 
 
@@ -48,6 +49,10 @@ class CardView:
     may_mend: bool
     log: History[Event]
 
+    def to_dict(self) -> dict[str, Any]:
+        """The view as plain data, ready for JSON. Cards and moves are given by their text."""
+        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+
     def __str__(self) -> str:
         lines = [_side_line("Enemy", self.theirs), _side_line("Own", self.mine)]
         if self.hand:
@@ -55,6 +60,20 @@ class CardView:
         if self.drawn:
             lines.append(f"Play one of: {', '.join(map(str, self.drawn))}")
         return "\n".join([f"Turn {self.turn}", *lines])
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Card | Move | Enum):
+        return str(value)
+    if hasattr(value, "_fields"):
+        keys = (*value._fields, *_WORKED_OUT.get(type(value), ()))
+        return {key: _plain(getattr(value, key)) for key in keys}
+    if isinstance(value, frozenset):
+        return sorted(map(_plain, value))
+    return list(map(_plain, value)) if isinstance(value, tuple | History) else value
+
+
+_WORKED_OUT = {SideView: ("powers",), Spot: ("damage", "shielding", "to_sink")}
 
 
 def describe_spot(spot: Spot) -> str:

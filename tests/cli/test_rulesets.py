@@ -83,7 +83,7 @@ def test_rulesets_are_found_in_the_users_folder(folder):
 def test_a_large_ruleset_is_told_a_gesture_at_a_time_unless_asked():
     output = play("rps-101", typed="rules\nrules video\nvideo game\n").stdout
     assert len(output.splitlines()) < 40
-    assert re.search("^Video game beats .*math, bot", output, re.M)
+    assert re.search("^Video game beats .*math, robot", output, re.M)
     assert len(play("rps-101", typed="rules all\n").stdout.splitlines()) > 5050
     assert len(run("rules", "rps-101").stdout.splitlines()) == 101
     assert len(run("rules", "rps-101", "--all").stdout.splitlines()) == 5050

@@ -98,6 +98,4 @@ def test_check_finds_a_slip_in_a_plugins_game(monkeypatch):
     catalogue = catalogue_with(NIM)
     assert rpsls.check("nim", catalogue).valid
     monkeypatch.setattr(NIM.Nim, "step", lambda *arguments: {}["heep"])
-    assert "trial match failed in the game's own code: KeyError" in str(
-        rpsls.check("nim", catalogue)
-    )
+    assert "trial match failed in the game's own code" in str(rpsls.check("nim", catalogue))

@@ -1,98 +1,30 @@
-"""What every registered game, and every registered bot, must do."""
+"""Every registered game and bot keeps its promises, and the checks catch those that do not."""
 
-import copy
+import inspect
+import random
+from types import SimpleNamespace
+from typing import NamedTuple
 
 import pytest
 
 import rpsls
+from rpsls.testing import check_bot, check_game
+from tests.support.examples import NIM
+from tests.support.games import catalogue_with, plugin
 
-CATALOGUE = rpsls.Catalogue()
+CATALOGUE = catalogue_with(NIM)
 GAMES = CATALOGUE.games()
 PAIRINGS = [(game, spec.name) for game in GAMES for spec in CATALOGUE.bots(game)]
 
-every_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.source.name)
-every_bot = pytest.mark.parametrize(
-    ("game", "name"), PAIRINGS, ids=[f"{name}-{game.source.name}" for game, name in PAIRINGS]
-)
 
-
-def new_match(game, seed):
-    return rpsls.Match(game, seed=seed, rounds=20 if isinstance(game, rpsls.Ruleset) else None)
-
-
-def random_play(match, seed):
-    """Gives each seat just before it moves."""
-    chance = rpsls.Chance(seed)
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.source.name)
+def test_a_game_conforms_and_its_record_replays_to_the_same_end(game):
+    check_game(game)
+    match = rpsls.Match(game, seed=7, rounds=20 if hasattr(game, "start_rounds") else None)
+    chance = rpsls.Chance(7)
     while match.waiting:
-        seat = match.waiting[0]
-        yield seat
-        match.submit(seat, chance.choice(match.moves(seat)))
-
-
-@every_game
-def test_a_game_ends_with_an_outcome(game):
-    match = new_match(game, 1)
-    for count, _ in enumerate(random_play(match, 1)):
-        assert match.outcome is None
-        assert count < 10_000
-    assert match.outcome.winner in (0, 1, None)
-
-
-@every_game
-def test_each_move_has_its_own_text_which_reads_back(game):
-    match = new_match(game, 2)
-    for seat in random_play(match, 2):
-        moves, view = match.moves(seat), match.view(seat)
-        assert len({str(move) for move in moves}) == len(moves) > 0
-        assert [game.read_move(view, str(move)) for move in moves] == list(moves)
-        with pytest.raises(rpsls.IllegalMove):
-            game.read_move(view, "no such move")
-
-
-@every_game
-def test_the_same_seed_and_moves_give_equal_views(game):
-    one, other = new_match(game, 3), new_match(game, 3)
-    for _ in zip(random_play(one, 3), random_play(other, 3), strict=True):
-        for seat in (0, 1, None):
-            assert one.view(seat) == other.view(seat)
-            assert repr(one.view(seat)) == repr(other.view(seat))
-            assert str(one.view(seat)).strip()
-
-
-@every_game
-def test_a_view_does_not_change_as_play_goes_on(game):
-    match = new_match(game, 4)
-    kept = [(view := match.view(seat), repr(view)) for seat in random_play(match, 4)]
-    assert [repr(view) for view, _ in kept] == [shown for _, shown in kept]
-    assert kept[0][0] != kept[-1][0]
-
-
-@every_game
-def test_a_view_does_not_hold_the_seed(game):
-    match = new_match(game, 987654321)
-    for seat in random_play(match, 5):
-        assert "987654321" not in repr(match.view(seat))
-
-
-@every_game
-def test_a_step_leaves_its_state_alone(game):
-    chance = rpsls.Chance(6)
-    state = game.start(chance)
-    for _ in range(10):
-        moves = {seat: chance.choice(game.moves(state, seat)) for seat in game.to_move(state)}
-        if not moves:
-            break
-        before = [repr(game.view(state, seat)) for seat in (0, 1)]
-        after = game.step(state, copy.copy(moves), chance)
-        assert [repr(game.view(state, seat)) for seat in (0, 1)] == before
-        state = after
-
-
-@every_game
-def test_a_record_replays_to_the_same_end(game):
-    match = new_match(game, 7)
-    list(random_play(match, 7))
-    again = rpsls.Match.from_json(match.to_json())
+        match.submit(match.waiting[0], chance.choice(match.moves(match.waiting[0])))
+    again = rpsls.Match.from_json(match.to_json(), CATALOGUE)
     assert (again.outcome, again.view(0), again.view(1)) == (
         match.outcome,
         match.view(0),
@@ -100,36 +32,172 @@ def test_a_record_replays_to_the_same_end(game):
     )
 
 
-@every_game
-def test_a_game_describes_itself(game):
-    assert game.source.title
-    assert all(isinstance(line, str) for line in game.describe())
-    assert any(game.describe())
+@pytest.mark.parametrize(
+    ("game", "name"), PAIRINGS, ids=[f"{name}-{game.source.name}" for game, name in PAIRINGS]
+)
+def test_a_bot_conforms(game, name):
+    check_bot(name, game)
 
 
-def choices(game, name, seat, seed, joining_after=0):
-    match, made = new_match(game, 8), []
-    bot, chance = CATALOGUE.bot(name, game, seed), rpsls.Chance(9)
-    for count in range(10_000):
-        if not match.waiting:
-            return made
-        mover = match.waiting[0]
-        moves = match.moves(mover)
-        if mover == seat and count >= joining_after:
-            made.append(bot.choose(match.view(seat), moves))
-            assert made[-1] in moves
-            match.submit(seat, made[-1])
-        else:
-            match.submit(mover, chance.choice(moves))
-    raise AssertionError("the match did not end")
+class Pile(NamedTuple):
+    total: int
+    mover: int
+    deck: object
 
 
-@every_bot
-@pytest.mark.parametrize("seat", [0, 1])
-def test_a_bot_plays_legally_and_the_same_for_the_same_seed(game, name, seat):
-    assert choices(game, name, seat, seed=1) == choices(game, name, seat, seed=1) != []
+class Race:
+    """Add one or two, and then the top card, until the total reaches 40."""
+
+    def __init__(self, source):
+        self.source = source
+
+    def describe(self):
+        return ["Reach 40."]
+
+    def start(self, chance):
+        return Pile(0, 0, tuple(chance.shuffled([0, 1, 2] * 20)))
+
+    def to_move(self, state):
+        return (state.mover,) if state.total < 40 else ()
+
+    def view(self, state, seat):
+        return state.total
+
+    def moves(self, state, seat):
+        return [1, 2]
+
+    def step(self, state, moves, chance):
+        total = state.total + moves[state.mover] + state.deck[0]
+        return Pile(total, 1 - state.mover, state.deck[1:])
+
+    def outcome(self, state):
+        return None if self.to_move(state) else rpsls.Outcome(state.mover)
+
+    def read_move(self, view, text):
+        if text not in ("1", "2"):
+            raise rpsls.IllegalMove("Type 1 or 2.")
+        return int(text)
 
 
-@every_bot
-def test_a_bot_can_join_a_match_under_way(game, name):
-    assert choices(game, name, 1, seed=2, joining_after=14)
+class SharedDice(Race):
+    def start(self, chance):
+        return Pile(0, 0, tuple(random.sample([0, 1, 2] * 20, 60)))
+
+
+class OwnDice(Race):
+    dice = random.Random(1)
+
+    def step(self, state, moves, chance):
+        return Pile(state.total + self.dice.randint(1, 6), 1 - state.mover, ())
+
+
+class InPlace(Race):
+    def start(self, chance):
+        return SimpleNamespace(total=0, mover=0)
+
+    def step(self, state, moves, chance):
+        state.total += moves[state.mover]
+        return state
+
+
+class InPlaceOutOfSight(Race):
+    def start(self, chance):
+        return Pile(0, 0, chance.shuffled([0, 1, 2] * 40))
+
+    def step(self, state, moves, chance):
+        return Pile(state.total + 1 + state.deck.pop(), 1 - state.mover, state.deck)
+
+
+class NoOutcome(Race):
+    def outcome(self, state):
+        return None
+
+
+class Misreads(Race):
+    def read_move(self, view, text):
+        return 1
+
+
+class Fragile(Race):
+    def read_move(self, view, text):
+        return int(text)
+
+
+class Leaks(Race):
+    def start(self, chance):
+        return Pile(0, 0, chance)
+
+    def view(self, state, seat):
+        return state
+
+    def step(self, state, moves, chance):
+        return state._replace(total=state.total + 1, mover=1 - state.mover)
+
+
+class Endless(Race):
+    def step(self, state, moves, chance):
+        return state
+
+
+def loaded(kind):
+    return catalogue_with(plugin(games=[rpsls.Family("race", kind)])).load({"game": "race"})
+
+
+def line_of(function, offset=0):
+    return f"test_conformance.py, line {inspect.getsourcelines(function)[1] + offset}"
+
+
+def test_a_sound_game_gets_no_warning():
+    check_game(loaded(Race))
+    assert "warnings" not in rpsls.check(loaded(Race)).to_dict()
+
+
+@pytest.mark.parametrize(
+    ("kind", "promise", "line", "playable"),
+    [
+        (SharedDice, "own dice", line_of(SharedDice.start), True),
+        (OwnDice, "own dice", line_of(OwnDice.step), True),
+        (InPlace, "in place", line_of(InPlace.step), True),
+        (InPlaceOutOfSight, "in place", line_of(InPlaceOutOfSight.step), True),
+        (NoOutcome, "end with an Outcome", line_of(NoOutcome.outcome), False),
+        (Misreads, 'misread "2" as 1', line_of(Misreads.read_move), True),
+        (Fragile, "IllegalMove for a typo", line_of(Fragile.read_move, 1), True),
+        (Leaks, "holds the Chance", line_of(Leaks.view), True),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_a_broken_promise_is_named_with_its_line(kind, promise, line, playable):
+    with pytest.raises(AssertionError, match=rf"{promise}.*\({line}\)"):
+        check_game(loaded(kind))
+    report = rpsls.check(loaded(kind))
+    assert (report.valid, "is sound" in str(report)) == (playable, False)
+    assert promise in str(report.to_dict()["warnings" if playable else "errors"])
+
+
+def test_a_game_that_never_ends_is_caught():
+    with pytest.raises(AssertionError, match="must end"):
+        check_game(loaded(Endless))
+
+
+class Forgetful:
+    def __init__(self, game, chance):
+        self.seen = []
+
+    def choose(self, view, moves):
+        self.seen.append(view.played)
+        return moves[self.seen[view.played] % 3]
+
+
+@pytest.mark.parametrize(
+    ("bot", "told"),
+    [
+        (lambda view, moves: "bazooka", "legal move.*bazooka"),
+        (lambda view, moves: view.theirs[-1], "IndexError.*test_conformance.py, line"),
+        (lambda view, moves: random.choice(moves), "same seed gave other moves"),
+        (lambda game, chance: 1 / 0, "must start.*ZeroDivisionError"),
+        (Forgetful, f"join a match under way.*{line_of(Forgetful.choose, 2)}"),
+    ],
+)
+def test_a_bots_broken_promise_is_named(bot, told):
+    with pytest.raises(AssertionError, match=told):
+        check_bot(bot, "classic")

@@ -1,111 +1,61 @@
-"""Checking a ruleset: all its errors, or else how fair it is."""
+"""Checking a ruleset: all its errors, or else its warnings and what its family makes of it."""
 
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from rpsls._engine.chance import Chance
 from rpsls._engine.errors import Problem, RpslsError, RulesetError
 from rpsls._engine.game import AnyGame, require_game
-from rpsls._engine.match import Match
+from rpsls._engine.report import Report
+from rpsls._engine.source import Source
 from rpsls._engine.text import counted
-from rpsls._plugins.catalogue import Catalogue, installed, looks_like_path
-from rpsls.gestures.ruleset import Ruleset
+from rpsls._plugins.catalogue import Catalogue, Loadable, looks_like_path, with_catalogue
 
-_MOST_REHEARSED_MOVES = 300
-
-
-@dataclass(frozen=True)
-class Report:
-    """``str(report)`` says it in words. The balance is None unless it is a sound gesture game."""
-
-    name: str
-    errors: tuple[Problem, ...] = ()
-    balanced: bool | None = None
-    tie_chance: float | None = None
-    best_mix: Mapping[str, float] | None = None
-    never_play: tuple[str, ...] | None = None
-    _words: str = field(default="", repr=False, compare=False)
-
-    @property
-    def valid(self) -> bool:
-        return not self.errors
-
-    def to_dict(self) -> dict[str, Any]:
-        """What ``rpsls check --json`` prints."""
-        return {
-            "name": self.name,
-            "valid": self.valid,
-            "errors": [asdict(problem) for problem in self.errors],
-            "balanced": self.balanced,
-            "tie_chance": self.tie_chance,
-            "best_mix": self.best_mix and dict(self.best_mix),
-            "never_play": None if self.never_play is None else list(self.never_play),
-        }
-
-    def __str__(self) -> str:
-        return self._words
+_MOST_TRIAL_MOVES = 300
 
 
-def check(game: str | os.PathLike[str] | AnyGame, catalogue: Catalogue | None = None) -> Report:
-    """Check a game, or the one with this name or path. A bad ruleset is a report, not an error."""
-    if not isinstance(game, str | os.PathLike):
-        require_game(game)
-    given = os.fspath(game) if isinstance(game, str | os.PathLike) else game.source.name
+def check(game: Loadable | AnyGame, catalogue: Catalogue | None = None) -> Report:
+    """Check a game, or whatever ``load`` takes. A bad ruleset is a report, not an error."""
+    given = _as_given(game)
     try:
-        if isinstance(game, str | os.PathLike):
-            return _sound((catalogue or installed()).load(game))
-        return _sound(game)
+        return _report(*with_catalogue(game, catalogue))
     except RulesetError as error:
         refusal = error
     except RpslsError as error:
         refusal = RulesetError(given, [Problem(None, str(error))])
     name = Path(given).stem if looks_like_path(given, ".toml") else given
-    words = f"{name} has {counted(len(refusal.problems), 'error')}.\n\n{refusal}"
-    return Report(name, refusal.problems, _words=words)
+    heading = f"{name} has {counted(len(refusal.problems), 'error')}."
+    return Report(name, refusal.problems, lines=(heading, "", str(refusal)))
 
 
-def _sound(game: AnyGame) -> Report:
+def _as_given(game: Loadable | AnyGame) -> str:
+    if isinstance(game, str | os.PathLike):
+        return os.fspath(game)
+    if isinstance(game, Mapping):
+        return Source(game).name
+    require_game(game)
+    return game.source.name
+
+
+def _report(game: AnyGame, catalogue: Catalogue) -> Report:
+    from rpsls._checks.games import broken_promises
+
     source = game.source
-    title = "" if source.title == source.name else f" ({source.title})"
-    heading = f"{source.name}{title} is sound."
-    if not isinstance(game, Ruleset):
-        _rehearse(game)
-        return Report(source.name, _words=heading)
-
-    from rpsls.gestures.balance.analysis import balance_of
-    from rpsls.gestures.balance.report import findings
-
-    balance = balance_of(game)
-    return Report(
-        source.name,
-        balanced=balance.even,
-        tie_chance=float(balance.tie_chance),
-        best_mix={
-            g.name: float(share) for g, share in zip(game.gestures, balance.mix, strict=True)
-        },
-        never_play=tuple(gesture.name for gesture in balance.useless),
-        _words="\n".join([heading, "", *findings(game, balance)]),
-    )
-
-
-def _rehearse(game: AnyGame) -> None:
-    """Play at random for a while, which finds most slips in a plugin's own code."""
-    chance = Chance(0)
+    broken = broken_promises(game, matches=1, most_moves=_MOST_TRIAL_MOVES)
+    if fatal := [promise for promise in broken if promise.fatal]:
+        raise source.error(f"A trial match failed in the game's own code. {fatal[0]}")
+    family = catalogue._families.get(source.family)
     try:
-        match = Match(game, seed=0)
-        for _ in range(_MOST_REHEARSED_MOVES):
-            for seat in (0, 1, None):
-                str(match.view(seat))
-            if match.outcome:
-                return
-            seat = match.waiting[0]
-            match.submit(
-                seat, game.read_move(match.view(seat), str(chance.choice(match.moves(seat))))
-            )
+        found = family.report(game) if family and family.report else Report(source.name)
+    except RpslsError:
+        raise
     except Exception as error:
-        raise game.source.error(
-            f"A trial match failed in the game's own code: {error!r}"
-        ) from error
+        raise source.error(f"Its family could not report on it: {error!r}") from error
+    warnings = (*found.warnings, *(Problem(None, str(promise)) for promise in broken))
+    title = "" if source.title == source.name else f" ({source.title})"
+    verdict = f"loads, with {counted(len(warnings), 'warning')}" if warnings else "is sound"
+    lines = [f"{source.name}{title} {verdict}."]
+    for section in ([warning.located(source.file) for warning in warnings], found.lines):
+        lines += ["", *section] if section else []
+    return replace(found, name=source.name, warnings=warnings, lines=tuple(lines))

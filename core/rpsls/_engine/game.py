@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from rpsls._engine.chance import Chance, as_integer
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.source import Source
-from rpsls._engine.text import quoted
+from rpsls._engine.text import counted, quoted
 
 State = TypeVar("State")
 View = TypeVar("View")
@@ -23,6 +23,12 @@ class Outcome:
     winner: int | None
     #: Each seat's points, in a game that keeps any.
     points: tuple[float, float] | None = None
+    #: "resigned" or "forfeited"; None for a match that was played to its end.
+    reason: str | None = None
+
+    def __repr__(self) -> str:
+        reason = f", reason={self.reason!r}" if self.reason else ""
+        return f"Outcome(winner={self.winner!r}, points={self.points!r}{reason})"
 
 
 class Game(Protocol[State, View, Move]):
@@ -84,12 +90,28 @@ class Length:
     def __bool__(self) -> bool:
         return bool(self.best_of or self.rounds)
 
+    def __str__(self) -> str:
+        if self.rounds:
+            return counted(self.rounds, "round")
+        return f"Best of {self.best_of}" if self.best_of else "Open-ended"
+
+    def is_over(self, played: int, wins: Sequence[int]) -> bool:
+        """Whether a match has ended, after this many rounds and each seat's wins among them."""
+        return played == self.rounds or (self.best_of is not None and max(wins) * 2 > self.best_of)
+
 
 @runtime_checkable
 class PlayedInRounds(Protocol):
-    """A game with no end of its own, so that its players choose the length."""
+    """A game whose players may choose the length. Its views count the rounds in ``played``."""
 
-    def _start_rounds(self, length: Length) -> Any: ...
+    def start_rounds(self, chance: Chance, length: Length) -> Any: ...
+
+
+class Bot(Protocol):
+    """A computer player. It is made for one match, and is never handed the match itself."""
+
+    def choose(self, view: Any, moves: Sequence[Any]) -> Any:
+        """One of the moves, or its text."""
 
 
 def require_game(game: object) -> None:

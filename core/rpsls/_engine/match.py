@@ -1,18 +1,28 @@
 """One playing of a game: the only holder of hidden state, and the only referee."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Generic
 
 from rpsls._engine.chance import Chance, as_integer, seed_or_fresh
-from rpsls._engine.errors import IllegalMove, RecordError, RulesetError, WrongCall
-from rpsls._engine.game import SEATS, AnyGame, Length, Outcome, PlayedInRounds, require_game
+from rpsls._engine.errors import IllegalMove, WrongCall
+from rpsls._engine.game import Game, Length, Outcome, PlayedInRounds, require_game
 from rpsls._engine.record import Record, parse_record
-from rpsls._engine.source import Source
 from rpsls._engine.text import one_line, quoted
-from rpsls._plugins.catalogue import Catalogue, installed
+from rpsls._engine.typing import ViewT
+
+if TYPE_CHECKING:
+    from rpsls._plugins.catalogue import Catalogue
 
 
-class Match:
+class NumberedMoves(tuple[Any, ...]):
+    """Legal moves that know how many their seat has made, for a view that does not say."""
+
+    made = 0
+
+
+class Match(Generic[ViewT]):
     """Takes moves, keeps each hidden and locked until all are in, and gives each seat its view.
 
     It has no loop, thread, clock or I/O. ``names`` and ``bots`` only say who holds each seat.
@@ -20,7 +30,7 @@ class Match:
 
     def __init__(
         self,
-        game: AnyGame,
+        game: Game[Any, ViewT, Any],
         *,
         best_of: int | None = None,
         rounds: int | None = None,
@@ -39,10 +49,13 @@ class Match:
         self._chance = Chance(self._seed)
         self._made: tuple[list[Any], list[Any]] = ([], [])
         self._waiting: tuple[int, ...]
+        self._locked: dict[int, Any]
+        self._stopped: Outcome | None = None
+        self._in_rounds = hasattr(game, "start_rounds")
         if not self._length:
             self._enter(game.start(self._chance))
         elif isinstance(game, PlayedInRounds):
-            self._enter(game._start_rounds(self._length))
+            self._enter(game.start_rounds(self._chance, self._length))
         else:
             raise WrongCall(
                 f"{game.source.name} is played to its own end, so it takes no number of rounds."
@@ -66,6 +79,10 @@ class Match:
         return self._length.rounds
 
     @property
+    def length(self) -> Length:
+        return self._length
+
+    @property
     def names(self) -> tuple[str, str]:
         return self._names
 
@@ -82,9 +99,19 @@ class Match:
     @property
     def outcome(self) -> Outcome | None:
         """None until the match is over."""
-        return None if self._waiting else self._game.outcome(self._state)
+        return None if self._waiting else self._stopped or self._game.outcome(self._state)
 
-    def view(self, seat: int | None) -> Any:
+    @property
+    def has_begun(self) -> bool:
+        """Whether anything has happened, beyond a bot's choosing first."""
+        made = sum(map(len, self._made))
+        return bool(self._stopped) or made > sum(bool(self._bots[seat]) for seat in self._locked)
+
+    def moves_made(self, seat: int) -> int:
+        """How many moves the seat has made, a locked one included."""
+        return len(self._made[_seat(seat)])
+
+    def view(self, seat: int | None) -> ViewT:
         """What the seat may know, or for None what both know. It holds no locked move."""
         return self._game.view(self._state, None if seat is None else _seat(seat))
 
@@ -94,7 +121,11 @@ class Match:
             return ()
         legal = self._legal[seat]
         if legal is None:
-            legal = self._legal[seat] = tuple(self._game.moves(self._state, seat))
+            legal = tuple(self._game.moves(self._state, seat))
+            if not self._in_rounds:
+                legal = NumberedMoves(legal)
+                legal.made = len(self._made[seat])
+            self._legal[seat] = legal
         return legal
 
     def locked(self, seat: int) -> Any:
@@ -115,37 +146,52 @@ class Match:
             self._enter(self._game.step(self._state, {**self._locked, seat: move}, self._chance))
         self._made[seat].append(move)
 
+    def resign(self, seat: int) -> None:
+        """The seat gives up, whoever's turn it is, and the other wins."""
+        self._stop(1 - _seat(seat), "resigned")
+
+    def forfeit(self, seat: int) -> None:
+        """The seat is ruled out, as for being too slow, and the other wins."""
+        self._stop(1 - _seat(seat), "forfeited")
+
     def to_json(self) -> str:
         """The whole match, seed and locked moves included: not for a player's eyes in mid-match."""
+        return self._record().to_json()
+
+    @classmethod
+    def from_json(cls, text: str | bytes, catalogue: Catalogue | None = None) -> Match:
+        """The match that ``to_json`` wrote, with every move checked against its rules."""
+        from rpsls._engine.replay import restore
+        from rpsls._plugins.catalogue import installed
+
+        return restore(parse_record(text), (catalogue or installed())._read)
+
+    def __repr__(self) -> str:
+        return f"<Match of {self._game.source.name}, waiting for {self._waiting}>"
+
+    def _record(self) -> Record:
         first, second = (_as_text(moves) for moves in self._made)
-        ruleset = self._game.source._named_table
         return Record(
-            ruleset,
+            self._game.source._named_table,
             self._seed,
             self._length,
             self._names,
             self._bots,
             (first, second),
             self.outcome,
-        ).to_json()
+        )
 
-    @classmethod
-    def from_json(cls, text: str | bytes, catalogue: Catalogue | None = None) -> "Match":
-        """The match that ``to_json`` wrote, with every move checked against its rules."""
-        return restore(parse_record(text), catalogue or installed())
-
-    def __repr__(self) -> str:
-        return f"<Match of {self._game.source.name}, waiting for {self._waiting}>"
-
-    @property
-    def _has_begun(self) -> bool:
-        """Whether anything has happened, beyond a bot's choosing first."""
-        return sum(map(len, self._made)) > sum(bool(self._bots[seat]) for seat in self._locked)
+    def _stop(self, winner: int | None, reason: str) -> None:
+        if not self._waiting:
+            raise IllegalMove("The match is over.")
+        points_so_far = getattr(self._game, "points_so_far", None)
+        self._stopped = Outcome(winner, points_so_far and points_so_far(self._state), reason)
+        self._waiting, self._locked = (), {}
 
     def _enter(self, state: object) -> None:
         self._state = state
         self._waiting = tuple(self._game.to_move(state))
-        self._locked: dict[int, Any] = {}
+        self._locked = {}
         self._legal: list[tuple[Any, ...] | None] = [None, None]
 
     def _why_not_now(self, seat: int) -> str:
@@ -185,53 +231,3 @@ def _as_text(moves: list[Any]) -> list[str]:
     # A long match repeats a few moves, and sharing their text keeps it small.
     shared: dict[str, str] = {}
     return [shared.setdefault(text, text) for text in map(str, moves)]
-
-
-def restore(record: Record, catalogue: Catalogue) -> Match:
-    match = opening(record, catalogue)
-    for _ in replay(record, match):
-        pass
-    return match
-
-
-def opening(record: Record, catalogue: Catalogue) -> Match:
-    """The record's match before its first move."""
-    try:
-        return Match(
-            catalogue._read(Source(record.ruleset)),
-            best_of=record.length.best_of,
-            rounds=record.length.rounds,
-            seed=record.seed,
-            names=record.names,
-            bots=record.bots,
-        )
-    except (RulesetError, WrongCall) as error:
-        raise RecordError(f"The record cannot be played. {error}") from None
-
-
-def replay(record: Record, match: Match) -> Iterator[dict[int, str]]:
-    """Play the record's moves into its opening, giving those of each finished step."""
-    made = match._made
-    while movers := [seat for seat in match.waiting if len(made[seat]) < len(record.moves[seat])]:
-        step = {seat: record.moves[seat][len(made[seat])] for seat in movers}
-        for seat, text in step.items():
-            number = len(made[seat]) + 1
-            try:
-                match.submit(seat, text)
-                if str(made[seat][-1]) != text:
-                    raise IllegalMove(f"{quoted(text)} is not a move as a record writes it.")
-            except IllegalMove as error:
-                raise RecordError(
-                    f"The record breaks its rules at move {number:,} of "
-                    f"{match.names[seat]}. {error}"
-                ) from None
-        if not match._locked:
-            yield step
-    for seat in SEATS:
-        if len(made[seat]) < len(record.moves[seat]):
-            raise RecordError(
-                f"The record breaks its rules at move {len(made[seat]) + 1:,} of "
-                f"{match.names[seat]}. {match._why_not_now(seat)}"
-            )
-    if match.outcome != record.outcome:
-        raise RecordError("The record is damaged: its outcome is not the one that its moves give.")

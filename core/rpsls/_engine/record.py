@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,8 @@ from rpsls._engine.errors import FileError, RecordError, WrongCall
 from rpsls._engine.files import decode, read_text
 from rpsls._engine.game import Length, Outcome
 
-FORMAT = 1
+#: Format 2 adds only the outcome's reason, so a match with none is written as format 1.
+FORMAT = 2
 MOST_MEGABYTES = 200
 _KIND = "rpsls match"
 
@@ -27,12 +28,17 @@ class Record:
     outcome: Outcome | None
     #: Why a tournament stopped the match early, by seat.
     forfeits: tuple[tuple[int, str], ...] = ()
+    #: What a sitting or a tournament keeps beside the match, under its own key.
+    extras: Mapping[str, Any] = field(default_factory=dict)
 
     def to_json(self) -> str:
-        outcome = self.outcome and {"winner": self.outcome.winner, "points": self.outcome.points}
+        outcome: dict[str, object] | None = None
+        if self.outcome:
+            outcome = {"winner": self.outcome.winner, "points": self.outcome.points}
+            outcome |= {"reason": self.outcome.reason} if self.outcome.reason else {}
         fields = {
             "record": _KIND,
-            "format": FORMAT,
+            "format": 2 if outcome and "reason" in outcome else 1,
             "seed": self.seed,
             "best_of": self.length.best_of,
             "rounds": self.length.rounds,
@@ -40,6 +46,7 @@ class Record:
             "outcome": outcome,
             "ruleset": self.ruleset,
             "moves": self.moves,
+            **self.extras,
         }
         try:
             # ASCII survives any encoding, and one emoji would make Python hold 4 bytes a character.
@@ -62,7 +69,7 @@ def parse_record(text: str | bytes) -> Record:
         raise RecordError("This is not a record of an rpsls match.")
     if _field(data, "format", int) > FORMAT:
         raise RecordError(
-            f"This record needs a newer rpsls: this one reads record format {FORMAT} only. "
+            f"This record needs a newer rpsls: this one reads record formats up to {FORMAT}. "
             "Upgrade rpsls."
         )
     if data["format"] < 1:
@@ -84,6 +91,7 @@ def parse_record(text: str | bytes) -> Record:
         moves=(mine, theirs),
         outcome=_outcome(_field(data, "outcome", dict, None)),
         forfeits=_forfeits(_field(data, "tournament", dict, None) or {"forfeits": []}),
+        extras={key: data[key] for key in ("sitting", "tournament") if key in data},
     )
 
 
@@ -116,7 +124,8 @@ def _outcome(data: dict[str, Any] | None) -> Outcome | None:
     if data is None:
         return None
     points = _field(data, "points", list, None)
-    return Outcome(_field(data, "winner", int, None), points if points is None else tuple(points))
+    winner, reason = _field(data, "winner", int, None), _field(data, "reason", str, None)
+    return Outcome(winner, points if points is None else tuple(points), reason)
 
 
 def _field(data: dict[str, Any], key: str, *kinds: type | None) -> Any:

@@ -6,13 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from rpsls._engine.errors import FileError, Problem, RulesetError
-from rpsls._engine.files import read_text
+from rpsls._engine.errors import Problem, RulesetError
 from rpsls._engine.text import did_you_mean, fold, one_line, printable, quoted
-from rpsls._engine.toml import Place, find_lines, parse_toml
+from rpsls._engine.toml import Place, find_lines
 
 FORMAT = 1
-MOST_MEGABYTES = 5
 MOST_PROBLEMS = 1000
 _TEXT_KEYS = ("game", "name", "title", "credit", "background")
 COMMON_KEYS = ("format", *_TEXT_KEYS)
@@ -26,6 +24,12 @@ class Source:
     #: What messages call the file. Its stem names the game where the table does not.
     file: str = field(default="ruleset", compare=False)
     _text: str = field(default="", compare=False, repr=False)
+    #: The catalogue that read it, so that a game leads back to its own family and bots.
+    _origin: Any = field(default=None, compare=False, repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A view may hold its source, and must go to another process without the plugins.
+        return {**vars(self), "_origin": None}
 
     @property
     def family(self) -> str:
@@ -70,28 +74,24 @@ class Source:
         return find_lines(self._text)
 
 
-def read_source(path: Path) -> Source:
-    try:
-        text = read_text(path, MOST_MEGABYTES)
-        return Source(parse_toml(text), str(path), text)
-    except FileError as error:
-        raise RulesetError(str(path), [Problem(error.line, str(error))]) from None
-
-
 class Problems:
     """Gathers a ruleset's mistakes, so that its author hears of all of them at once."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self.found: list[Problem] = []
+        self._found: list[Problem] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._found)
 
     def add(self, message: str, *place: str | int) -> None:
-        if len(self.found) == MOST_PROBLEMS:
-            self.found.append(Problem(None, f"Checking stopped after {MOST_PROBLEMS:,} errors."))
+        """Note a mistake in the value at ``place``, such as ``"heaps", 2``."""
+        if len(self._found) == MOST_PROBLEMS:
+            self._found.append(Problem(None, f"Checking stopped after {MOST_PROBLEMS:,} errors."))
             self.raise_any()
-        self.found.append(Problem(self._source._line(place), message))
+        self._found.append(Problem(self._source._line(place), message))
 
-    def mention(self, *place: str | int) -> str:
+    def _mention(self, *place: str | int) -> str:
         """Words that point at another line, or nothing where the ruleset has no lines."""
         line = self._source._line(place)
         return "" if line is None else f" on line {line}"
@@ -107,8 +107,8 @@ class Problems:
                 self.add(f"Unknown key {quoted(key)}.{advice}", *place, key)
 
     def raise_any(self) -> None:
-        if self.found:
-            raise RulesetError(self._source.file, self.found)
+        if self._found:
+            raise RulesetError(self._source.file, self._found)
 
 
 def check_format(source: Source) -> None:

@@ -11,8 +11,8 @@ from rpsls._engine.errors import FileError
 #: The keys and list positions that lead to a value.
 Place = tuple[str | int, ...]
 
-_MOST_DEPTH = 32
-_TOO_DEEP = f"The file nests more than {_MOST_DEPTH} levels deep. A ruleset needs three at most."
+MOST_DEPTH = 32
+_TOO_DEEP = f"The file nests more than {MOST_DEPTH} levels deep. A ruleset needs three at most."
 # An unclosed string runs to the end of its line or of the file, so that scanning stays linear.
 _TOKEN = re.compile(
     r"""
@@ -46,7 +46,7 @@ def _refuse_deep_nesting(text: str) -> None:
             dots += 1
         elif token in "=,\n":
             dots = 0
-        if depth > _MOST_DEPTH or dots > _MOST_DEPTH:
+        if depth > MOST_DEPTH or dots > MOST_DEPTH:
             raise FileError(_TOO_DEEP, line)
 
 

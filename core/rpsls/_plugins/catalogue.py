@@ -4,20 +4,25 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rpsls._engine.chance import Chance
+from rpsls._engine.chance import Chance, seed_or_fresh
 from rpsls._engine.errors import BotError, RpslsError, RulesetError, WrongCall
-from rpsls._engine.game import AnyGame, require_game
-from rpsls._engine.source import Problems, Source, check_common_keys, check_format, read_source
+from rpsls._engine.game import AnyGame, Bot, require_game
+from rpsls._engine.source import Problems, Source, check_common_keys, check_format
 from rpsls._engine.text import did_you_mean, fold, listed, quoted
-from rpsls._plugins.hooks import Bot, BotSpec, Family, Frontend
+from rpsls._plugins.hooks import BotSpec, Family, Frontend
+from rpsls._plugins.joining_bot import JoiningBot
 from rpsls._plugins.loading import Warn, load_plugins
-from rpsls._plugins.ruleset_files import Entry, expanded, read_entries, user_folders
+from rpsls._plugins.ruleset_dicts import source_from
+from rpsls._plugins.ruleset_files import Entry, expanded, read_entries, read_source, user_folders
 
 T = TypeVar("T")
+#: What ``load`` takes: a name, a path, or a dict shaped like the TOML.
+Loadable = str | os.PathLike[str] | Mapping[str, Any]
 
 FOREIGN_FORMATS = ("kaggle", "rpscontest", "fcc")
 #: Starts the name by which a record knows a bot from a file.
@@ -69,10 +74,18 @@ class Catalogue:
     def frontends(self) -> list[Frontend]:
         return list(self._frontends.values())
 
-    def load(self, game: str | os.PathLike[str]) -> Any:
-        """The game with this name, or in the TOML file at this path."""
+    def default_bot(self, game: AnyGame) -> str:
+        """The name of the game's usual opponent."""
+        return self._bot_spec(None, game).name
+
+    def load(self, game: Loadable) -> Any:
+        """The game with this name, in the file at this path, or in this dict."""
+        if isinstance(game, Mapping):
+            return self._read(source_from(game))
         if not isinstance(game, str | os.PathLike):
-            raise WrongCall(f"A game is given by its name or its path, not by {quoted(game)}.")
+            raise WrongCall(
+                f"A game is given by its name, its path or a dict, not by {quoted(game)}."
+            )
         if isinstance(game, str) and not looks_like_path(game, ".toml"):
             by_name = self._files_by_name()
             if entries := by_name.get(fold(game)):
@@ -84,19 +97,28 @@ class Catalogue:
     def bot(self, name: str, game: AnyGame, seed: int | None = None) -> Bot:
         """A fresh bot for one match of the game."""
         require_game(game)
-        spec, chance = self._bot_spec(name, game), Chance(seed)
-        try:
-            return spec.make(game, chance)
-        except Exception as error:
-            raise BotError(f"The bot {spec.name} could not start: {error!r}") from error
+        return fresh_bot(self._bot_spec(name, game), game, seed)
 
     def _unmade_bot(self, name: str, game: AnyGame, seed: int) -> Bot:
-        self._bot_spec(name, game)
-        return _UnmadeBot(partial(self.bot, name, game, seed))
+        return _UnmadeBot(partial(make_bot, self._bot_spec(name, game), game, seed))
+
+    def _joined_with(self, other: "Catalogue") -> "Catalogue":
+        """This one's families, and the other's bots, come first."""
+        joined = copy(self)
+        joined._families = {**other._families, **self._families}
+        joined._bots = {**self._bots, **other._bots}
+        known = {plugin.name for plugin in other._plugins}
+        joined._plugins = [*other._plugins, *(p for p in self._plugins if p.name not in known)]
+        return joined
 
     def _with_bot(self, spec: BotSpec) -> "Catalogue":
         extended = copy(self)
         extended._bots = {**self._bots, fold(spec.name): spec}
+        return extended
+
+    def _with_family(self, family: Family) -> "Catalogue":
+        extended = copy(self)
+        extended._families = {**self._families, fold(family.name): family}
         return extended
 
     def _bot_spec(self, name: str | None, game: AnyGame) -> BotSpec:
@@ -124,9 +146,9 @@ class Catalogue:
         problems = Problems(source)
         check_common_keys(source, family.keys, problems)
         try:
-            game = family.read(source)
+            game = family.read(replace(source, _origin=self))
         except RulesetError as error:
-            problems.found += error.problems
+            problems._found += error.problems
         except Exception as error:
             reason = str(error) if isinstance(error, RpslsError) else repr(error)
             problems.add(f"The {family.name} family could not read this ruleset: {reason}")
@@ -185,6 +207,19 @@ class _UnmadeBot:
         return self._bot().choose(view, moves)
 
 
+def make_bot(spec: BotSpec, game: AnyGame, seed: int) -> Bot:
+    try:
+        return spec.make(game, Chance(seed))
+    except Exception as error:
+        raise BotError(f"The bot {spec.name} could not start: {error!r}") from error
+
+
+def fresh_bot(spec: BotSpec, game: AnyGame, seed: int | None) -> Bot:
+    """For a caller who may hand it a match under way."""
+    make = partial(make_bot, spec, game)
+    return JoiningBot(make, seed_or_fresh(seed), in_rounds=hasattr(game, "start_rounds"))
+
+
 def names_a_file(bot: str) -> bool:
     """Whether it is ``[FORMAT:]FILE[:FUNCTION]``, and not a bot's name."""
     prefix, colon, _ = bot.partition(":")
@@ -227,11 +262,26 @@ def installed() -> Catalogue:
     return Catalogue()
 
 
-def load(game: str | os.PathLike[str]) -> Any:
-    """The game with this name in the catalogue, or in the TOML file at this path."""
-    return installed().load(game)
+def catalogue_of(game: AnyGame) -> Catalogue:
+    """The installed plugins, and those of the catalogue that the game came from."""
+    require_game(game)
+    origin: Catalogue | None = game.source._origin
+    if origin is None or origin is installed():
+        return installed()
+    return origin._joined_with(installed())
+
+
+def with_catalogue(
+    game: Loadable | AnyGame, catalogue: Catalogue | None
+) -> tuple[AnyGame, Catalogue]:
+    """For the functions that take a game or whatever ``load`` does, and perhaps a catalogue."""
+    if isinstance(game, str | os.PathLike | Mapping):
+        catalogue = catalogue or installed()
+        return catalogue.load(game), catalogue
+    require_game(game)
+    return game, catalogue or catalogue_of(game)
 
 
 def bot(name: str, game: AnyGame, seed: int | None = None) -> Bot:
     """A fresh bot for one match of the game. Ask it with ``choose(view, moves)``."""
-    return installed().bot(name, game, seed)
+    return catalogue_of(game).bot(name, game, seed)

@@ -5,22 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from os import PathLike
-from typing import Any, Protocol
+from typing import Any
 
 import pluggy
 
 from rpsls._engine.chance import Chance
-from rpsls._engine.game import AnyGame
+from rpsls._engine.game import AnyGame, Bot, Outcome
+from rpsls._engine.report import Report
 from rpsls._engine.source import Source
 
 PROJECT = "rpsls"
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
-
-
-class Bot(Protocol):
-    def choose(self, view: Any, moves: Sequence[Any]) -> Any:
-        """One of the moves, or its text."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +29,11 @@ class Family:
     #: The keys that its rulesets may have besides the common ones. Any other is an error.
     keys: Sequence[str] = ()
     default_bot: str = "random"
+    #: Given a game, what ``rpsls check`` has to say of it, such as whether it is fair.
+    report: Callable[[Any], Report] | None = None
+    #: Given the watchers' view of a tournament's match and its outcome, seat 0's net points.
+    #: Without it a win counts 1, and a loss or a forfeit -1.
+    score: Callable[[Any, Outcome], float] | None = None
 
 
 @dataclass(frozen=True)

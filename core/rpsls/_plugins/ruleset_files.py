@@ -1,12 +1,16 @@
-"""Finding rulesets by name, among the plugins' files and the user's."""
+"""Finding and reading rulesets, among the plugins' files and the user's."""
 
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rpsls._engine.errors import RulesetError
-from rpsls._engine.source import Source, read_source
+from rpsls._engine.errors import FileError, Problem, RulesetError
+from rpsls._engine.files import read_text
+from rpsls._engine.source import Source
+from rpsls._engine.toml import parse_toml
+
+MOST_MEGABYTES = 5
 
 
 class Entry(NamedTuple):
@@ -14,6 +18,14 @@ class Entry(NamedTuple):
     path: Path
     #: The file's table, or why it has none.
     content: Source | RulesetError
+
+
+def read_source(path: Path) -> Source:
+    try:
+        text = read_text(path, MOST_MEGABYTES)
+        return Source(parse_toml(text), str(path), text)
+    except FileError as error:
+        raise RulesetError(str(path), [Problem(error.line, str(error))]) from None
 
 
 def user_folders() -> list[Path]:

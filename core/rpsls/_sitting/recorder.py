@@ -29,7 +29,7 @@ class Recorder:
         # Writing now finds a bad path before anyone has played.
         if self._occupant is None:
             write_text(path, match.to_json())
-            self._occupant = match if match._has_begun else None
+            self._occupant = match if match.has_begun else None
         elif not holds_match:
             check_writable(path)
 

@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import BotError, IllegalMove, RecordError, RpslsError, WrongCall
-from rpsls._engine.game import AnyGame, require_game
-from rpsls._engine.match import Match, restore
-from rpsls._engine.record import read_record
+from rpsls._engine.game import AnyGame, Bot, require_game
+from rpsls._engine.match import Match
+from rpsls._engine.record import Record, parse_record, read_record
+from rpsls._engine.replay import restore
 from rpsls._engine.text import fold
-from rpsls._plugins.catalogue import FILE_MARK, Catalogue, installed, names_a_file
-from rpsls._plugins.hooks import Bot
+from rpsls._plugins.catalogue import FILE_MARK, Catalogue, catalogue_of, installed, names_a_file
 from rpsls._plugins.loading import Warn
 from rpsls._sitting.recorder import Recorder
 
@@ -62,7 +62,7 @@ class Sitting:
         record: AnyPath | None = None,
         catalogue: Catalogue | None = None,
     ) -> None:
-        self._use_catalogue(catalogue)
+        self._use_catalogue(catalogue or catalogue_of(game))
         self._seat(self._new_match(game, against, best_of, rounds, seed))
         if record is not None:
             self._recorder = Recorder(Path(record), self._match)
@@ -80,28 +80,58 @@ class Sitting:
 
         A record never runs a file. If its opponent was one, ``against`` must give that file again.
         """
-        sitting = cls.__new__(cls)
-        sitting._use_catalogue(catalogue)
         path = Path(path)
         stored = read_record(path)
         try:
-            match = restore(stored, sitting.catalogue)
-            if all(match.bots):
-                raise RecordError("Two bots played this match, so it can only be replayed.")
-            opponent = match.bots[0] or match.bots[1] or HUMAN
-            if against is None and opponent.startswith(FILE_MARK):
-                raise RecordError(
-                    f"Its opponent was the file {opponent.removeprefix(FILE_MARK)}, and a record "
-                    "never runs a file. Name it again, with --against FILE."
-                )
-            if against not in (None, opponent) and sitting._admit(against, match.game) != opponent:
-                raise RecordError(f"Its opponent is {opponent}, not {against}.")
-            sitting._seat(match)
-        except (RecordError, WrongCall) as error:
+            sitting = cls._from_record(stored, against, catalogue)
+        except RecordError as error:
             raise RecordError(f"{path}: {error}") from None
         target = path if record is None else Path(record)
         same = os.path.realpath(target) == os.path.realpath(path)
         sitting._recorder = Recorder(target, sitting.match, holds_match=same)
+        return sitting
+
+    def to_json(self) -> str:
+        """All that ``from_json`` needs to go on. It holds secrets, so keep it from the players."""
+        return replace(
+            self._match._record(), extras={"sitting": {"secret": self._secret}}
+        ).to_json()
+
+    @classmethod
+    def from_json(
+        cls, text: str | bytes, catalogue: Catalogue | None = None, *, against: str | None = None
+    ) -> Self:
+        """The sitting that ``to_json`` wrote. Its bot is made afresh, and catches up from its view.
+
+        If the opponent was a file, ``against`` must give that file again.
+        """
+        stored = parse_record(text)
+        sitting = cls._from_record(stored, against, catalogue)
+        kept = stored.extras.get("sitting", {})
+        if not isinstance(kept, dict) or not isinstance(secret := kept.get("secret", ""), str):
+            raise RecordError('The record is damaged: its "sitting" is of the wrong kind.')
+        sitting._secret = secret
+        return sitting
+
+    @classmethod
+    def _from_record(cls, stored: Record, against: str | None, catalogue: Catalogue | None) -> Self:
+        sitting = cls.__new__(cls)
+        sitting._use_catalogue(catalogue or installed())
+        match = restore(stored, sitting.catalogue._read)
+        if all(match.bots):
+            raise RecordError("Two bots played this match, so it can only be replayed.")
+        opponent = match.bots[0] or match.bots[1] or HUMAN
+        if against is None and opponent.startswith(FILE_MARK):
+            raise RecordError(
+                f"Its opponent was the file {opponent.removeprefix(FILE_MARK)}, and a record "
+                "never runs a file. Name it again, with --against FILE."
+            )
+        try:
+            if against not in (None, opponent) and sitting._admit(against, match.game) != opponent:
+                raise RecordError(f"Its opponent is {opponent}, not {against}.")
+            sitting._seat(match)
+        except WrongCall as error:
+            raise RecordError(str(error)) from None
         return sitting
 
     @property
@@ -127,6 +157,14 @@ class Sitting:
             # A move that waits for the other's is written on closing, not while it is a secret.
             self._recorder.moved(self._match, self.tell, save=not self._match._locked)
 
+    def resign(self, seat: int) -> None:
+        """A person gives up the match."""
+        if seat in self._bots:
+            raise IllegalMove("The computer holds that seat.")
+        self._match.resign(seat)
+        if self._recorder:
+            self._recorder.moved(self._match, self.tell, save=True)
+
     def play_bots(self) -> None:
         """Make every move that a bot owes. Call it before asking a person for theirs."""
         while turn := self.bot_turn():
@@ -142,7 +180,7 @@ class Sitting:
 
     def finish_turn(self, turn: BotTurn, move: object) -> None:
         """Make the move that the bot thought of, unless its match has been left behind."""
-        if self._bots.get(turn.seat) is not turn.bot:
+        if self._bots.get(turn.seat) is not turn.bot or self._match.outcome:
             return
         try:
             self._match.submit(turn.seat, move)
@@ -184,8 +222,8 @@ class Sitting:
                 raise
             self.tell(str(failure))
 
-    def _use_catalogue(self, catalogue: Catalogue | None) -> None:
-        self.catalogue = catalogue or installed()
+    def _use_catalogue(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
         #: Told of trouble that does not stop play. A frontend may put its own function here.
         self.tell: Warn = self.catalogue._warn
 
@@ -223,7 +261,7 @@ class Sitting:
 
     def _new_bot(self, name: str, match: Match, seat: int) -> Bot:
         # The count of moves is in the seed so that a resumed bot does not repeat its opening.
-        seed = derive_seed(match.seed, "bot", seat, len(match._made[seat]))
+        seed = derive_seed(match.seed, "bot", seat, match.moves_made(seat))
         return self.catalogue._unmade_bot(name, match.game, seed)
 
     def _name_people(self, names: Sequence[str]) -> None:

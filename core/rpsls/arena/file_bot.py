@@ -2,30 +2,21 @@
 
 import io
 import math
-import pickle
 import time
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import cloudpickle
+
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.history import History
-from rpsls._engine.text import fold
 from rpsls.arena.entrants import Entrant
+from rpsls.arena.gesture_formats import gesture_setup, rounds_since
 from rpsls.arena.process import BotProcess
-from rpsls.gestures.ruleset import Ruleset
-from rpsls.gestures.view import GestureView
 
-# What each gesture beats, in the order in which the other formats number them.
-_STANDARD = {
-    "rock": {"scissors", "lizard"},
-    "paper": {"rock", "spock"},
-    "scissors": {"paper", "lizard"},
-    "spock": {"rock", "scissors"},
-    "lizard": {"paper", "spock"},
-}
 _QUICK_SECONDS = 0.005
 _MOST_SECONDS = 86_400
 
@@ -71,8 +62,7 @@ class FileBot:
             "function": entrant.function,
             "in_folder": entrant.in_folder,
             "ruleset": game.source._named_table,
-            "gestures": [fold(g) for g in game.gestures] if isinstance(game, Ruleset) else None,
-            "standard": _standard_order(game),
+            **gesture_setup(game),
             "best_of": length.best_of,
             "rounds": length.rounds,
             "seat": seat,
@@ -96,11 +86,8 @@ class FileBot:
     def ask(self, view: Any, moves: Sequence[Any]) -> None:
         """Set it thinking. ``answer`` then collects the answer."""
         seconds = self._limits.move_seconds
-        if isinstance(view, GestureView):
-            logs, seat, played = view._rounds.logs, view.seat, view.played
-            mine, theirs = logs[seat], logs[1 - seat]
-            rounds = [(mine[n].position, theirs[n].position) for n in range(self._seen, played)]
-            self._seen, seconds = played, seconds * (len(rounds) or 1)
+        if (rounds := rounds_since(view, self._seen)) is not None:
+            self._seen, seconds = view.played, seconds * (len(rounds) or 1)
             request: object = rounds
         else:
             buffer = io.BytesIO()
@@ -120,7 +107,7 @@ class FileBot:
         return move
 
 
-class _ViewPickler(pickle.Pickler):
+class _ViewPickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO, logs: dict[int, tuple[list[Any], int]]) -> None:
         super().__init__(file)
         self._logs = logs
@@ -133,12 +120,3 @@ class _ViewPickler(pickle.Pickler):
         _, sent = self._logs.get(id(log), (log, 0))
         self._logs[id(log)] = log, max(sent, len(value))
         return id(log), log[sent : len(value)], len(value)
-
-
-def _standard_order(game: AnyGame) -> tuple[str, ...] | None:
-    """The gestures as other formats number them, if they win and lose as those formats assume."""
-    if not isinstance(game, Ruleset) or len(game.gestures) not in (3, 5):
-        return None
-    names = tuple(_STANDARD)[: len(game.gestures)]
-    beats = {fold(gesture): set(map(fold, game.beats(gesture))) for gesture in game.gestures}
-    return names if beats == {name: _STANDARD[name] & set(names) for name in names} else None

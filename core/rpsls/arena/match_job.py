@@ -1,9 +1,10 @@
 """One match of a tournament, as a job that any worker can do with no disk but its own."""
 
 import json
+import os
 from contextlib import ExitStack
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rpsls._engine.chance import derive_seed
@@ -15,8 +16,8 @@ from rpsls._engine.text import one_line
 from rpsls._plugins.catalogue import FILE_MARK, Catalogue
 from rpsls.arena.entrants import BUILT_IN, Entrant
 from rpsls.arena.file_bot import BotLimits, FileBot
+from rpsls.arena.plugins import Extras
 from rpsls.arena.replies import NO_BOT, BotFailed
-from rpsls.gestures.ruleset import Ruleset
 
 
 @dataclass(frozen=True)
@@ -28,21 +29,23 @@ class MatchSettings:
     length: Length
     seed: int
     limits: BotLimits
+    extras: Extras = field(compare=False)
+    #: Tells this tournament from another, so that a worker reads its game once.
+    run: str = field(default_factory=lambda: os.urandom(8).hex())
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return _prepared(self)[0]
 
     @property
     def game(self) -> AnyGame:
-        return _read_game(self.ruleset)
-
-
-@cache
-def catalogue() -> Catalogue:
-    """Silent, since whoever loaded the game has already been told of any broken plugin."""
-    return Catalogue(warn=lambda message: None)
+        return _prepared(self)[1]
 
 
 @lru_cache(maxsize=4)
-def _read_game(ruleset: str) -> AnyGame:
-    return catalogue()._read(Source(json.loads(ruleset)))
+def _prepared(settings: MatchSettings) -> tuple[Catalogue, AnyGame]:
+    catalogue = settings.extras.catalogue()
+    return catalogue, catalogue._read(Source(json.loads(settings.ruleset)))
 
 
 class Loaded(NamedTuple):
@@ -102,9 +105,15 @@ def play_match(
     with ExitStack() as ending:
         bots = [_start(settings, match, seat, each, ending) for seat, each in enumerate(seated)]
         forfeits = _load(bots) or _play(match, bots)
+    if len(forfeits) == 2:
+        match._stop(None, "forfeited")
+    elif forfeits:
+        match.forfeit(forfeits[0].seat)
     first, second = (bot.printed if isinstance(bot, FileBot) else "" for bot in bots)
     record = match.to_json() if keep else None
-    return Played(names, repeat, _net(match, forfeits), tuple(forfeits), (first, second), record)
+    return Played(
+        names, repeat, _net(match, settings.catalogue), tuple(forfeits), (first, second), record
+    )
 
 
 def _start(
@@ -113,7 +122,7 @@ def _start(
     # From the tournament's seed, so that a bot's own seed says nothing about the deal.
     seed = derive_seed(settings.seed, match.seed, "bot", seat)
     if entrant.format == BUILT_IN:
-        return catalogue()._unmade_bot(entrant.name, match.game, seed)
+        return settings.catalogue._unmade_bot(entrant.name, match.game, seed)
     bot = FileBot(entrant, match.game, settings.length, seat, seed, settings.limits)
     ending.callback(bot.close)
     return bot
@@ -151,7 +160,7 @@ def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
                 match.submit(seat, move)
             except (Exception, SystemExit) as error:
                 kind, message = _classify(error)
-                forfeits.append(Forfeit(seat, kind, len(match._made[seat]) + 1, one_line(message)))
+                forfeits.append(Forfeit(seat, kind, match.moves_made(seat) + 1, one_line(message)))
     return forfeits
 
 
@@ -163,11 +172,9 @@ def _classify(error: BaseException) -> tuple[str, str]:
     return "exit" if isinstance(error, SystemExit) else "error", f"{type(error).__name__}: {error}"
 
 
-def _net(match: Match, forfeits: list[Forfeit]) -> float:
-    # 1 if only seat 1 failed, -1 if only seat 0 did, and 0 if both or neither.
-    favour = sum(2 * forfeit.seat - 1 for forfeit in forfeits)
-    if isinstance(match.game, Ruleset):
-        view = match.view(0)
-        return float(view.my_points - view.their_points + favour * (view.rounds - view.played))
-    winner = match.outcome.winner if match.outcome else None
-    return favour if winner is None else 1 - 2 * winner
+def _net(match: Match, catalogue: Catalogue) -> float:
+    outcome, score = match.outcome, catalogue._family(match.game.source).score
+    assert outcome
+    if score:
+        return score(match.view(None), outcome)
+    return 0 if outcome.winner is None else 1 - 2 * outcome.winner

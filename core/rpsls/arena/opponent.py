@@ -10,9 +10,9 @@ from rpsls._plugins.catalogue import FILE_MARK
 from rpsls._plugins.hooks import BotSpec
 from rpsls.arena.entrants import Entrant, from_files
 from rpsls.arena.file_bot import BotLimits, FileBot
+from rpsls.arena.gesture_formats import seat_and_length
 from rpsls.arena.match_job import try_loading
 from rpsls.arena.replies import BotFailed
-from rpsls.gestures.view import GestureView
 
 # No standings hang on it, so a slow machine need not cost the bot a match.
 _LIMITS = BotLimits(move_seconds=10, load_seconds=30)
@@ -43,9 +43,7 @@ class _Opponent:
         try:
             if self._bot is None:
                 # Only the first view tells the seat and the length.
-                in_rounds = isinstance(view, GestureView)
-                length = Length(view.best_of, view.rounds) if in_rounds else Length()
-                seat = view.seat if in_rounds else 0
+                seat, length = seat_and_length(view)
                 self._bot = FileBot(self._entrant, self._game, length, seat, self._seed, _LIMITS)
                 self._bot.ready()
             return self._bot.choose(view, moves)

@@ -12,10 +12,12 @@ from rpsls._engine.chance import seed_or_fresh
 from rpsls._engine.errors import RpslsError, WrongCall
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.text import counted
+from rpsls._plugins.catalogue import Catalogue
 from rpsls.arena.entrants import Entrant, gather
 from rpsls.arena.file_bot import BotLimits
 from rpsls.arena.folder import Folder
-from rpsls.arena.match_job import MatchSettings, Played, catalogue, load_on_worker, play_match
+from rpsls.arena.match_job import MatchSettings, Played, load_on_worker, play_match
+from rpsls.arena.plugins import extras_for
 from rpsls.arena.replies import NO_BOT
 from rpsls.arena.results import Fault, Results
 from rpsls.arena.tally import Tally
@@ -27,20 +29,22 @@ class RoundRobin:
         self,
         given: Sequence[str | os.PathLike[str]],
         game: AnyGame,
+        catalogue: Catalogue,
         length: Length,
         repeats: int,
         seed: int | None,
         limits: BotLimits,
         out: Path | None,
     ) -> None:
-        self._entrants = gather(given, game, catalogue())
+        self._entrants = gather(given, game, catalogue)
         if len(self._entrants) < 2:
             raise WrongCall("A tournament needs two different bots or more.")
         self._folder = Folder(out) if out else None
         if seed is None and self._folder:
             seed = self._folder.seed
         ruleset = json.dumps(game.source._named_table)
-        self._settings = MatchSettings(ruleset, length, seed_or_fresh(seed), limits)
+        extras = extras_for(game, [e.name for e in self._entrants if not e.path], catalogue)
+        self._settings = MatchSettings(ruleset, length, seed_or_fresh(seed), limits, extras)
         self._given = sorted({os.path.normpath(each) for each in given})
         self._notes: list[str] = []
         self._title, self._repeats = game.source.title, repeats

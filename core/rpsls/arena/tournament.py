@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rpsls._engine.chance import as_integer
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.game import AnyGame, Length, PlayedInRounds
-from rpsls._plugins.catalogue import load
+from rpsls._plugins.catalogue import Catalogue, Loadable, with_catalogue
 from rpsls._plugins.ruleset_files import expanded
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _USUAL_ROUNDS = 1000
 def tournament(
     entrants: Iterable[str | os.PathLike[str]],
     *,
-    game: str | os.PathLike[str] | AnyGame = "rpsls",
+    game: Loadable | AnyGame = "rpsls",
     rounds: int | None = None,
     repeats: int = 5,
     seed: int | None = None,
@@ -37,13 +37,14 @@ def tournament(
     executor: Executor | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
     tell: Callable[[str], None] = lambda note: None,
+    catalogue: Catalogue | None = None,
 ) -> Results:
     """Play every pair of bots, given as names, files or folders. See ``rpsls tournament``."""
     from rpsls.arena import workers
     from rpsls.arena.file_bot import BotLimits
     from rpsls.arena.round_robin import RoundRobin
 
-    rules: AnyGame = load(game) if isinstance(game, str | os.PathLike) else game
+    rules, catalogue = with_catalogue(game, catalogue)
     length = Length()
     if isinstance(rules, PlayedInRounds):
         length = Length(rounds=_USUAL_ROUNDS if rounds is None else rounds)
@@ -51,6 +52,7 @@ def tournament(
     round_robin = RoundRobin(
         [entrants] if isinstance(entrants, str | os.PathLike) else list(entrants),
         rules,
+        catalogue,
         length,
         _count(repeats, "repeats"),
         seed,

@@ -3,6 +3,7 @@
 from typing import Any, NoReturn, Self
 
 from rpsls._engine.text import capitalised
+from rpsls._engine.typing import MaybeNone
 
 
 class Gesture(str):
@@ -11,7 +12,7 @@ class Gesture(str):
     #: Its place in the ruleset's display order, from 0.
     position: int
     aliases: tuple[str, ...]
-    emoji: str | None
+    emoji: str | MaybeNone
     #: What a win with it earns, unless a rule says otherwise.
     points: float
 

@@ -3,9 +3,12 @@
 from importlib import import_module
 
 from rpsls._engine.chance import Chance
-from rpsls._plugins.hooks import Bot, BotSpec, Family, hookimpl
+from rpsls._engine.game import Bot, Outcome
+from rpsls._engine.report import Report
+from rpsls._plugins.hooks import BotSpec, Family, hookimpl
 from rpsls.gestures.reading.reader import KEYS, read_ruleset
 from rpsls.gestures.ruleset import Ruleset
+from rpsls.gestures.view import GestureView
 
 FAMILY = "gestures"
 _LADDER = {
@@ -26,9 +29,24 @@ def _spec(name: str, summary: str) -> BotSpec:
     return BotSpec(name, summary, make, family=FAMILY)
 
 
+def _report(rules: Ruleset) -> Report:
+    from rpsls.gestures.balance.report import report
+
+    return report(rules)
+
+
+def _score(view: GestureView, outcome: Outcome) -> float:
+    """A forfeited round costs the largest loss, so that no bot gains by failing."""
+    net = view.my_points - view.their_points
+    if outcome.reason and outcome.winner is not None:
+        rounds_left = (view.rounds or view.played) - view.played
+        net += (1 - 2 * outcome.winner) * rounds_left * view.ruleset._most_points
+    return float(net)
+
+
 @hookimpl
 def rpsls_games() -> list[Family]:
-    return [Family(FAMILY, read_ruleset, keys=KEYS)]
+    return [Family(FAMILY, read_ruleset, keys=KEYS, report=_report, score=_score)]
 
 
 @hookimpl

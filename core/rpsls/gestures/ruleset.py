@@ -1,13 +1,16 @@
 """Who beats whom, and the game that this makes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from rpsls._engine.chance import Chance
+from rpsls._engine.errors import WrongCall
 from rpsls._engine.game import SEATS, Length, Outcome
-from rpsls._engine.history import extended
+from rpsls._engine.history import Items, extended
 from rpsls._engine.source import Source
+from rpsls._engine.typing import MaybeNone
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.lexicon import Lexicon
 from rpsls.gestures.view import GestureView, Rounds
@@ -28,7 +31,7 @@ class Verdict:
     """The result of one round."""
 
     #: 0 for the first gesture, 1 for the second, None for a tie.
-    winner: int | None
+    winner: int | MaybeNone
     sentence: str
     #: What the winner earns.
     points: float
@@ -94,6 +97,24 @@ class Ruleset:
         position = self.gesture(gesture).position
         return tuple(g for g in self._gestures if self._beaten[g.position] >> position & 1)
 
+    def winners(self, gestures: Iterable[str]) -> Items[int]:
+        """Settle one throw among any number of people. With no winner, throw again.
+
+        It gives the positions of those whose gesture beats one that was thrown and loses to none.
+        """
+        if isinstance(gestures, str):
+            raise WrongCall('winners takes a list of gestures, as in ["rock", "paper", "rock"].')
+        positions = [self.gesture(text).position for text in gestures]
+        thrown = beaten = 0
+        for position in set(positions):
+            thrown |= 1 << position
+            beaten |= self._beaten[position]
+        return Items(
+            person
+            for person, position in enumerate(positions)
+            if self._beaten[position] & thrown and not beaten >> position & 1
+        )
+
     def describe(self) -> Iterator[str]:
         """Every winning combination: the file's own in its order, then the rest of a cycle."""
         gestures = self._gestures
@@ -115,6 +136,18 @@ class Ruleset:
         rule = self._rules.get((winner.position, loser.position))
         return (rule and rule.says) or f"{winner.label} beats {loser}"
 
+    @property
+    def _most_points(self) -> float:
+        """The most that one round can win."""
+        most = [rule.points for rule in self._rules.values() if rule.points]
+        priced = Counter(winner for (winner, _), rule in self._rules.items() if rule.points)
+        most += (
+            g.points
+            for g in self._gestures
+            if self._beaten[g.position].bit_count() > priced[g.position]
+        )
+        return max(most, default=1)
+
     def _points(self, winner: Gesture, loser: Gesture) -> float:
         if not self._has_points:
             return 1
@@ -135,18 +168,13 @@ class Ruleset:
     # The rest is the Game protocol.
 
     def start(self, chance: Chance) -> Rounds:
-        return self._start_rounds(Length())
+        return self.start_rounds(chance, Length())
 
-    def _start_rounds(self, length: Length) -> Rounds:
+    def start_rounds(self, chance: Chance, length: Length) -> Rounds:
         return Rounds(length, 0, ([], []), (0, 0), (0, 0))
 
     def to_move(self, state: Rounds) -> tuple[int, ...]:
-        length = state.length
-        if state.played == length.rounds or (
-            length.best_of and max(state.wins) * 2 > length.best_of
-        ):
-            return ()
-        return SEATS
+        return () if state.length.is_over(state.played, state.wins) else SEATS
 
     def view(self, state: Rounds, seat: int | None) -> GestureView:
         return GestureView(self, state, seat or 0)
@@ -171,6 +199,9 @@ class Ruleset:
         # 0.1 + 0.2 must tie with 0.3.
         level = f"{first:.12g}" == f"{second:.12g}"
         return Outcome(None if level else int(second > first), state.points)
+
+    def points_so_far(self, state: Rounds) -> tuple[float, float]:
+        return state.points
 
     def read_move(self, view: GestureView, text: str) -> Gesture:
         return self.gesture(text)

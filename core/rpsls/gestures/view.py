@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rpsls._engine.game import Length
 from rpsls._engine.history import History
 from rpsls._engine.text import figure
+from rpsls._engine.typing import MaybeNone
 from rpsls.gestures.gesture import Gesture
 
 if TYPE_CHECKING:
     from rpsls.gestures.ruleset import Ruleset
+
+_NUMBERS = (
+    "seat", "played", "wins", "losses", "ties", "my_points", "their_points", "best_of", "rounds",
+)  # fmt: skip
 
 
 class Rounds(NamedTuple):
@@ -76,13 +81,22 @@ class GestureView:
         return self._rounds.points[1 - self._seat]
 
     @property
-    def best_of(self) -> int | None:
+    def best_of(self) -> int | MaybeNone:
         return self._rounds.length.best_of
 
     @property
-    def rounds(self) -> int | None:
+    def rounds(self) -> int | MaybeNone:
         """The length of a fixed-length match."""
         return self._rounds.length.rounds
+
+    def to_dict(self) -> dict[str, Any]:
+        """The view as plain data, ready for JSON. The ruleset is given by its name."""
+        return {
+            "ruleset": self._ruleset.name,
+            "mine": list(map(str, self.mine)),
+            "theirs": list(map(str, self.theirs)),
+            **{key: getattr(self, key) for key in _NUMBERS},
+        }
 
     def _value(self) -> tuple[object, ...]:
         return self._ruleset, self._seat, self._rounds.length, self.mine, self.theirs

@@ -43,7 +43,7 @@ def tournament(entrants: tuple[str, ...], game: str, as_json: bool, **settings: 
     try:
         with _progress_bar() as progress, redirect_stdout(sys.stderr):
             results = rpsls.tournament(
-                entrants, game=catalogue().load(game), progress=progress, tell=note, **settings
+                entrants, game=game, catalogue=catalogue(), progress=progress, tell=note, **settings
             )
     except KeyboardInterrupt:
         if out:

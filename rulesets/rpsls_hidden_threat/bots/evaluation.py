@@ -1,6 +1,7 @@
 """How good a board is for the side that has just moved, as its chance of winning."""
 
 import math
+import tomllib
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from rpsls._engine.source import read_source
+from rpsls import Source
 from rpsls_hidden_threat.bots import board as b
 from rpsls_hidden_threat.bots import features
 from rpsls_hidden_threat.bots.board import Board
@@ -43,7 +44,8 @@ def _mechanics(variant: Variant) -> object:
 def _networks() -> dict[object, _Network]:
     networks = {}
     for path in Path(__file__).parent.glob("*.npz"):
-        variant = read_variant(read_source(path.parent.parent / f"{path.stem}.toml"))
+        ruleset = path.parent.parent / f"{path.stem}.toml"
+        variant = read_variant(Source(tomllib.loads(ruleset.read_text("utf-8"))))
         with np.load(path, allow_pickle=False) as stored:
             networks[_mechanics(variant)] = [stored[k].astype(np.float32) for k in stored.files]
     return networks

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from rpsls._engine.report import Report
 from rpsls._engine.text import counted, figure, listed
-from rpsls.gestures.balance.analysis import Balance, win_and_loss_counts
+from rpsls.gestures.balance.analysis import Balance, balance_of, win_and_loss_counts
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.ruleset import Ruleset
 
@@ -12,7 +13,20 @@ _MOST_TOLD_IN_FULL = 15
 _EXAMPLES = 5
 
 
-def findings(rules: Ruleset, balance: Balance) -> Iterator[str]:
+def report(rules: Ruleset) -> Report:
+    balance = balance_of(rules)
+    shares = zip(rules.gestures, balance.mix, strict=True)
+    return Report(
+        rules.name,
+        balanced=balance.even,
+        tie_chance=float(balance.tie_chance),
+        best_mix={gesture.name: float(share) for gesture, share in shares},
+        never_play=tuple(gesture.name for gesture in balance.useless),
+        lines=tuple(_lines(rules, balance)),
+    )
+
+
+def _lines(rules: Ruleset, balance: Balance) -> Iterator[str]:
     gestures = rules.gestures
     in_full = len(gestures) <= _MOST_TOLD_IN_FULL
     for gesture in gestures if in_full else gestures[:_EXAMPLES]:

@@ -1,6 +1,7 @@
 """Turning a ruleset's table into a Ruleset, or into all that is wrong with it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import combinations, islice
 from typing import Any
 
@@ -138,7 +139,7 @@ class _Reader:
         elif pair[::-1] in self._rules:
             problem = (
                 f"{winner} and {loser} are decided both ways: here {winner} wins, and"
-                f"{self._problems.mention(*self._places[pair[::-1]])} {loser} does. "
+                f"{self._problems._mention(*self._places[pair[::-1]])} {loser} does. "
                 "Remove one rule."
             )
         elif self._beats(loser, winner):
@@ -149,7 +150,7 @@ class _Reader:
         elif earlier.points and rule.points and earlier.points != rule.points:
             problem = (
                 f"{winner} against {loser} has other points"
-                f"{self._problems.mention(*self._places[pair])}. Keep one rule."
+                f"{self._problems._mention(*self._places[pair])}. Keep one rule."
             )
         else:
             self._beaten[winner.position] |= 1 << loser.position
@@ -173,7 +174,7 @@ class _Reader:
                 where = self._places.get((winner.position, loser.position), ("cycle",))
                 self._problems.add(
                     f"{a} and {b} cannot tie, because {winner} beats {loser}"
-                    f"{self._problems.mention(*where)}. Remove the tie or the win.",
+                    f"{self._problems._mention(*where)}. Remove the tie or the win.",
                     *place,
                 )
             self._ties.append((a, b))
@@ -216,7 +217,7 @@ class _Reader:
         if not isinstance(promised, bool):
             self._problems.add("balanced is true or false, without quotes.", "balanced")
         # With a pair in doubt the counts are too, and a cycle is balanced by construction.
-        elif promised and not self._problems.found and "cycle" not in self._table:
+        elif promised and not self._problems and "cycle" not in self._table:
             losses = [0] * len(self._gestures)
             for _, loser in self._rules:
                 losses[loser] += 1
@@ -241,7 +242,7 @@ class _Reader:
         ]
         if self._ties:
             table["ties"] = [[a.name, b.name] for a, b in self._ties]
-        return Source(table, self._source.file)
+        return replace(self._source, table=table, _text="")
 
 
 def _with_keys_mended(table: Mapping[str, Any]) -> dict[str, Any]:

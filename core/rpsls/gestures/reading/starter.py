@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 
 from rpsls._engine.errors import WrongCall
-from rpsls._engine.source import MOST_MEGABYTES, Problems, Source
+from rpsls._engine.source import Problems, Source
 from rpsls._engine.text import capitalised, one_line
+from rpsls._plugins.ruleset_files import MOST_MEGABYTES
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.reading.gesture_list import GestureList
 from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence
@@ -50,8 +51,8 @@ ties = [{}]
 def starter(title: str, names: Sequence[str]) -> str:
     problems = Problems(Source({}))
     gesture_list = GestureList(list(names), problems)
-    if problems.found:
-        raise WrongCall("\n".join(problem.message for problem in problems.found))
+    if problems._found:
+        raise WrongCall("\n".join(problem.message for problem in problems._found))
     gestures, half = gesture_list.gestures, len(names) // 2
     if len(names) % 2 and len(names) > _MOST_SPELT_OUT:
         rules = _CYCLE

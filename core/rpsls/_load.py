@@ -1,0 +1,30 @@
+"""``rpsls.load``, typed so that a checker knows what each built-in name gives."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from rpsls._plugins.catalogue import Loadable, installed
+
+if TYPE_CHECKING:
+    from rpsls.gestures.ruleset import Ruleset
+    from rpsls.gestures.view import GestureView
+
+    _GestureGame = Literal[
+        "rpsls", "classic", "well", "glico", "mushi-ken",
+        "rps-7", "rps-9", "rps-11", "rps-15", "rps-25", "rps-101",
+    ]  # fmt: skip
+
+    # A program may cast what load gives to Ruleset. In a union with this class, a checker does not
+    # call that cast redundant, and still finds a misspelt attribute of the rules or of a view.
+    class _AnyRuleset(Any):  # type: ignore[misc]
+        def view(self, state: Any, seat: int | None) -> GestureView: ...
+
+
+@overload
+def load(game: _GestureGame) -> Ruleset | _AnyRuleset: ...
+@overload
+def load(game: Loadable) -> Any: ...
+def load(game: Loadable) -> Any:
+    """The game with this name in the catalogue, in the file at this path, or in this dict."""
+    return installed().load(game)

@@ -1,0 +1,45 @@
+"""What the bot formats that know gestures by number are told. The arena's one use of a family."""
+
+from typing import Any
+
+from rpsls._engine.game import AnyGame, Length
+from rpsls._engine.text import fold
+from rpsls.gestures.ruleset import Ruleset
+from rpsls.gestures.view import GestureView
+
+# What each gesture beats, in the order in which the other formats number them.
+_STANDARD = {
+    "rock": {"scissors", "lizard"},
+    "paper": {"rock", "spock"},
+    "scissors": {"paper", "lizard"},
+    "spock": {"rock", "scissors"},
+    "lizard": {"paper", "spock"},
+}
+
+
+def gesture_setup(game: AnyGame) -> dict[str, Any]:
+    names = [fold(gesture) for gesture in game.gestures] if isinstance(game, Ruleset) else None
+    return {"gestures": names, "standard": _standard_order(game)}
+
+
+def rounds_since(view: object, seen: int) -> list[tuple[int, int]] | None:
+    """The positions of this seat's gesture and the other's; None for another family's view."""
+    if not isinstance(view, GestureView):
+        return None
+    mine, theirs = view._rounds.logs[view.seat], view._rounds.logs[1 - view.seat]
+    return [(mine[n].position, theirs[n].position) for n in range(seen, view.played)]
+
+
+def seat_and_length(view: object) -> tuple[int, Length]:
+    if isinstance(view, GestureView):
+        return view.seat, Length(view.best_of, view.rounds)
+    return 0, Length()
+
+
+def _standard_order(game: AnyGame) -> tuple[str, ...] | None:
+    """The gestures as other formats number them, if they win and lose as those formats assume."""
+    if not isinstance(game, Ruleset) or len(game.gestures) not in (3, 5):
+        return None
+    names = tuple(_STANDARD)[: len(game.gestures)]
+    beats = {fold(gesture): set(map(fold, game.beats(gesture))) for gesture in game.gestures}
+    return names if beats == {name: _STANDARD[name] & set(names) for name in names} else None
