@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["rpsls", "rpsls_hidden_threat", "rpsls_
     import rpsls_hidden_threat.reader  # noqa: F401
     from rpsls._engine.record import parse_record
     from rpsls.arena.replies import read_reply
-    from rpsls_display.diagram import diagram
+    from rpsls.gestures.presenting.diagram import diagram
     from rpsls_display.narration import narrate
     from rpsls_web.messages import parse
 

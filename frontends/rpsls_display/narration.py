@@ -7,10 +7,10 @@ from rpsls._engine.record import Record
 from rpsls._engine.replay import opening, replay, restore
 from rpsls._engine.text import one_line
 from rpsls._plugins.catalogue import FILE_MARK
-from rpsls_display import rounds, tells
-from rpsls_display.cards import story
+from rpsls.gestures.presenting import rounds, tells
 from rpsls_display.wording import Cast, outcome_line
 from rpsls_hidden_threat.game import HiddenThreat
+from rpsls_hidden_threat.presenting import sentences as story
 
 
 def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tkinter.ttk import Frame
 
 from rpsls import Sitting
-from rpsls_display.waiting import PAUSE_BETWEEN_MOVES_SECONDS
+from rpsls.present.background import PAUSE_BETWEEN_MOVES_SECONDS
 from rpsls_display.wording import Cast, rules_title
 from rpsls_tk.dialogs import Dialog, TextDialog
 from rpsls_tk.theme import Theme

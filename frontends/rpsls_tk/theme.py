@@ -10,7 +10,7 @@ from typing import NamedTuple
 import resvg_py
 import ttkbootstrap as ttk
 
-from rpsls_display.lamps import COLOURS
+from rpsls.present.lamps import COLOURS
 
 _CACHED_PIXELS = 12_000_000
 

@@ -11,7 +11,8 @@ import ttkbootstrap as ttk
 
 from rpsls import Gesture, RpslsError, RulesetError, Sitting
 from rpsls._engine.text import one_line
-from rpsls_display import hands, wording
+from rpsls.gestures.presenting import art as hands
+from rpsls_display import wording
 from rpsls_tk.cards.screen import CardScreen
 from rpsls_tk.dialogs import Dialog, TextDialog
 from rpsls_tk.gestures.screen import GestureScreen

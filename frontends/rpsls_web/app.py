@@ -20,8 +20,10 @@ from starlette.websockets import WebSocket
 
 from rpsls import Gesture, RpslsError, Ruleset
 from rpsls._engine.game import AnyGame
-from rpsls_display import diagram, hands, wording
-from rpsls_display.combinations import rule_lines, strengths
+from rpsls.gestures.presenting import art as hands
+from rpsls.gestures.presenting import diagram
+from rpsls.gestures.presenting.rules import rule_lines, strengths
+from rpsls_display import wording
 from rpsls_web.connection import Connection, turn_away
 from rpsls_web.lobby import Lobby
 from rpsls_web.room import Room

@@ -7,7 +7,7 @@ from typing import Any
 
 from rpsls import RpslsError, Sitting
 from rpsls._sitting.sitting import BotTurn
-from rpsls_display.waiting import PAUSE_BETWEEN_MOVES_SECONDS, in_background
+from rpsls.present.background import PAUSE_BETWEEN_MOVES_SECONDS, in_background
 from rpsls_display.wording import unexpected
 
 

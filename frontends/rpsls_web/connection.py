@@ -11,7 +11,7 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rpsls import RpslsError
-from rpsls_display.waiting import in_background
+from rpsls.present.background import in_background
 from rpsls_web.computer import reported
 from rpsls_web.messages import Nonsense, parse
 from rpsls_web.room import Room

@@ -16,7 +16,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import pyspiel
 
 import rpsls
-from rpsls_display import svg
+from rpsls.present import svg
 from tests.benchmarks.measure import (
     in_fresh_process,
     interleaved,

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import rpsls
-from rpsls_display.tells import section
+from rpsls.gestures.presenting.tells import section
 from tests.support.command import play, run
 
 

@@ -35,7 +35,7 @@ def lit(window, *, enemy):
 
 
 def click_through(window, move):
-    from rpsls_display.cards.story import advice
+    from rpsls_hidden_threat.presenting.sentences import advice
 
     match = window.sitting.match
     view, label = match.view(0), str(move.card or move.action).lower()

@@ -17,8 +17,8 @@ from rpsls_cli.output import note, say
 @click.option("--all", "every", is_flag=True, help="One rule a line, however many there are.")
 def rules(game: str, svg: Path | None, every: bool) -> None:
     """Show the rules of GAME, in words or as a diagram."""
-    from rpsls_display.combinations import is_large, rule_lines
-    from rpsls_display.diagram import diagram
+    from rpsls.gestures.presenting.diagram import diagram
+    from rpsls.gestures.presenting.rules import is_large, rule_lines
 
     loaded = catalogue().load(game)
     if svg is None:

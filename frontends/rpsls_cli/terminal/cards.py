@@ -10,12 +10,12 @@ from rpsls._engine.text import listed
 from rpsls_cli.output import Span, console, say, symbol
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.screen import Command, Screen
-from rpsls_display.cards import story
 from rpsls_display.wording import outcome_line
 from rpsls_hidden_threat.grid import Spot
 from rpsls_hidden_threat.moves import Action
 from rpsls_hidden_threat.notation import EXAMPLES
 from rpsls_hidden_threat.pieces import Card
+from rpsls_hidden_threat.presenting import sentences as story
 from rpsls_hidden_threat.view import CardView, SideView
 
 _NARROW_CELL, _WIDE_CELL = 8, 10

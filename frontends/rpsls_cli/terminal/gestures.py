@@ -2,11 +2,11 @@
 
 from rpsls import AmbiguousMove, Gesture, IllegalMove, Ruleset, Sitting
 from rpsls._engine.text import listed
+from rpsls.gestures.presenting import rounds
+from rpsls.gestures.presenting.rules import is_large, strengths
 from rpsls_cli.output import Span, say, symbol
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.screen import Command, Screen
-from rpsls_display import rounds
-from rpsls_display.combinations import is_large, strengths
 
 _STYLES = {"win": "bold green", "lose": "bold red", "tie": "bold yellow"}
 
@@ -97,7 +97,7 @@ class GestureScreen(Screen):
         return [gesture.name for gesture in self._rules._lexicon.starting(typed)]
 
     def _show_tells(self, topic: str) -> None:
-        from rpsls_display import tells
+        from rpsls.gestures.presenting import tells
 
         for section in tells.sections(self.match, self._people):
             heading, *lines = tells.text_lines(section, symbol("█", "#"))

@@ -7,8 +7,9 @@ from tkinter.ttk import Frame
 
 import ttkbootstrap as ttk
 
-from rpsls_display.cards import art, story
 from rpsls_hidden_threat.pieces import Variant
+from rpsls_hidden_threat.presenting import art
+from rpsls_hidden_threat.presenting import sentences as story
 from rpsls_hidden_threat.view import CardView, SideView, describe_spot
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page

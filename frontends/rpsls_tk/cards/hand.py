@@ -7,8 +7,8 @@ from tkinter.ttk import Frame
 
 import ttkbootstrap as ttk
 
-from rpsls_display.cards import art
-from rpsls_display.cards.picks import Pick
+from rpsls_hidden_threat.presenting import art
+from rpsls_hidden_threat.presenting.choices import Pick
 from rpsls_tk.theme import Theme
 
 _CARD_WIDTH = 72

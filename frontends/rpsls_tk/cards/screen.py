@@ -7,10 +7,10 @@ from functools import partial
 import ttkbootstrap as ttk
 
 from rpsls import IllegalMove, Sitting
-from rpsls_display.cards import story
-from rpsls_display.cards.picks import HOW_TO_PICK, WHICH_PEG, Pick, picks
 from rpsls_display.wording import outcome_line
 from rpsls_hidden_threat.moves import Action, Move
+from rpsls_hidden_threat.presenting import sentences as story
+from rpsls_hidden_threat.presenting.choices import HOW_TO_PICK, WHICH_PEG, Pick, picks
 from rpsls_hidden_threat.view import CardView
 from rpsls_tk.cards.fleet import Fleet
 from rpsls_tk.cards.hand import Hand

@@ -6,7 +6,7 @@ from tkinter.ttk import Frame
 
 import ttkbootstrap as ttk
 
-from rpsls_display import lamps
+from rpsls.present import lamps
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import wrapping
 

@@ -6,8 +6,9 @@ from itertools import islice
 import ttkbootstrap as ttk
 
 from rpsls import Ruleset
-from rpsls_display import diagram, svg
-from rpsls_display.combinations import is_large
+from rpsls.gestures.presenting import diagram
+from rpsls.gestures.presenting.rules import is_large
+from rpsls.present import svg
 from rpsls_tk.dialogs import Dialog
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page

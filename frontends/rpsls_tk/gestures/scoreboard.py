@@ -5,8 +5,9 @@ from tkinter.ttk import Frame
 
 import ttkbootstrap as ttk
 
+from rpsls.gestures.presenting import rounds
 from rpsls.gestures.view import GestureView
-from rpsls_display import lamps, rounds
+from rpsls.present import lamps
 from rpsls_display.wording import Cast
 from rpsls_tk.theme import Theme
 

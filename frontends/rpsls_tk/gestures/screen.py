@@ -6,8 +6,9 @@ from collections.abc import Callable
 import ttkbootstrap as ttk
 
 from rpsls import Sitting
-from rpsls_display import hands, rounds, tells
-from rpsls_display.combinations import is_large
+from rpsls.gestures.presenting import art as hands
+from rpsls.gestures.presenting import rounds, tells
+from rpsls.gestures.presenting.rules import is_large
 from rpsls_tk.dialogs import Dialog
 from rpsls_tk.gestures.booth import Booth
 from rpsls_tk.gestures.combinations import Combinations

@@ -3,7 +3,7 @@
 import tkinter as tk
 from collections.abc import Sequence
 
-from rpsls_display import tells
+from rpsls.gestures.presenting import tells
 from rpsls_tk.dialogs import Dialog
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page

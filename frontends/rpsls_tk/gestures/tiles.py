@@ -8,8 +8,8 @@ from tkinter.ttk import Frame
 import ttkbootstrap as ttk
 
 from rpsls import Gesture, Ruleset
-from rpsls_display import hands
-from rpsls_display.combinations import strengths
+from rpsls.gestures.presenting import art as hands
+from rpsls.gestures.presenting.rules import strengths
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import enable
 

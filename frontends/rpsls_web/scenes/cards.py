@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from rpsls import RpslsError
-from rpsls_display.cards import art, story
-from rpsls_display.cards.picks import HOW_TO_PICK, WHICH_PEG, picks
 from rpsls_hidden_threat.game import HiddenThreat
+from rpsls_hidden_threat.presenting import art
+from rpsls_hidden_threat.presenting import sentences as story
+from rpsls_hidden_threat.presenting.choices import HOW_TO_PICK, WHICH_PEG, picks
 from rpsls_hidden_threat.view import CardView, SideView, describe_spot
 from rpsls_web.room import Room
 from rpsls_web.scenes.scene import Json, Scene, Sight

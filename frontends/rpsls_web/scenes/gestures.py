@@ -5,8 +5,9 @@ from collections.abc import Callable
 from rpsls import RpslsError, Ruleset
 from rpsls._engine.text import fold, without_accents
 from rpsls.gestures.lexicon import spellings
-from rpsls_display import hands, rounds, tells
-from rpsls_display.combinations import is_large
+from rpsls.gestures.presenting import art as hands
+from rpsls.gestures.presenting import rounds, tells
+from rpsls.gestures.presenting.rules import is_large
 from rpsls_web.room import Room
 from rpsls_web.scenes.scene import Json, Scene, Sight
 

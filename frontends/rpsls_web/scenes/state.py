@@ -3,7 +3,7 @@
 from hashlib import blake2s
 
 from rpsls._engine.text import counted
-from rpsls_display import lamps
+from rpsls.present import lamps
 from rpsls_display.wording import Cast, outcome_line, rules_title
 from rpsls_web.room import Room
 from rpsls_web.scenes.cards import CardScene

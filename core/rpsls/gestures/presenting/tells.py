@@ -7,7 +7,7 @@ from rpsls import Gesture, Match
 from rpsls._engine.text import counted
 from rpsls.gestures.tells import Tell, find_tells
 from rpsls.gestures.view import GestureView
-from rpsls_display import svg
+from rpsls.present import svg
 
 TITLE = "Your tells"
 _OCCASIONS = {

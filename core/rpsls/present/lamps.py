@@ -1,6 +1,6 @@
 """The lamps. Each lit one has its own mark, so that none is told by colour alone."""
 
-from rpsls_display import svg
+from rpsls.present import svg
 
 LAMPS = ("chosen", "win", "lose", "tie")
 ROOM_LAMPS = ("here", *LAMPS)

@@ -2,8 +2,8 @@
 
 from rpsls import Gesture
 from rpsls._engine.text import fold
-from rpsls_display import svg
-from rpsls_display.svg import INK
+from rpsls.present import svg
+from rpsls.present.svg import INK
 
 SIZE = 120
 _SKIN = "#ffcf6b"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rpsls._engine.text import capitalised
-from rpsls_display.cards import art
 from rpsls_hidden_threat.moves import Action, Move
 from rpsls_hidden_threat.pieces import Card, Kind
+from rpsls_hidden_threat.presenting import art
 from rpsls_hidden_threat.rulebook import card_text
 from rpsls_hidden_threat.view import CardView
 

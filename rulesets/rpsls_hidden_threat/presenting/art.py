@@ -1,6 +1,6 @@
 """The cards, drawn."""
 
-from rpsls_display import svg
+from rpsls.present import svg
 from rpsls_hidden_threat.grid import Spot
 from rpsls_hidden_threat.pieces import Card, Kind, Power, Ship
 

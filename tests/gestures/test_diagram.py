@@ -6,8 +6,8 @@ import resvg_py
 from PIL import Image
 
 import rpsls
-from rpsls_display import hands
-from rpsls_display.diagram import LIGHT, diagram
+from rpsls.gestures.presenting import art as hands
+from rpsls.gestures.presenting.diagram import LIGHT, diagram
 from tests.support import form
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from rpsls import Gesture, Ruleset
 from rpsls._engine.text import figure
-from rpsls_display import hands, svg
+from rpsls.gestures.presenting import art as hands
+from rpsls.present import svg
 
 _MOST_ON_A_CIRCLE = 8
 _HEADER = 64

@@ -1,0 +1,1 @@
+"""How a gesture game is shown."""

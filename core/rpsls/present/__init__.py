@@ -1,0 +1,1 @@
+"""What a family shows, and a frontend draws."""

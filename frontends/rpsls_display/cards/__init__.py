@@ -1,1 +1,0 @@
-"""The card table's words, pictures and choices, for every frontend."""
