@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from tests.support.command import ROOT, play, run
+from tests.support.command import ROOT, play, run, terminal
 from tests.support.needs import need
 
 
@@ -77,3 +77,17 @@ def test_the_nim_plugin_is_checked_played_replayed_and_entered_in_a_tournament(f
     arguments = ["bouton", "timid.py", "--game", "nim", "--repeats", 4, "--json"]
     results = json.loads(run("tournament", *arguments, **site).stdout)
     assert (results["pairs"][0]["mean"], results["faults"]) == (1, [])
+
+
+def test_goofspiel_and_the_textual_frontend_install_and_play_together(folder):
+    examples = [ROOT / "docs/examples" / name for name in ("goofspiel", "textual")]
+    pip("install", "--target", folder / "site", *examples)
+    site = {"PYTHONPATH": str(folder / "site")}
+    assert "goofspiel (Goofspiel) is sound" in run("check", "goofspiel", **site).stdout
+    played = play("goofspiel", "--rounds", 2, "--seed", 1, typed="hint\n9\n8\n", **site).stdout
+    assert all(words in played for words in ("The matcher says", "Player: Bid 8", "the match"))
+    with terminal("play", "goofspiel", "--frontend", "textual", **site) as child:
+        child.expect("Next prize")
+        child.sendcontrol("q")
+        child.read()
+        assert child.wait() == 0

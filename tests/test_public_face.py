@@ -5,6 +5,7 @@ import inspect
 import click
 
 import rpsls
+import rpsls.present
 import rpsls.testing
 import rpsls_web
 from rpsls._plugins.hooks import Hooks
@@ -13,6 +14,7 @@ from tests.support.command import SAMPLES
 
 SNAPSHOT = SAMPLES / "public-face.txt"
 PUBLIC_ROUTES = ("/", "/rooms", "/rooms/{code}/record.json")
+MODULES = (rpsls, rpsls.present, rpsls.present.svg, rpsls.present.text, rpsls.testing, rpsls_web)
 HANDED = {
     *("Bot", "BotTurn", "Game", "Gesture", "GestureView", "Ruleset", "Source", "Verdict"),
     *("Fault", "Pair", "Results", "Standing", "Screen", "Perspective", "hookimpl"),
@@ -47,14 +49,16 @@ def member_lines(name, kind):
         value = getattr(kind, key, None)
         yield from (
             callable_lines(f"{name}.{key}", value)
-            if inspect.isroutine(value)
+            if inspect.isroutine(value) and callable(value)
             else [f"{name}.{key}"]
         )
 
 
 def library_lines():
-    for module in (rpsls, rpsls.testing, rpsls_web):
+    for module in MODULES:
         for key in module.__all__:
+            if inspect.ismodule(getattr(module, key)):
+                continue
             value, name = getattr(module, key), f"{module.__name__}.{key}"
             # Users are handed these, and never make them.
             handed = key in HANDED
@@ -114,3 +118,4 @@ def test_the_public_face_is_its_snapshot():
 
 def test_the_public_face_stays_small():
     assert len(rpsls.__all__) <= 40
+    assert len(rpsls.present.__all__) <= 20

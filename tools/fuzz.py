@@ -17,9 +17,9 @@ with atheris.instrument_imports(include=["rpsls", "rpsls_hidden_threat", "rpsls_
     import rpsls_hidden_threat.game
     import rpsls_hidden_threat.reader  # noqa: F401
     from rpsls._engine.record import parse_record
+    from rpsls._sitting.narration import narrate
     from rpsls.arena.replies import read_reply
     from rpsls.gestures.presenting.diagram import diagram
-    from rpsls_display.narration import narrate
     from rpsls_web.messages import parse
 
 ROOT = Path(__file__).parents[1]

@@ -16,7 +16,10 @@ from rpsls._engine.source import Problems, Source
 from rpsls._load import load
 from rpsls._plugins.catalogue import Catalogue, bot
 from rpsls._plugins.hooks import BotSpec, Family, Frontend, Option, hookimpl
-from rpsls._sitting.sitting import BotTurn, Sitting
+from rpsls._sitting.bot_turn import BotTurn
+from rpsls._sitting.screen import Screen
+from rpsls._sitting.sitting import Sitting
+from rpsls._version import __version__ as __version__
 from rpsls.arena.tournament import tournament
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.ruleset import Ruleset, Verdict
@@ -33,8 +36,6 @@ else:
 
         return getattr(results, name)
 
-
-__version__ = "1.0.0"
 
 __all__ = [
     "AmbiguousMove",
@@ -63,6 +64,7 @@ __all__ = [
     "RpslsError",
     "Ruleset",
     "RulesetError",
+    "Screen",
     "Sitting",
     "Source",
     "Standing",

@@ -8,21 +8,16 @@ from rpsls._plugins.catalogue import Loadable, installed
 
 if TYPE_CHECKING:
     from rpsls.gestures.ruleset import Ruleset
-    from rpsls.gestures.view import GestureView
 
     _GestureGame = Literal[
         "rpsls", "classic", "well", "glico", "mushi-ken",
         "rps-7", "rps-9", "rps-11", "rps-15", "rps-25", "rps-101",
     ]  # fmt: skip
 
-    # A program may cast what load gives to Ruleset. In a union with this class, a checker does not
-    # call that cast redundant, and still finds a misspelt attribute of the rules or of a view.
-    class _AnyRuleset(Any):  # type: ignore[misc]
-        def view(self, state: Any, seat: int | None) -> GestureView: ...
 
-
+# With Any in the union, a program's cast to Ruleset is not reported as redundant.
 @overload
-def load(game: _GestureGame) -> Ruleset | _AnyRuleset: ...
+def load(game: _GestureGame) -> Ruleset | Any: ...
 @overload
 def load(game: Loadable) -> Any: ...
 def load(game: Loadable) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 from rpsls._checks.bots import broken_promise
 from rpsls._checks.check import check
 from rpsls._checks.games import broken_promises
+from rpsls._checks.scenes import broken_scene_promise
 from rpsls._engine.errors import RecordError, RulesetError, WrongCall
 from rpsls._engine.game import AnyGame, Bot
 from rpsls._engine.match import Match
@@ -41,13 +42,14 @@ def assert_sound(
 
 
 def check_game(game: Loadable | AnyGame, *, catalogue: Catalogue | None = None) -> None:
-    """Play the game at random, and fail with each promise of the Game protocol that it breaks."""
+    """Play the game at random, and fail with each promise that it or its presenter breaks."""
     __tracebackhide__ = True
     try:
         game, catalogue = with_catalogue(game, catalogue)
     except RulesetError as error:
         raise AssertionError(str(error)) from None
-    if broken := broken_promises(game, matches=_MATCHES, most_moves=_MOST_MOVES, must_end=True):
+    broken = broken_promises(game, matches=_MATCHES, most_moves=_MOST_MOVES, must_end=True)
+    if broken := broken or list(filter(None, [broken_scene_promise(game, catalogue)])):
         raise AssertionError(
             "\n".join([f"{game.source.name} breaks a promise.", *map(str, broken)])
         )

@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 import rpsls
-from rpsls._engine.errors import WrongCall
 from rpsls_cli import output
 from rpsls_cli.commands.check import check
 from rpsls_cli.commands.listing import list_command
@@ -38,7 +37,7 @@ class _Command(click.Group):
             return result
         except rpsls.RpslsError as error:
             output.note(f"Error: {error}")
-            context.exit(2 if isinstance(error, WrongCall) else 1)
+            context.exit(2 if isinstance(error, ValueError) else 1)
         except KeyboardInterrupt:
             output.note("Interrupted.")
             context.exit(_INTERRUPTED)

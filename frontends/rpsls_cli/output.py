@@ -7,13 +7,15 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
-from rpsls._engine.text import printable
+from rpsls.present.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 #: Plain text, or text and its style.
 Span = str | tuple[str, str]
+
+_IN_ASCII = str.maketrans("●○░█│─┌┬┐├┼┤└┴┘×’", "Xo:#|-+++++++++x'")
 
 
 def prepare_streams() -> None:
@@ -49,7 +51,8 @@ def warn(message: str) -> None:
 
 
 def symbol(fancy: str, plain: str = "") -> str:
-    """The fancy text at a terminal that can show it."""
+    """The fancy text at a terminal that can show it; else the plain, or the nearest in ASCII."""
+    plain = plain or fancy.translate(_IN_ASCII)
     try:
         fancy.encode(sys.stdout.encoding)
     except UnicodeEncodeError:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import ttkbootstrap as ttk
 
+from rpsls.present import Cell
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page
 
@@ -38,12 +39,15 @@ class Dialog(ttk.Toplevel):
 
 
 class TextDialog(Dialog):
-    def __init__(self, parent: tk.Tk, theme: Theme, title: str, lines: Iterable[str]) -> None:
+    def __init__(
+        self, parent: tk.Tk, theme: Theme, title: str, content: Iterable[str | Cell]
+    ) -> None:
         super().__init__(parent, theme, title)
-        rows = "\n".join(lines).split("\n")
+        cells = [each if isinstance(each, Cell) else Cell(each) for each in content]
+        rows = "\n".join(cell.label + "\n\n" * bool(cell.picture) for cell in cells).split("\n")
         width = min(72, max(34, *(len(row) + 2 for row in rows)))
         height = min(24, sum(len(row) // width + 1 for row in rows) + 1)
         page = Page(self.body, theme, width, height)
-        page.write(rows)
+        page.write_cells(cells)
         page.pack(fill="both", expand=True)
         self.present(page.text)

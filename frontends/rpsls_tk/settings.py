@@ -4,16 +4,16 @@ import tkinter as tk
 from collections.abc import Callable, Sequence
 from tkinter import filedialog
 from tkinter.ttk import Frame
+from typing import Any
 
 import ttkbootstrap as ttk
 
-from rpsls import RpslsError, Sitting
-from rpsls._engine.game import AnyGame, Length, PlayedInRounds
-from rpsls._engine.text import one_line
-from rpsls._sitting.sitting import HUMAN
-from rpsls_display.wording import USUAL_LENGTHS, length_label, opponents
+from rpsls import Game, Length, RpslsError, Sitting
+from rpsls.present.text import one_line
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import quiet_button, wrapping
+
+AnyGame = Game[Any, Any, Any]
 
 
 class Settings(Frame):
@@ -25,8 +25,7 @@ class Settings(Frame):
         self._sitting = sitting
         self._changed = changed
         self._games = sitting.catalogue.games()
-        self._lengths = list(USUAL_LENGTHS)
-        self._opponents: dict[str, str] = {}
+        self._lengths: dict[Length, str] = {}
         self._game = self._menu(0, "Game", 27)
         opener = quiet_button(self, "Open ruleset", self.open_ruleset)
         opener.grid(row=1, column=1, sticky="ns", padx=(0, theme.px(18)))
@@ -38,20 +37,18 @@ class Settings(Frame):
 
     def draw(self) -> None:
         match, against = self._sitting.match, self._sitting.against
-        game, length = match.game, match._length
+        game, length = match.game, match.length
         if all(known.source != game.source for known in self._games):
             self._games.append(game)
-        if length not in self._lengths:
-            self._lengths.append(length)
-        self._opponents = opponents(self._sitting)
+        self._lengths = self._sitting.presenter.lengths(*self._lengths, length)
+        opponents = self._sitting.opponents()
         sources = [known.source for known in self._games]
         _fill(self._game, [source.title for source in sources], sources.index(game.source))
-        _fill(self._opponent, list(self._opponents), list(self._opponents).index(against))
-        labels = [length_label(game, each) for each in self._lengths]
-        _fill(self._length, labels, self._lengths.index(length))
-        if not isinstance(game, PlayedInRounds):
+        _fill(self._opponent, list(opponents), list(opponents).index(against))
+        _fill(self._length, list(self._lengths.values()), list(self._lengths).index(length))
+        if len(self._lengths) == 1:
             self._length.configure(state="disabled")
-        self._summary.configure(text=one_line(f"{against}: {self._opponents[against]}"))
+        self._summary.configure(text=one_line(f"{against}: {opponents[against]}"))
 
     def open_ruleset(self) -> None:
         kinds = [("Rulesets", "*.toml"), ("All files", "*")]
@@ -78,14 +75,18 @@ class Settings(Frame):
         same = (game.source, self._opponent.get(), self._chosen_length(game)) == (
             match.game.source,
             self._sitting.against,
-            match._length,
+            match.length,
         )
         if not same:
             self._switch(game)
 
     def _chosen_length(self, game: AnyGame) -> Length:
-        index = self._length.current()
-        return self._lengths[index] if index >= 0 and isinstance(game, PlayedInRounds) else Length()
+        length = list(self._lengths)[self._length.current()]
+        return (
+            length
+            if length in self._sitting.catalogue.presenter(game).lengths(length)
+            else Length()
+        )
 
     def _switch(self, game: AnyGame) -> None:
         against = self._opponent.get()
@@ -94,7 +95,7 @@ class Settings(Frame):
         try:
             self._sitting.change(
                 game,
-                against=against if same_family or against == HUMAN else None,
+                against=against if same_family or against == "human" else None,
                 best_of=length.best_of,
                 rounds=length.rounds,
             )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import resvg_py
 import ttkbootstrap as ttk
 
-from rpsls.present.lamps import COLOURS
+from rpsls.present import svg
 
 _CACHED_PIXELS = 12_000_000
 
@@ -26,16 +26,24 @@ class Palette(NamedTuple):
     win: str
     lose: str
     tie: str
+    blue: str
+
+    def inks(self) -> dict[str, str]:
+        """The colour of each of a scene's tones."""
+        named = ("muted", "accent", "win", "lose", "tie", "blue")
+        return {"": self.text, "red": self.lose, "green": self.win} | {
+            tone: getattr(self, tone) for tone in named
+        }
 
 
 PALETTES = {
     "light": Palette(
         "#f3f2f9", "#ffffff", "#d5d2e4", "#221d35", "#676280", "#5a46d6", "#e6e1ff",
-        "#11753f", "#c02d2d", "#8a5a00",
+        "#11753f", "#c02d2d", "#8a5a00", "#1c5fb8",
     ),
     "dark": Palette(
         "#17151f", "#242130", "#433e58", "#efedf8", "#a8a3bf", "#a798ff", "#3a3168",
-        "#5fd695", "#ff8c85", "#f2c255",
+        "#5fd695", "#ff8c85", "#f2c255", "#85b9ff",
     ),
 }  # fmt: skip
 _FONTS = {
@@ -65,11 +73,11 @@ class Theme:
         light, night = PALETTES["light"], PALETTES["dark"]
         theme = ttk.Theme(
             name="rpsls",
-            primary=COLOURS["chosen"],
-            success=COLOURS["win"],
-            info=COLOURS["chosen"],
-            warning=COLOURS["tie"],
-            danger=COLOURS["lose"],
+            primary="#6d5ae6",
+            success="#178a4c",
+            info="#6d5ae6",
+            warning="#b07508",
+            danger="#d43c3c",
             neutral=light.muted,
             light={"background": light.page, "foreground": light.text},
             dark={"background": night.page, "foreground": night.text},
@@ -90,8 +98,13 @@ class Theme:
 
     def show(self, widget: tk.Widget, drawing: str, width: int) -> None:
         """Put a drawing on a widget, and keep it alive for as long as it is there."""
-        image = vars(widget)["_picture"] = self.image(drawing, width)
+        image = vars(widget)["_picture"] = self.image(drawing, width) if drawing else ""
         widget["image"] = image
+
+    def fit(self, widget: tk.Widget, drawing: str, across: int, down: int, step: int = 2) -> None:
+        """Show it as large as fits. Sizes go in steps, so that a drag does not draw them all."""
+        width, height = svg.size(drawing)
+        self.show(widget, drawing, max(int(min(across, down * width / height)) // step * step, 16))
 
     def image(self, drawing: str, width: int) -> tk.PhotoImage:
         """The SVG drawn at this many real pixels wide, so that it is sharp at any scale."""
@@ -109,12 +122,10 @@ class Theme:
 
     def _make_styles(self) -> None:
         style, colours, px = self._root.style, self.colours, self.px
-        inks = {"": colours.text, "Muted": colours.muted, "Win": colours.win}
-        inks |= {"Lose": colours.lose, "Tie": colours.tie, "Accent": colours.accent}
         for surface, paper in (("", colours.page), ("Panel", colours.panel)):
             for size, face in self.fonts.items():
-                for tone, ink in inks.items():
-                    name = f"{surface}{size}{tone}.TLabel"
+                for tone, ink in colours.inks().items():
+                    name = f"{surface}{size}{tone.capitalize()}.TLabel"
                     style.configure(name, background=paper, foreground=ink, font=face)
         style.configure("Panel.TFrame", background=colours.panel)
         self._make_tile_style("Choice.Toolbutton", px(8), colours.panel, colours.edge)

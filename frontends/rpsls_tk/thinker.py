@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import wait
 from typing import Any
 
-from rpsls.present.background import in_background
+from rpsls.present import in_background
 
 _POLL_MS = 15
 # Most bots answer within this, and waiting for them spares the lamps a flicker.

@@ -2,22 +2,22 @@
 
 import sys
 import tkinter as tk
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from types import TracebackType
 
 import darkdetect
 import ttkbootstrap as ttk
 
-from rpsls import Gesture, RpslsError, RulesetError, Sitting
-from rpsls._engine.text import one_line
-from rpsls.gestures.presenting import art as hands
-from rpsls_display import wording
-from rpsls_tk.cards.screen import CardScreen
+from rpsls import RpslsError, RulesetError, Sitting
+from rpsls.present import Cell, Page, about
+from rpsls.present.text import one_line
 from rpsls_tk.dialogs import Dialog, TextDialog
-from rpsls_tk.gestures.screen import GestureScreen
-from rpsls_tk.plain_screen import PlainScreen
-from rpsls_tk.screen import Screen
+from rpsls_tk.layouts.booths import Booths
+from rpsls_tk.layouts.layout import Layout
+from rpsls_tk.layouts.plain import Plain
+from rpsls_tk.layouts.table import Table
+from rpsls_tk.rules_dialog import RulesDialog
 from rpsls_tk.settings import Settings
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import quiet_button, wrapping
@@ -25,7 +25,7 @@ from rpsls_tk.widgets import quiet_button, wrapping
 _SIZE = (1040, 760)
 _LEAST_SIZE = (880, 600)
 _HEARTBEAT_MS = 200
-_SCREENS: dict[str, type[Screen]] = {"gestures": GestureScreen, "hidden-threat": CardScreen}
+_LAYOUTS: dict[str, type[Layout]] = {"booths": Booths, "table": Table, "plain": Plain}
 
 
 class Window:
@@ -36,8 +36,6 @@ class Window:
         self.root = root = ttk.App(title="rpsls", iconphoto=None)
         root.withdraw()
         self._theme = theme = Theme(root, dark=bool(darkdetect.isDark()))
-        self._icon = theme.image(hands.picture(Gesture("Spock")), 128)
-        root.iconphoto(True, self._icon)
         root.report_callback_exception = self._report
         root.protocol("WM_DELETE_WINDOW", self.close)
         self._page = page = ttk.Frame(root, padding=theme.px(16))
@@ -50,7 +48,7 @@ class Window:
         self._footer = self._build_footer()
         self._footer.grid(row=3, sticky="ew", pady=(theme.px(12), 0))
         self._tell_elsewhere, sitting.tell = sitting.tell, self._tell
-        self._screen: Screen | None = None
+        self._layout: Layout | None = None
         self._show_match()
         self._bind_keys()
         room = (root.winfo_screenwidth(), root.winfo_screenheight() - theme.px(70))
@@ -120,40 +118,41 @@ class Window:
         root.bind_class("TButton", "<space>", "ttk::button::activate %W")
 
     def _key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
-        if self._screen and isinstance(event.widget, tk.Misc):
-            self._screen.key_pressed(event)
+        if self._layout and isinstance(event.widget, tk.Misc):
+            self._layout.key_pressed(event)
 
     def _key_released(self, event: "tk.Event[tk.Misc]") -> None:
-        if self._screen:
-            self._screen.key_released(event)
+        if self._layout:
+            self._layout.key_released(event)
 
     def _show_match(self) -> None:
-        game = self._sitting.match.game
-        if self._screen:
-            self._screen.destroy()
+        game, presenter = self._sitting.match.game, self._sitting.presenter
+        self._icon = self._theme.image(presenter.picture(), 128)
+        self.root.iconphoto(True, self._icon)
+        if self._layout:
+            self._layout.destroy()
         for dialog in self._dialogs.values():
             dialog.destroy()
         self._dialogs.clear()
-        kind = _SCREENS.get(game.source.family, PlainScreen)
-        self._screen = screen = kind(self._page, self._theme, self._sitting, self._reset)
-        screen.grid(row=2, sticky="nsew")
+        kind = _LAYOUTS[self._sitting.screen.scene().layout]
+        self._layout = layout = kind(self._page, self._theme, self._sitting, self._reset)
+        layout.grid(row=2, sticky="nsew")
         # Tab follows the stacking order.
         self._footer.lift()
         self.root.title(game.source.title)
         self._title.configure(text=game.source.title)
-        self._rules_button.configure(text=screen.rules_title)
-        self._offer_pages(screen)
+        self._rules_button.configure(text=presenter.rules_title)
+        self._offer_pages()
         self._tell("")
         self._settings.draw()
-        screen.advance()
-        screen.take_focus()
+        layout.advance()
+        layout.take_focus()
 
-    def _offer_pages(self, screen: Screen) -> None:
+    def _offer_pages(self) -> None:
         for old in self._extras.winfo_children():
             old.destroy()
-        for title, make in screen.extra_pages().items():
-            opening = partial(self._open, title, partial(make, self.root))
-            quiet_button(self._extras, title, opening).pack(side="left")
+        for page in self._sitting.presenter.pages:
+            quiet_button(self._extras, page.title, partial(self._show_page, page)).pack(side="left")
 
     def _reset(self) -> None:
         self._sitting.rematch()
@@ -161,20 +160,28 @@ class Window:
 
     def _relight(self) -> None:
         self._theme.use(self._dark.get())
-        if self._screen:
-            self._screen.draw()
+        if self._layout:
+            self._layout.draw()
 
     def _show_rules(self) -> None:
-        if screen := self._screen:
-            self._open(screen.rules_title, lambda: screen.show_rules(self.root))
+        presenter = self._sitting.presenter
+        if presenter.diagram():
+            self._open(
+                presenter.rules_title, lambda: RulesDialog(self.root, self._theme, presenter)
+            )
+        else:
+            self._show_text(presenter.rules_title, presenter.rules())
 
     def _show_story(self) -> None:
-        self._show_text("Background", [wording.background(self._sitting.match.game)])
+        self._show_text("Background", [self._sitting.presenter.background()])
 
     def _show_about(self) -> None:
-        self._show_text("About", wording.about_lines())
+        self._show_text("About", about())
 
-    def _show_text(self, title: str, lines: list[str]) -> None:
+    def _show_page(self, page: Page) -> None:
+        self._show_text(page.title, self._sitting.screen.page(page.word)())
+
+    def _show_text(self, title: str, lines: Iterable[str | Cell]) -> None:
         self._open(title, lambda: TextDialog(self.root, self._theme, title, lines))
 
     def _open(self, title: str, make: Callable[[], Dialog]) -> None:
@@ -198,7 +205,8 @@ class Window:
             self.close()
         else:
             sys.excepthook(kind, error, traceback)
-            self._show_text("That did not work", [wording.unexpected(error)])
+            fault = f"The game or a plugin has a fault: {kind.__name__}."
+            self._show_text("That did not work", [f"{fault} The console has the details."])
 
 
 def _ignoring_event(action: Callable[[], object]) -> Callable[[object], str]:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from rpsls import Catalogue
 from rpsls_web.limits import Limits
 
 if TYPE_CHECKING:
     from starlette.applications import Starlette
-
-    from rpsls import Catalogue
 
 __all__ = ["Limits", "create_app"]
 
@@ -24,11 +23,10 @@ def create_app(
 ) -> Starlette:
     """An ASGI app to run or mount. It offers these names or paths, or else every game."""
     # The plugin is registered at every start, and must not bring Starlette with it.
-    from rpsls._plugins.catalogue import installed
     from rpsls_web.app import build_app
     from rpsls_web.lobby import Lobby
     from rpsls_web.menu import Menu
 
-    catalogue = catalogue or installed()
+    catalogue = catalogue or Catalogue()
     loaded = catalogue.games() if games is None else [catalogue.load(game) for game in games]
     return build_app(Lobby(Menu(catalogue, loaded), limits or Limits()), origins)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from dataclasses import asdict
 from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
@@ -18,12 +19,8 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
-from rpsls import Gesture, RpslsError, Ruleset
-from rpsls._engine.game import AnyGame
-from rpsls.gestures.presenting import art as hands
-from rpsls.gestures.presenting import diagram
-from rpsls.gestures.presenting.rules import rule_lines, strengths
-from rpsls_display import wording
+from rpsls import RpslsError
+from rpsls.present import Cell, Presenter, about
 from rpsls_web.connection import Connection, turn_away
 from rpsls_web.lobby import Lobby
 from rpsls_web.room import Room
@@ -50,11 +47,11 @@ def build_app(lobby: Lobby, origins: Iterable[str]) -> Starlette:
     routes = [
         Route("/", _static),
         Route("/static/{name}", _static),
-        Route("/icon.svg", _icon),
+        Route("/icon.svg", site.icon),
         Route("/menu", site.menu),
         Route("/games/{game:int}", site.about),
         Route("/games/{game:int}/diagram.svg", site.diagram),
-        Route("/games/{game:int}/gestures/{position:int}", site.gesture),
+        Route("/games/{game:int}/topic", site.topic),
         Route("/rooms", site.open_room, methods=["POST"]),
         Route("/rooms/{code}/qr.svg", site.qr_code),
         Route("/rooms/{code}/record.json", site.record),
@@ -87,11 +84,9 @@ async def _static(request: Request) -> Response:
     return Response(_static_files()[name], media_type=_TYPES[Path(name).suffix])
 
 
-async def _icon(request: Request) -> Response:
-    return Response(hands.picture(Gesture("Spock")), media_type=_SVG)
-
-
-_diagram = lru_cache(maxsize=32)(diagram.diagram)
+@lru_cache(maxsize=32)
+def _diagram(presenter: Presenter, dark: bool) -> str | None:
+    return presenter.diagram(dark)
 
 
 class _Site:
@@ -99,6 +94,7 @@ class _Site:
 
     def __init__(self, lobby: Lobby, origins: Iterable[str]) -> None:
         self._lobby = lobby
+        self._presenters = [lobby.menu.catalogue.presenter(game) for game in lobby.menu.games]
         self._origins = {origin.rstrip("/").lower() for origin in origins}
 
     async def menu(self, request: Request) -> Response:
@@ -107,30 +103,39 @@ class _Site:
             {
                 "title": game.source.title,
                 "bots": list(menu.bots(game).items()),
-                "lengths": [wording.length_label(game, length) for length in menu.lengths(game)],
+                "lengths": list(menu.lengths(game).values()),
             }
             for game in menu.games
         ]
-        return JSONResponse({"games": games, "about": wording.about_lines()})
+        return JSONResponse({"games": games, "about": about()})
+
+    def icon(self, request: Request) -> Response:
+        return Response(self._presenters[0].picture(), media_type=_SVG)
 
     def about(self, request: Request) -> Response:
-        game = self._game(request)
-        rules = list(islice(rule_lines(game), _MOST_RULE_LINES + 1))
-        if isinstance(game, Ruleset) and len(rules) > _MOST_RULE_LINES:
-            rules[-1] = "There are more. Select a gesture to see its own."
-        elif len(rules) > _MOST_RULE_LINES:
-            rules = list(game.describe())
-        return JSONResponse({"rules": rules, "background": wording.background(game)})
+        presenter = self._presenter(request)
+        rules = list(islice(presenter.rules(), _MOST_RULE_LINES + 1))
+        if len(rules) > _MOST_RULE_LINES:
+            rules = (
+                [*rules[:-1], "There are more."] if presenter.topics else list(presenter.rules())
+            )
+        return JSONResponse(
+            {
+                "rules": [asdict(r if isinstance(r, Cell) else Cell(r)) for r in rules],
+                "diagram": _diagram(presenter, False) is not None,
+                "background": presenter.background(),
+            }
+        )
 
     def diagram(self, request: Request) -> Response:
-        inks = diagram.DARK if "dark" in request.query_params else diagram.LIGHT
-        return Response(_diagram(self._ruleset(request), inks), media_type=_SVG)
+        if drawing := _diagram(self._presenter(request), "dark" in request.query_params):
+            return Response(drawing, media_type=_SVG)
+        raise HTTPException(404)
 
-    def gesture(self, request: Request) -> Response:
-        rules, position = self._ruleset(request), request.path_params["position"]
-        if position >= len(rules.gestures):
-            raise HTTPException(404)
-        return JSONResponse(strengths(rules, rules.gestures[position]))
+    def topic(self, request: Request) -> Response:
+        return JSONResponse(
+            self._presenter(request).look_up(request.query_params.get("name", "")[:200])
+        )
 
     async def open_room(self, request: Request) -> Response:
         if not self._is_own_origin(request):
@@ -182,14 +187,8 @@ class _Site:
             return room
         raise HTTPException(404, _GONE)
 
-    def _game(self, request: Request) -> AnyGame:
-        games, number = self._lobby.menu.games, request.path_params["game"]
-        if number >= len(games):
+    def _presenter(self, request: Request) -> Presenter:
+        number: int = request.path_params["game"]
+        if number >= len(self._presenters):
             raise HTTPException(404)
-        game: AnyGame = games[number]
-        return game
-
-    def _ruleset(self, request: Request) -> Ruleset:
-        if isinstance(game := self._game(request), Ruleset):
-            return game
-        raise HTTPException(404)
+        return self._presenters[number]

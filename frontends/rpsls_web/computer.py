@@ -1,14 +1,11 @@
 """The computer's part in one match of a room: its own seat, and standing in for another's."""
 
 import asyncio
-import logging
 from collections.abc import Callable
-from typing import Any
 
 from rpsls import RpslsError, Sitting
-from rpsls._sitting.sitting import BotTurn
-from rpsls.present.background import PAUSE_BETWEEN_MOVES_SECONDS, in_background
-from rpsls_display.wording import unexpected
+from rpsls.present import in_background
+from rpsls_web.errors import reported
 
 
 class Computer:
@@ -17,7 +14,6 @@ class Computer:
     ) -> None:
         self._sitting, self._match = sitting, sitting.match
         self._bot, self._covers, self._moved = bot, covers, moved
-        self._stand_ins: dict[int, Any] = {}
         self._task: asyncio.Task[None] | None = None
         self._thinking_for: int | None = None
         # A stand-in's choice stays out of the match until the round ends, so that a player who
@@ -49,18 +45,14 @@ class Computer:
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
-            # It may still be thinking on its thread, so it must not be asked again.
-            self._stand_ins.clear()
         self._task = self._thinking_for = None
 
     async def _think(self, seat: int) -> None:
         match = self._match
-        alone = len(match.waiting) == 1 and match.locked(1 - seat) is None
-        turn = self._sitting.bot_turn() or self._stand_in_turn(seat)
+        turn = self._sitting.bot_turn() or self._sitting.stand_in_turn(seat, self._bot)
         try:
             thought = asyncio.wrap_future(in_background(turn.think))
-            if alone:
-                await asyncio.sleep(PAUSE_BETWEEN_MOVES_SECONDS)
+            await asyncio.sleep(turn.pause)
             move = await thought
             if match.bots[seat]:
                 self._sitting.finish_turn(turn, move)
@@ -73,21 +65,9 @@ class Computer:
         self._task = self._thinking_for = None
         self._moved()
 
-    def _stand_in_turn(self, seat: int) -> BotTurn:
-        match = self._match
-        if seat not in self._stand_ins:
-            self._stand_ins[seat] = self._sitting._new_bot(self._bot, match, seat)
-        return BotTurn(self._bot, seat, self._stand_ins[seat], match.view(seat), match.moves(seat))
-
     def _play(self, seat: int, move: object) -> None:
         try:
             self._sitting.submit(seat, move)
             self.has_stood_in = True
         except RpslsError as error:
             self.failure = f"The bot {self._bot} made an illegal move. {error}"
-
-
-def reported(error: Exception) -> str:
-    """Log a fault for the host. The players are not told its words, which may hold a secret."""
-    logging.getLogger("rpsls_web").error("A game failed.", exc_info=error)
-    return unexpected(error)

@@ -6,21 +6,18 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rpsls import RpslsError
-from rpsls.present.background import in_background
-from rpsls_web.computer import reported
+from rpsls.present import in_background
+from rpsls_web.errors import reported
 from rpsls_web.messages import Nonsense, parse
 from rpsls_web.room import Room
-from rpsls_web.scenes.cards import hinter
-from rpsls_web.scenes.gestures import teller
-from rpsls_web.scenes.state import Presenter
+from rpsls_web.updates import Updates
 
-# Each gives a job that is safe on another thread, since the answer may take a while.
-_QUESTIONS = {"hint": hinter, "tells": teller}
 _POLICY_VIOLATION = 1008
 _MOST_WAITING_NOTES = 20
 #: What writing to a socket raises once the other end has gone.
@@ -35,7 +32,7 @@ class Connection:
     def __init__(self, socket: WebSocket, room: Room) -> None:
         self.name = ""
         self._socket, self._room, self._limits = socket, room, room.limits
-        self._presenter = Presenter(room, self)
+        self._updates = Updates(room, self)
         self._wake = asyncio.Event()
         self._stale = False
         self._notes: deque[dict[str, Any]] = deque(maxlen=_MOST_WAITING_NOTES)
@@ -76,7 +73,7 @@ class Connection:
             self._wake.clear()
             if self._stale and not self._farewell:
                 self._stale = False
-                await self._send(self._presenter.state())
+                await self._send(self._updates.next())
             while self._notes:
                 await self._send(self._notes.popleft())
         async with asyncio.timeout(self._limits.stall_seconds):
@@ -136,9 +133,13 @@ class Connection:
             "sit": room.sit,
             "stand": room.stand,
         }
-        if kind in _QUESTIONS:
-            job = _QUESTIONS[kind](room, room.seat_of(self))
-            self._note(type=kind, **await asyncio.wrap_future(in_background(job)))
+        screen = room.sitting.screen_for(room.seat_of(self))
+        if kind == "hint":
+            hint = await asyncio.wrap_future(in_background(screen.hint()))
+            self._note(type=kind, move=hint.move, message=hint.sentence)
+        elif kind == "page":
+            cells = await asyncio.wrap_future(in_background(screen.page(*fields)))
+            self._note(type=kind, word=fields[0], cells=list(map(asdict, cells)))
         elif kind in actions:
             actions[kind](self, *fields)
         else:

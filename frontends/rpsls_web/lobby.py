@@ -5,10 +5,8 @@ import secrets
 import time
 
 from rpsls import RpslsError, Sitting
-from rpsls._plugins.catalogue import FILE_MARK
-from rpsls._sitting.sitting import HUMAN
 from rpsls_web.limits import Limits
-from rpsls_web.menu import Menu
+from rpsls_web.menu import FILE_MARK, HUMAN, Menu
 from rpsls_web.room import Room
 
 _CODE_BYTES = 12

@@ -15,7 +15,7 @@ _SHAPES: dict[str, dict[str, type]] = {
     "sit": {},
     "stand": {},
     "hint": {},
-    "tells": {},
+    "page": {"word": str},
 }
 
 

@@ -1,17 +1,13 @@
 """A room: two seats, any watchers, and the one match that the server holds for them."""
 
 import asyncio
-import secrets
 import time
 
-from rpsls import IllegalMove, Match, RpslsError, Sitting
-from rpsls._engine.game import AnyGame, Length
-from rpsls._engine.text import one_line
-from rpsls._plugins.catalogue import FILE_MARK
-from rpsls._sitting.sitting import HUMAN
+from rpsls import IllegalMove, Length, Match, RpslsError, Sitting
+from rpsls.present.text import one_line
 from rpsls_web.computer import Computer
 from rpsls_web.limits import Limits
-from rpsls_web.menu import Menu
+from rpsls_web.menu import FILE_MARK, HUMAN, AnyGame, Menu
 from rpsls_web.seats import Guest, Seat
 
 _MOST_NAME_LENGTH = 20
@@ -24,7 +20,7 @@ class Room:
         self._own_bot = bot
         self._resumed = sitting.match if sitting.match.has_begun else None
         # A downloaded record shows its seed, which must say nothing about the next match's.
-        sitting._secret = secrets.token_hex(16)
+        sitting.hide_seeds()
         self.guests: list[Guest] = []
         self.seats: list[Seat | None] = [None, None]
         self.match_number = 1
@@ -58,7 +54,7 @@ class Room:
 
     def ticket(self, number: int) -> str:
         """Names the move that a seat owes, so that a second click cannot become the next move."""
-        return f"{self.match_number}.{len(self.match._made[number])}"
+        return f"{self.match_number}.{self.match.moves_made(number)}"
 
     def join(self, guest: Guest, token: str, spare_token: str) -> None:
         """The spare is from another tab of the browser, so it takes only a seat left vacant."""
@@ -159,7 +155,7 @@ class Room:
 
     def _restart(self, news: str, cause: Guest, to: tuple[AnyGame, Length] | None = None) -> None:
         old = self.match
-        game, length = to or (old.game, old._length)
+        game, length = to or (old.game, old.length)
         against = HUMAN if self.seats[1] else self.bot
         self.sitting.change(game, against=against, best_of=length.best_of, rounds=length.rounds)
         if old.has_begun:
@@ -176,7 +172,7 @@ class Room:
         self.last_used = time.monotonic()
         recorded = self.match.names if self.match is self._resumed else ("", "")
         seated = zip(self.seats, recorded, strict=True)
-        self.sitting._name_people([(seat and seat.name) or name for seat, name in seated])
+        self.sitting.rename(*((seat and seat.name) or name for seat, name in seated))
         self._changed()
 
     def _changed(self) -> None:

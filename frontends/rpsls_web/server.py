@@ -14,8 +14,8 @@ import ifaddr
 import uvicorn
 
 from rpsls import RpslsError, Sitting
-from rpsls._engine.errors import WrongCall
 from rpsls_web.app import build_app
+from rpsls_web.errors import BadSetting
 from rpsls_web.limits import Limits
 from rpsls_web.lobby import Lobby
 from rpsls_web.menu import Menu
@@ -24,7 +24,7 @@ from rpsls_web.menu import Menu
 def serve(sitting: Sitting, host: str, port: int, origin: str, *, open_browser: bool) -> None:
     game = sitting.match.game
     others = [other for other in sitting.catalogue.games() if other.source != game.source]
-    menu = Menu(sitting.catalogue, [game, *others], sitting.against, sitting.match._length)
+    menu = Menu(sitting.catalogue, [game, *others], sitting.against, sitting.match.length)
     lobby = Lobby(menu, Limits())
     with listen(host, port) as listener:
         link = f"{_address(listener)}/?room={lobby.adopt(sitting)}"
@@ -59,7 +59,7 @@ def server_for(app: object) -> uvicorn.Server:
 
 def listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
-        raise WrongCall(f"A port is a number from 0 to 65535, not {port}.")
+        raise BadSetting(f"A port is a number from 0 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=1024)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rpsls._engine.text import listed
+from rpsls.present.text import listed
 from rpsls_hidden_threat.grid import Grid, Spot, powers_of
 from rpsls_hidden_threat.moves import Action, Move
 from rpsls_hidden_threat.pieces import WHITE, Card, Kind, Power, damage_by

@@ -3,7 +3,7 @@
 import re
 
 from rpsls import AmbiguousMove, IllegalMove
-from rpsls._engine.text import did_you_mean, fold, listed, quoted, without_accents
+from rpsls.present.text import did_you_mean, fold, listed, quoted, without_accents
 from rpsls_hidden_threat.grid import Peg, Spot
 from rpsls_hidden_threat.moves import Action, Move
 from rpsls_hidden_threat.pieces import (

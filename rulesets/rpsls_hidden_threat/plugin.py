@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from rpsls_hidden_threat.bots.admiral import Admiral
     from rpsls_hidden_threat.bots.ensign import Ensign
     from rpsls_hidden_threat.game import HiddenThreat
+    from rpsls_hidden_threat.presenting.presenter import CardPresenter
 
 FAMILY = "hidden-threat"
 
@@ -20,6 +21,12 @@ def _read(source: rpsls.Source) -> HiddenThreat:
     from rpsls_hidden_threat.reader import read_variant
 
     return HiddenThreat(source, read_variant(source))
+
+
+def _presenter(game: HiddenThreat) -> CardPresenter:
+    from rpsls_hidden_threat.presenting.presenter import CardPresenter
+
+    return CardPresenter(game)
 
 
 def _ensign(game: HiddenThreat, chance: rpsls.Chance) -> Ensign:
@@ -37,7 +44,7 @@ def _admiral(game: HiddenThreat, chance: rpsls.Chance) -> Admiral:
 @rpsls.hookimpl
 def rpsls_games() -> list[rpsls.Family]:
     keys = ("fleet", "sea", "columns", "deck", "hand", "powers")
-    return [rpsls.Family(FAMILY, _read, keys=keys, default_bot="ensign")]
+    return [rpsls.Family(FAMILY, _read, keys=keys, default_bot="ensign", presenter=_presenter)]
 
 
 @rpsls.hookimpl

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rpsls import Problems, Source
-from rpsls._engine.text import counted, did_you_mean, fold, one_line, quoted
+from rpsls.present.text import counted, did_you_mean, fold, one_line, quoted
 from rpsls_hidden_threat.pieces import (
     DISCARD_OR_PLAY_TWO,
     REPAIR_OR_DRAW_THREE,

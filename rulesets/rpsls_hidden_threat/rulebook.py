@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from rpsls._engine.text import counted, listed
+from rpsls.present.text import counted, listed
 from rpsls_hidden_threat.pieces import (
     BIG_HAND_EXTRA,
     MOST_TURNS,

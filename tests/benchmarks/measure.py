@@ -38,8 +38,7 @@ def in_fresh_process(function, *arguments):
     """The function's result from a new Python, so that its peak memory is its own."""
     module = sys.modules[function.__module__].__spec__.name
     program = (
-        f"import atexit
-import json, {module} as m; print(json.dumps(m.{function.__name__}(*{arguments!r})))"
+        f"import json, {module} as m; print(json.dumps(m.{function.__name__}(*{arguments!r})))"
     )
     environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
     output = subprocess.check_output([sys.executable, "-c", program], env=environment)

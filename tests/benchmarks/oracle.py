@@ -124,18 +124,18 @@ def chart(means):
         return f'<path d="{path}" fill="{colours[name]}" fill-opacity=".85"/>'
 
     parts = [f'<rect width="750" height="{bottom + 30}" fill="#fff"/>']
-    parts.append(svg.text(375, 18, "Wins minus losses in 1,000 rounds, by opponent", 15, svg.INK))
+    parts.append(svg.text(375, 18, "Wins minus losses in 1,000 rounds, by opponent", 15, "#2b2440"))
     for number, name in enumerate(RIVALS):
         parts += (
             mark(name, 230 + 120 * number, 44),
-            svg.text(242 + 120 * number, 44, name, 12, svg.INK, "start"),
+            svg.text(242 + 120 * number, 44, name, 12, "#2b2440", "start"),
         )
     for value in range(0, 1001, 250):
         parts.append(f'<path d="M{across(value)} 60V{bottom}" stroke="#d5d2e4"/>')
-        parts.append(svg.text(across(value), bottom + 12, str(value), 11, svg.INK))
+        parts.append(svg.text(across(value), bottom + 12, str(value), 11, "#2b2440"))
     for row, opponent in enumerate(order):
         y = 70 + 15 * row
-        parts.append(svg.text(125, y, opponent, 11, svg.INK, "end"))
+        parts.append(svg.text(125, y, opponent, 11, "#2b2440", "end"))
         parts.append(f'<path d="M132 {y}H725" stroke="#f3f2f9"/>')
         parts += (mark(name, across(means[name][opponent]), y) for name in reversed(RIVALS))
     return svg.document(750, bottom + 30, "".join(parts), "The oracle against the RoShamBo bots")

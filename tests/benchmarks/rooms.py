@@ -64,7 +64,7 @@ async def play(first, second, start, rounds, waits):
         waits.append(time.monotonic() - chosen)
         expected.append(f"{number}. {gesture} vs Lizard")
     assert first.log == expected
-    assert second.state["scene"]["totals"][0] == f"Total Games Played: {rounds}"
+    assert second.state["scene"]["totals"][0]["text"] == f"Total Games Played: {rounds}"
 
 
 async def wave(address, count, rounds):

@@ -1,4 +1,5 @@
 import pexpect
+import pytest
 
 import rpsls
 from tests.support.command import play, run, terminal
@@ -18,7 +19,7 @@ def scripted_game(seed):
 def test_a_game_is_played_saved_resumed_and_replayed(folder):
     lines, ending = scripted_game(3)
     start = ["hidden-threat", "--against", "human", "--seed", 3, "--record", "a.json"]
-    assert "Stopped in turn" in play(*start, typed="".join(lines[:20])).stdout
+    assert "Stopped before the end" in play(*start, typed="".join(lines[:20])).stdout
     assert play("--resume", "a.json", typed="".join(lines[20:])).stdout.endswith(f"{ending}\n")
     told = run("replay", "a.json").stdout.splitlines()
     assert (told[-1], told[-4].startswith(f"{len(lines)}. ")) == (ending, True)
@@ -27,7 +28,7 @@ def test_a_game_is_played_saved_resumed_and_replayed(folder):
 
 def test_the_grids_are_drawn_and_a_hint_can_be_typed():
     output = play("hidden-threat", "--seed", 1, typed="red 9 a1\nhint\n").stdout
-    assert "Enemy fleet (Computer)" in output
+    assert "Computer's fleet" in output
     assert "You have no red 9 card." in output
     hint = output.partition("Type: ")[2].partition("\n")[0]
     assert "\nPlayer " in play("hidden-threat", "--seed", 1, typed=f"{hint}\n").stdout
@@ -48,3 +49,20 @@ def test_between_two_people_the_screen_is_cleared_before_the_next_hand():
         child.sendcontrol("d")
         child.expect(pexpect.EOF)
         assert "Your hand" not in child.before
+
+
+@pytest.mark.parametrize("typed", ["quit", "/quit", "exit"])
+def test_quitting_while_changing_over_shows_no_hand(typed):
+    with terminal("play", "hidden-threat", "--against", "human", "--seed", 3) as child:
+        child.expect("Pass the keyboard")
+        child.sendline("white a1")
+        child.expect("Pass the keyboard")
+        shown = child.before
+        child.sendline(typed)
+        child.expect(pexpect.EOF)
+        assert "Your hand" not in shown + child.before
+
+
+def test_there_are_no_hints_against_a_person():
+    output = play("hidden-threat", "--against", "human", typed="hint\n").stdout
+    assert ("no hints against another person" in output, "admiral says" in output) == (True, False)

@@ -102,3 +102,22 @@ def test_the_diagram_keeps_markup_as_text(folder):
     run("rules", SAMPLES / "rulesets/good/markup.toml", "--svg", "out.svg")
     words = {node.text for node in ElementTree.parse("out.svg").iterfind(".//{*}text")}
     assert {"<b>[red]Loud[/red]</b> & {proud}", "<i>", "[/bold]", "=1+1"} <= words
+
+
+def test_the_rules_show_points_and_ties():
+    assert run("rules", "glico").stdout.splitlines() == [
+        "Rock crushes scissors (3 points)",
+        "Scissors cuts paper (6 points)",
+        "Paper covers rock (6 points)",
+    ]
+    assert "Rock ties with water" in run("rules", SAMPLES / "rulesets/good/water-ties.toml").stdout
+
+
+@pytest.mark.parametrize("size", [4, 12])
+def test_the_diagram_shows_points_and_ties(folder, size):
+    rule = '{ winner = "g0", loser = "g1", points = 37 }'
+    gestures = [f"g{number}" for number in range(size)]
+    write_ruleset(folder, f'gestures = {gestures}\nrules = [{rule}]\nunlisted = "tie"')
+    run("rules", "mine.toml", "--svg", "out.svg")
+    words = [node.text for node in ElementTree.parse("out.svg").iterfind(".//{*}text")]
+    assert (words.count("37"), any(" tie" in word for word in words)) == (1, True)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import pytest
 
 import rpsls
+from rpsls.present import Choice, Presenter, Scene
 from rpsls.testing import check_bot, check_game
-from tests.support.examples import NIM
+from tests.support.examples import GOOFSPIEL, NIM
 from tests.support.games import catalogue_with, plugin
 
-CATALOGUE = catalogue_with(NIM)
+CATALOGUE = catalogue_with(NIM, GOOFSPIEL)
 GAMES = CATALOGUE.games()
 PAIRINGS = [(game, spec.name) for game in GAMES for spec in CATALOGUE.bots(game)]
 
@@ -177,6 +178,24 @@ def test_a_broken_promise_is_named_with_its_line(kind, promise, line, playable):
 def test_a_game_that_never_ends_is_caught():
     with pytest.raises(AssertionError, match="must end"):
         check_game(loaded(Endless))
+
+
+@pytest.mark.parametrize(
+    ("choices", "told"),
+    [
+        (lambda: [Choice("One", [1])], "just the legal moves: it differs in 2"),
+        (lambda: [Choice("Any", [1, 2], picture="<svg>")], "whole SVG"),
+        (lambda: 1 / 0, "presenter must not fail.*ZeroDivisionError.*test_conformance.py"),
+    ],
+)
+def test_a_presenters_broken_promise_is_named(choices, told):
+    class Broken(Presenter):
+        def scene(self, seen):
+            return Scene(choices=choices())
+
+    family = rpsls.Family("race", Race, presenter=Broken)
+    with pytest.raises(AssertionError, match=told):
+        check_game({"game": "race"}, catalogue=catalogue_with(plugin(games=[family])))
 
 
 class Forgetful:

@@ -179,7 +179,8 @@ same = view.theirs[-2:] == ["rock"] or view.theirs == ("rock",) or view.rounds i
 other = rpsls.Match(rules)
 other = rpsls.Match(rpsls.load("hidden-threat"))
 hand = rpsls.Match(rpsls.load("hidden-threat")).view(0).hand
-rules = rpsls.load("mine.toml")
+mine = rpsls.load("classic")
+mine = rpsls.load("mine.toml")
 """
 SLIPS = """
 rpsls.load("rpsls").judeg()

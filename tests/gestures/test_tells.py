@@ -3,8 +3,12 @@ import re
 import pytest
 
 import rpsls
-from rpsls.gestures.presenting.tells import section
+from rpsls.gestures.presenting.tells import tells_page
 from tests.support.command import play, run
+
+
+def findings(view):
+    return [cell.label for cell in tells_page(view) if not isinstance(cell, str)]
 
 
 def match_of(game, habit, rounds, seed, opponent="random"):
@@ -20,7 +24,7 @@ def match_of(game, habit, rounds, seed, opponent="random"):
 
 def told(game, habit, rounds=200):
     *_, match = match_of(game, habit, rounds, seed=1)
-    return [finding.sentence for finding in section(match.view(0)).findings]
+    return findings(match.view(0))
 
 
 def chases_losses(view, chance):
@@ -33,7 +37,7 @@ def test_a_planted_habit_is_found_and_counted_rightly():
     view, judge = match.view(0), match.game.judge
     losses = [n for n in range(199) if judge(view.mine[n], view.theirs[n]).winner == 1]
     chased = sum(judge(view.mine[n + 1], view.theirs[n]).winner == 0 for n in losses)
-    assert [finding.sentence for finding in section(view).findings] == [
+    assert findings(view) == [
         f"After a loss you switch to what would have won: {chased / len(losses):.0%} of "
         f"{len(losses)} times, where chance is 40%."
     ]
@@ -65,7 +69,7 @@ def test_a_random_player_is_told_of_a_tell_in_at_most_one_match_in_twenty(game, 
     for seed in range(120):
         looks = match_of(rules, lambda view, chance: None, 100, seed, opponent)
         views = (match.view(0) for match in looks)
-        alarms += any(section(view).findings for view in views if view.played % 20 == 0)
+        alarms += any(findings(view) for view in views if view.played % 20 == 0)
     assert alarms <= 6
 
 

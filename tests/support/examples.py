@@ -14,4 +14,7 @@ def _example(name, path):
 
 
 NIM = _example("rpsls_nim", "nim/rpsls_nim/__init__.py")
+GOOFSPIEL = _example("rpsls_goofspiel", "goofspiel/rpsls_goofspiel/__init__.py")
+TEXTUAL = _example("rpsls_textual", "textual/rpsls_textual/__init__.py")
+STATELESS = _example("stateless", "stateless.py")
 CHAT_BOT = _example("chat_bot", "chat_bot.py")

@@ -40,3 +40,39 @@ def play_rounds(match, *pairs):
         match.submit(0, first)
         match.submit(1, second)
     return match
+
+
+class Pennies:
+    """A plugin's game of simultaneous moves, with no presenter. Seat 0 wins on a match."""
+
+    def __init__(self, source):
+        self.source = source
+
+    def describe(self):
+        return ["Match the other's coin."]
+
+    def start(self, chance):
+        return ()
+
+    def to_move(self, state):
+        return (0, 1) if len(state) < 3 else ()
+
+    def view(self, state, seat):
+        return f"{len(state)} tossed"
+
+    def moves(self, state, seat):
+        return ("heads", "tails")
+
+    def step(self, state, moves, chance):
+        return (*state, moves[0] == moves[1])
+
+    def outcome(self, state):
+        return None if len(state) < 3 else rpsls.Outcome(int(sum(state) < 2))
+
+    def read_move(self, view, text):
+        if text not in ("heads", "tails"):
+            raise rpsls.IllegalMove(f"{text} is not a side of a coin.")
+        return text
+
+
+PENNIES = plugin("pennies", games=[rpsls.Family("pennies", Pennies)])

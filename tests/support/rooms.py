@@ -47,7 +47,7 @@ class Client:
     def __init__(self, stack, room, name="", token="", hello=True, **options):
         self.socket = stack.enter_context(connect(f"ws{room[4:]}socket", proxy=None, **options))
         self.heard, self.log = [], []
-        self.state = self.setup = None
+        self.state = self.setup = self.choices = None
         if hello:
             # The server may already have turned this client away.
             with suppress(ConnectionClosed):
@@ -64,8 +64,13 @@ class Client:
             if "setup" in message:
                 self.setup, self.log = message["setup"], []
             self.state = message
+            self.choices = message.get("choices", self.choices)
             self.log += message["log"]
         return message
+
+    @property
+    def totals(self):
+        return [line["text"] for line in self.state["scene"]["totals"]]
 
     def until(self, condition):
         while not condition(self.state):

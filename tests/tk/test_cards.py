@@ -5,7 +5,7 @@ import rpsls
 
 @pytest.fixture
 def table(open_window, monkeypatch):
-    monkeypatch.setattr("rpsls_tk.cards.screen.CardScreen.bot_delay_ms", 0)
+    monkeypatch.setattr("rpsls._sitting.bot_turn.PAUSE_SECONDS", 0)
 
     def open_table(game="hidden-threat", **settings):
         window = open_window(game, **settings)
@@ -27,7 +27,7 @@ def hand(window):
 
 def tiles(window, *, enemy):
     both = styled(window, "Tile.Toolbutton")
-    return {tile["text"][:2]: tile for tile in (both[:12] if enemy else both[12:])}
+    return {tile["text"][:2]: tile for tile in (both[12:] if enemy else both[:12])}
 
 
 def lit(window, *, enemy):
@@ -59,8 +59,8 @@ def test_a_whole_game_through_the_window(table):
         click_through(window, player.choose(match.view(0), match.moves(0)))
         window.wait(lambda: match.waiting != (1,))
     assert window.shows(f"{match.names[match.outcome.winner]} wins the match!")
-    (log,) = (text for text in window.texts() if text.startswith("Find and sink"))
-    assert len(log.splitlines()) == 1 + len(match.view(0).log)
+    (log,) = (text for text in window.texts() if text.count(" fires ") > 5)
+    assert len(log.splitlines()) == len(match.view(0).log)
     window.click("Rematch")
     assert not window.shows("sinks!")
 
@@ -78,18 +78,25 @@ def test_the_keyboard_plays_and_an_illegal_try_says_why(table):
     window.press("Key-1", "a", "Key-1")
     assert window.shows("A1 is open sea. Aim at")
     window.click(tiles(window, enemy=False)["B2"])
-    assert window.shows("Aim this at the enemy")
+    assert window.shows("Aim this at the other side")
     assert len(match.view(0).log) == moves_made
 
 
 def test_the_hint_is_the_admirals_move_and_plays_nothing(table):
     window = table(seed=5)
-    before = window.sitting.match.view(0)
+    match = window.sitting.match
+    before = match.view(0)
+    advised = rpsls.bot("admiral", match.game).choose(before, match.moves(0))
     window.click("Hint")
     window.wait(lambda: window.shows("The admiral says"))
     assert window.sitting.match.view(0) == before
     assert sum(card.instate(["selected"]) for card in hand(window)) == 1
-    assert len(lit(window, enemy=True)) <= 1
+    marked = lit(window, enemy=True) | lit(window, enemy=False)
+    window.press("space")
+    window.wait(lambda: len(match.view(0).log) > len(before.log))
+    made = match.view(0).log[len(before.log)].move
+    # Face-down cards are all alike, so the admiral picks among them at random.
+    assert (made.action, made.card, marked) == (advised.action, advised.card, {made.cell} - {None})
 
 
 def test_hands_are_hidden_while_two_people_change_over(table):
@@ -98,12 +105,12 @@ def test_hands_are_hidden_while_two_people_change_over(table):
     for cell in ("A1", "A1", "A2"):
         (seat,) = match.waiting
         assert hand(window) == []
-        window.click(f"Show Player {seat + 1}'s hand")
+        window.click(f"Show Player {seat + 1}'s side")
         assert [card["text"].lower() for card in hand(window)] == list(
             map(str, match.view(seat).hand)
         )
         window.click(hand(window)[0])
-        window.click(tiles(window, enemy=True)[cell])
+        window.click(tiles(window, enemy=seat == 0)[cell])
     assert match.view(None).turn == 4
 
 

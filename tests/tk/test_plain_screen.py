@@ -1,10 +1,11 @@
+from rpsls.present import Presenter
 from tests.support.examples import NIM
 
 
 def test_a_plugins_game_is_played_on_the_plain_screen(open_window, monkeypatch):
     from tkinter import ttk
 
-    monkeypatch.setattr("rpsls_tk.screen.Screen.bot_delay_ms", 0)
+    monkeypatch.setattr("rpsls._sitting.bot_turn.PAUSE_SECONDS", 0)
     window = open_window("nim", NIM, seed=1)
     match, (moves,) = window.sitting.match, window.widgets(ttk.Treeview)
     assert window.shows("Heap 3: | | | | |")
@@ -27,12 +28,12 @@ def test_the_plain_screen_hides_a_private_view_while_two_people_change_over(
 ):
     from tkinter import ttk
 
-    monkeypatch.setattr("rpsls_tk.window._SCREENS", {})
+    monkeypatch.setattr("rpsls_hidden_threat.plugin._presenter", Presenter)
     window = open_window("hidden-threat-simple", against="human", seed=1)
     (moves,) = window.widgets(ttk.Treeview)
     for _ in range(2):
         assert (window.shows("Hand: "), moves.get_children()) == (False, ())
-        window.click("Show my side")
+        window.click(f"Show Player {window.sitting.match.waiting[0] + 1}'s side")
         assert window.shows("Hand: ")
         moves.selection_set("0")
         window.settle()

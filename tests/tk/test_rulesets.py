@@ -51,7 +51,7 @@ def test_the_diagram_sits_beside_the_combinations(open_window):
     assert [canvas.type(item) for item in canvas.find_all()] == ["image"]
     window.press("n", "u", "k")
     (listing,) = (text for text in window.texts() if "Nuke beats" in text)
-    assert len(listing.splitlines()) == 24
+    assert [line.count(",") for line in listing.splitlines()] == [10, 10]
 
 
 def test_points_show_in_the_totals(open_window):

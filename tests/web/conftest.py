@@ -16,7 +16,7 @@ def stack():
 
 @pytest.fixture
 def serve(stack, monkeypatch):
-    monkeypatch.setattr("rpsls_web.computer.PAUSE_BETWEEN_MOVES_SECONDS", 0)
+    monkeypatch.setattr("rpsls._sitting.bot_turn.PAUSE_SECONDS", 0)
 
     def start(*plugins, games=None, **limits):
         catalogue = catalogue_with(ALWAYS_SCISSORS, *plugins)

@@ -14,7 +14,7 @@ import rpsls
 from rpsls_web import create_app
 from tests.support import form
 from tests.support.command import SAMPLES
-from tests.support.examples import NIM
+from tests.support.examples import GOOFSPIEL, NIM
 from tests.support.needs import need
 from tests.support.rooms import serving
 
@@ -98,7 +98,7 @@ def test_a_whole_best_of_3_with_names_a_watcher_and_the_record(serve, visit):
         expect(ann.locator("#history li")).to_have_count(count + 1)
     for page in (ann, bo, watcher):
         expect(page.locator("#result")).to_have_text("<b>Bo</b> Wins - Rock crushes lizard!")
-        expect(page.locator("#status")).to_have_text("<b>Bo</b> wins the match!")
+        expect(page.locator("#status")).to_contain_text("<b>Bo</b> wins the match!")
     lamps(ann, 0).to_have_text(["Here", "Lose"])
     lamps(bo, 0).to_have_text(["Here", "Win"])
     assert bo.evaluate("document.documentElement.scrollWidth") <= 360
@@ -171,10 +171,10 @@ def test_a_card_game_between_two_browsers(serve, visit):
         page = next(page for page in pages if "Waiting" not in page.inner_text("#status"))
         page.locator(".hand button:not([aria-label*='not playable'])").last.dispatch_event("click")
         page.locator(".target, .tray .row .row button").last.dispatch_event("click")
-        if page.inner_text("#message") == "Which peg card comes off?":
+        if page.inner_text("#message") == "Which one?":
             page.locator(".tray .row .row button").first.dispatch_event("click")
     winner = pages[int(pages[0].inner_text("#status").split()[1]) - 1]
-    expect(winner.locator(".enemy [aria-label$=sunk]")).to_have_count(5)
+    expect(winner.locator(".side:not(.own) [aria-label$=sunk]")).to_have_count(5)
     lamps(winner, 0).to_have_text(["Here", "Win"])
 
 
@@ -182,9 +182,9 @@ def test_a_card_player_gets_hints_and_reasons(serve, visit):
     page = visit(serve(games=["hidden-threat-simple"]))
     button(page, "Hint").click()
     expect(page.locator("#message")).to_contain_text("The admiral says")
-    expect(page.locator(".enemy .target")).to_have_count(12)
+    expect(page.locator(".side:not(.own) .target")).to_have_count(1)
     page.locator(".own .grid button").first.click()
-    expect(page.locator("#message")).to_contain_text("Aim this at the enemy")
+    expect(page.locator("#message")).to_contain_text("Aim this at the other side: Computer’s fleet")
 
 
 def test_rps_101_has_a_filter(serve, visit):
@@ -242,8 +242,8 @@ def test_your_tells_and_the_opponents_description(serve, visit):
         throw(page, "Lizard")
         expect(page.locator("#history li")).to_have_count(count)
     button(page, "Your tells").click()
-    expect(page.locator("#tells")).to_contain_text("You play lizard: 100% of 10 times")
-    expect(page.locator("#tells img")).to_be_visible()
+    expect(page.locator("#page")).to_contain_text("You play lizard: 100% of 10 times")
+    expect(page.locator("#page img")).to_be_visible()
 
 
 def test_a_plugins_game_is_played_on_the_plain_screen(serve, visit):
@@ -256,3 +256,13 @@ def test_a_plugins_game_is_played_on_the_plain_screen(serve, visit):
         button(page, f"take {move}").click()
     expect(second.locator("pre")).to_contain_text("Last move: take 5 from heap 3")
     expect(second.locator("#status")).to_have_text("Player 1 wins the match!")
+
+
+def test_goofspiel_is_played_in_the_booths_with_its_own_pictures(serve, visit):
+    pages = two_players(visit, serve(GOOFSPIEL, games=["goofspiel"]), **PHONE)
+    for page, bid in zip(pages, "92", strict=True):
+        page.get_by_role("radio", name=bid).check()
+        button(page, "Play").click()
+    expect(pages[1].locator("#result")).to_contain_text("Player 1 takes the")
+    expect(pages[1].get_by_role("radio")).to_have_count(8)
+    pages[1].wait_for_function("() => document.querySelector('.between img').naturalWidth")

@@ -29,9 +29,9 @@ def test_against_the_computer_the_lines_are_those_of_the_form(serve, join):
     for gesture in ("rock", "paper", "scissors"):
         player.sees_lamp(1, "chosen")
         player.move(gesture)
-        lines.append(player.state["scene"]["line"])
+        lines.append(player.state["scene"]["message"]["text"])
     assert lines == [form.WIN, form.LOSS, form.TIE]
-    assert player.state["scene"]["totals"] == form.totals(3, 1, 1, 1)
+    assert player.totals == form.totals(3, 1, 1, 1)
 
 
 def test_a_move_sent_twice_counts_once(serve, join):
@@ -54,7 +54,7 @@ def test_nobody_inherits_the_stand_ins_choice(serve, join):
     assert back.state["booths"][1]["lit"] == ["here"]
     back.move("paper")
     stayer.move("rock")
-    assert stayer.log == [{"text": "1. Rock vs Paper", "result": "lose"}]
+    assert stayer.log == [{"text": "1. Rock vs Paper", "tone": "lose"}]
 
 
 def test_a_choice_locked_before_leaving_is_the_one_that_counts(serve, join):
@@ -75,9 +75,9 @@ def test_the_stand_in_takes_a_card_players_turns(serve, join):
     room = open_room(serve(games=["hidden-threat-simple"], grace_seconds=0.05))
     stayer, leaver = join(room, "Stayer"), join(room, "Leaver")
     leaver.socket.close()
-    stayer.until(lambda state: "standing in" in state["sign"] and state["scene"]["open"])
-    stayer.move(stayer.state["scene"]["hand"][0]["moves"][0]["text"])
-    stayer.until(lambda state: state["scene"]["open"])
+    stayer.until(lambda state: "standing in" in state["sign"] and state["open"])
+    stayer.move(stayer.choices[0]["moves"][0]["text"])
+    stayer.until(lambda state: state["open"])
     assert [entry["text"].split()[0] for entry in stayer.log[-2:]] == ["Stayer", "Leaver"]
 
 
@@ -112,7 +112,7 @@ def test_a_second_tab_takes_the_seat_and_the_first_is_told(serve, join):
         ('{"type": "configure", "game": 0, "bot": "bot.py", "length": 0}', "that bot"),
         ('{"type": "configure", "game": 0, "bot": "human", "length": 0}', "that bot"),
         ('{"type": "configure", "game": 0, "bot": "random", "length": 99}', "that length"),
-        ('{"type": "hint"}', "card game"),
+        ('{"type": "hint"}', "no hints in this game"),
     ],
     ids=lambda value: str(value)[-24:],
 )
@@ -246,7 +246,7 @@ def test_a_resumed_match_between_two_people_waits_for_the_second(folder, stack, 
     assert ann.state["sign"] == "This saved match goes on when Bo opens the link."
     bo = join(room)
     bo.move("paper")
-    assert bo.state["scene"]["totals"][:3] == ["Total Games Played: 2", "Ann Won: 0", "Bo Won: 2"]
+    assert bo.totals[:3] == ["Total Games Played: 2", "Ann Won: 0", "Bo Won: 2"]
 
 
 def test_opening_ones_own_link_again_does_not_end_the_match(serve, join):
@@ -278,7 +278,7 @@ def test_there_are_no_hints_against_a_person(serve, join):
     room = open_room(serve(games=["hidden-threat"]))
     players = [join(room), join(room)]
     players[0].until(lambda state: not state["emptySeat"])
-    mover = next(player for player in players if player.state["scene"]["open"])
+    mover = next(player for player in players if player.state["open"])
     mover.send("hint")
     while (reply := mover.receive())["type"] not in ("hint", "refusal"):
         pass

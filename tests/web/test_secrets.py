@@ -34,12 +34,14 @@ def test_each_card_player_gets_only_their_own_hand_and_a_watcher_none(serve, joi
     players, watcher = [join(room), join(room)], join(room)
     for player in players:
         player.until(lambda state: state["watchers"])
-    hands = [[card["label"].lower() for card in p.state["scene"]["hand"]] for p in players]
-    assert watcher.state["scene"]["hand"] == []
-    assert {spot["label"][4:] for spot in watcher.state["scene"]["own"]["spots"]} == {"face down"}
-    assert "red" not in json.dumps(watcher.state["scene"]).lower()
-    mover = next(player for player in players if player.state["scene"]["open"])
-    mover.move(next(m["text"] for card in mover.state["scene"]["hand"] for m in card["moves"]))
+    hands = [[card["label"].lower() for card in p.choices] for p in players]
+    assert watcher.choices == []
+    assert {spot["label"][4:] for spot in watcher.state["scene"]["panels"][0]["cells"]} == {
+        "face down"
+    }
+    assert "red" not in json.dumps([watcher.state["scene"], watcher.choices]).lower()
+    mover = next(player for player in players if player.state["open"])
+    mover.move(next(m["text"] for card in mover.choices for m in card["moves"]))
     mover.send("reset", match=mover.setup["match"])
     mover.until(lambda state: "setup" in state)
     seed = json.loads(fetch(f"{room}record.json")[1])["seed"]

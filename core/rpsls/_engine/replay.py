@@ -1,6 +1,6 @@
 """From a record back to its match, with every move checked against the rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from rpsls._engine.errors import IllegalMove, RecordError, RulesetError, WrongCall
 from rpsls._engine.game import SEATS, AnyGame
@@ -15,13 +15,12 @@ _STOPS = {(0, "resigned"), (1, "resigned"), (0, "forfeited"), (1, "forfeited"), 
 
 
 def restore(record: Record, read: ReadGame) -> Match:
-    match = opening(record, read)
-    for _ in replay(record, match):
-        pass
+    match = _opening(record, read)
+    _replay(record, match)
     return match
 
 
-def opening(record: Record, read: ReadGame) -> Match:
+def _opening(record: Record, read: ReadGame) -> Match:
     """The record's match before its first move."""
     try:
         return Match(
@@ -36,8 +35,7 @@ def opening(record: Record, read: ReadGame) -> Match:
         raise RecordError(f"The record cannot be played. {error}") from None
 
 
-def replay(record: Record, match: Match) -> Iterator[dict[int, str]]:
-    """Play the record's moves into its opening, giving those of each finished step."""
+def _replay(record: Record, match: Match) -> None:
     made = match._made
     while movers := [seat for seat in match.waiting if len(made[seat]) < len(record.moves[seat])]:
         step = {seat: record.moves[seat][len(made[seat])] for seat in movers}
@@ -52,8 +50,6 @@ def replay(record: Record, match: Match) -> Iterator[dict[int, str]]:
                     f"The record breaks its rules at move {number:,} of "
                     f"{match.names[seat]}. {error}"
                 ) from None
-        if not match._locked:
-            yield step
     for seat in SEATS:
         if len(made[seat]) < len(record.moves[seat]):
             raise RecordError(

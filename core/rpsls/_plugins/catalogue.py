@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rpsls._engine.chance import Chance, seed_or_fresh
 from rpsls._engine.errors import BotError, RpslsError, RulesetError, WrongCall
@@ -19,6 +19,9 @@ from rpsls._plugins.joining_bot import JoiningBot
 from rpsls._plugins.loading import Warn, load_plugins
 from rpsls._plugins.ruleset_dicts import source_from
 from rpsls._plugins.ruleset_files import Entry, expanded, read_entries, read_source, user_folders
+
+if TYPE_CHECKING:
+    from rpsls.present import Presenter
 
 T = TypeVar("T")
 #: What ``load`` takes: a name, a path, or a dict shaped like the TOML.
@@ -77,6 +80,21 @@ class Catalogue:
     def default_bot(self, game: AnyGame) -> str:
         """The name of the game's usual opponent."""
         return self._bot_spec(None, game).name
+
+    def presenter(self, game: AnyGame) -> "Presenter":
+        """What shows the game. Where its family has none, or a broken one, the plain one does."""
+        from rpsls.present import Presenter
+
+        family = self._families.get(game.source.family)
+        if family and family.presenter:
+            try:
+                return family.presenter(game)
+            except Exception as error:
+                self._warn_once(
+                    f"The {family.name} family's presenter is broken, so its games get the plain "
+                    f"screen. {error!r}"
+                )
+        return Presenter(game)
 
     def load(self, game: Loadable) -> Any:
         """The game with this name, in the file at this path, or in this dict."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
@@ -13,6 +13,9 @@ from rpsls._engine.chance import Chance
 from rpsls._engine.game import AnyGame, Bot, Outcome
 from rpsls._engine.report import Report
 from rpsls._engine.source import Source
+
+if TYPE_CHECKING:
+    from rpsls.present import Presenter
 
 PROJECT = "rpsls"
 hookimpl = pluggy.HookimplMarker(PROJECT)
@@ -29,6 +32,8 @@ class Family:
     #: The keys that its rulesets may have besides the common ones. Any other is an error.
     keys: Sequence[str] = ()
     default_bot: str = "random"
+    #: Given a game, the Presenter that shows it. It is called only when one is to be shown.
+    presenter: Callable[[Any], Presenter] | None = None
     #: Given a game, what ``rpsls check`` has to say of it, such as whether it is fair.
     report: Callable[[Any], Report] | None = None
     #: Given the watchers' view of a tournament's match and its outcome, seat 0's net points.

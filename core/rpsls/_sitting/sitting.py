@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import BotError, IllegalMove, RecordError, RpslsError, WrongCall
@@ -12,33 +13,18 @@ from rpsls._engine.game import AnyGame, Bot, require_game
 from rpsls._engine.match import Match
 from rpsls._engine.record import Record, parse_record, read_record
 from rpsls._engine.replay import restore
-from rpsls._engine.text import fold
+from rpsls._engine.text import fold, one_line
 from rpsls._plugins.catalogue import FILE_MARK, Catalogue, catalogue_of, installed, names_a_file
 from rpsls._plugins.loading import Warn
+from rpsls._sitting import bot_turn
+from rpsls._sitting.bot_turn import BotTurn
 from rpsls._sitting.recorder import Recorder
+from rpsls._sitting.screen import Screen, SharedScreen
+from rpsls.present import Presenter
 
 HUMAN = "human"
 
 AnyPath = str | os.PathLike[str]
-
-
-@dataclass(frozen=True)
-class BotTurn:
-    """A move that a bot owes. It holds no part of the match, so any thread may call ``think``."""
-
-    name: str
-    seat: int
-    bot: Bot = field(repr=False)
-    view: Any
-    moves: Any
-
-    def think(self) -> Any:
-        try:
-            return self.bot.choose(self.view, self.moves)
-        except BotError:
-            raise
-        except Exception as error:
-            raise BotError(f"The bot {self.name} failed: {error!r}") from error
 
 
 class Sitting:
@@ -50,6 +36,7 @@ class Sitting:
     _recorder: Recorder | None = None
     # Mixed into each next seed, where players may see the last.
     _secret = ""
+    _presenting: tuple[AnyGame, Presenter] | None = None
 
     def __init__(
         self,
@@ -148,6 +135,36 @@ class Sitting:
         """The seats that people hold."""
         return tuple(seat for seat, bot in enumerate(self._match.bots) if bot is None)
 
+    @property
+    def presenter(self) -> Presenter:
+        """What shows the current game."""
+        if self._presenting is None or self._presenting[0] is not self._match.game:
+            self._presenting = self._match.game, self.catalogue.presenter(self._match.game)
+        return self._presenting[1]
+
+    @cached_property
+    def screen(self) -> Screen:
+        """The one screen that the people share. It follows the sitting from match to match."""
+        return SharedScreen(self)
+
+    def screen_for(self, seat: int | None) -> Screen:
+        """A screen of the seat's own, or for None a watcher's."""
+        return Screen(self, seat)
+
+    def opponents(self) -> dict[str, str]:
+        """Whom one can play at this game, each with a line about them."""
+        found = {spec.name: spec.summary for spec in self.catalogue.bots(self._match.game)}
+        return found | {HUMAN: "A friend at this screen."}
+
+    def rename(self, first: str, second: str) -> None:
+        """Give the seats these names. An empty one leaves a seat its usual name."""
+        usual = _usual_names(self._match.bots)
+        self._match._names = (one_line(first) or usual[0], one_line(second) or usual[1])
+
+    def hide_seeds(self) -> None:
+        """From now on a match's seed says nothing of the next's, so players may have its record."""
+        self._secret = os.urandom(16).hex()
+
     def submit(self, seat: int, move: object) -> None:
         """Make a person's move."""
         if seat in self._bots:
@@ -175,8 +192,12 @@ class Sitting:
         match = self._match
         for seat in match.waiting:
             if name := match.bots[seat]:
-                return BotTurn(name, seat, self._bots[seat], match.view(seat), match.moves(seat))
+                return self._turn(name, seat, self._bots[seat])
         return None
+
+    def stand_in_turn(self, seat: int, bot: str) -> BotTurn:
+        """The move that a person owes, for a new bot to think of. Submit it as theirs."""
+        return self._turn(bot, seat, self._new_bot(bot, self._match, seat))
 
     def finish_turn(self, turn: BotTurn, move: object) -> None:
         """Make the move that the bot thought of, unless its match has been left behind."""
@@ -222,6 +243,12 @@ class Sitting:
                 raise
             self.tell(str(failure))
 
+    def _turn(self, name: str, seat: int, bot: Bot) -> BotTurn:
+        match = self._match
+        alone = len(match.waiting) == 1 and not match._locked
+        pause = bot_turn.PAUSE_SECONDS if alone else 0
+        return BotTurn(name, seat, bot, match.view(seat), match.moves(seat), pause)
+
     def _use_catalogue(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         #: Told of trouble that does not stop play. A frontend may put its own function here.
@@ -263,11 +290,6 @@ class Sitting:
         # The count of moves is in the seed so that a resumed bot does not repeat its opening.
         seed = derive_seed(match.seed, "bot", seat, match.moves_made(seat))
         return self.catalogue._unmade_bot(name, match.game, seed)
-
-    def _name_people(self, names: Sequence[str]) -> None:
-        """Give the seats these names. An empty one leaves a seat its usual name."""
-        usual = _usual_names(self._match.bots)
-        self._match._names = (names[0] or usual[0], names[1] or usual[1])
 
 
 def _usual_names(bots: Sequence[str | None]) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from rpsls._plugins.hooks import BotSpec, Family, hookimpl
 from rpsls.gestures.reading.reader import KEYS, read_ruleset
 from rpsls.gestures.ruleset import Ruleset
 from rpsls.gestures.view import GestureView
+from rpsls.present import Presenter
 
 FAMILY = "gestures"
 _LADDER = {
@@ -29,6 +30,12 @@ def _spec(name: str, summary: str) -> BotSpec:
     return BotSpec(name, summary, make, family=FAMILY)
 
 
+def _presenter(rules: Ruleset) -> Presenter:
+    from rpsls.gestures.presenting.presenter import GesturePresenter
+
+    return GesturePresenter(rules)
+
+
 def _report(rules: Ruleset) -> Report:
     from rpsls.gestures.balance.report import report
 
@@ -46,7 +53,9 @@ def _score(view: GestureView, outcome: Outcome) -> float:
 
 @hookimpl
 def rpsls_games() -> list[Family]:
-    return [Family(FAMILY, read_ruleset, keys=KEYS, report=_report, score=_score)]
+    return [
+        Family(FAMILY, read_ruleset, keys=KEYS, presenter=_presenter, report=_report, score=_score)
+    ]
 
 
 @hookimpl

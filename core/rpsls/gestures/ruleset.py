@@ -117,13 +117,21 @@ class Ruleset:
 
     def describe(self) -> Iterator[str]:
         """Every winning combination: the file's own in its order, then the rest of a cycle."""
+        return (self._sentence(winner, loser) for winner, loser in self._wins())
+
+    def _wins(self) -> Iterator[tuple[Gesture, Gesture]]:
         gestures = self._gestures
-        for winner, loser in self._rules:
-            yield self._sentence(gestures[winner], gestures[loser])
+        yield from ((gestures[winner], gestures[loser]) for winner, loser in self._rules)
         for gesture in gestures:
             for other in self.beats(gesture):
                 if (gesture.position, other.position) not in self._rules:
-                    yield self._sentence(gesture, other)
+                    yield gesture, other
+
+    def _ties(self, a: Gesture, b: Gesture) -> bool:
+        return (
+            not (self._beaten[a.position] >> b.position | self._beaten[b.position] >> a.position)
+            & 1
+        )
 
     def _wins_and_losses(self) -> tuple[list[str], list[str]]:
         """For each gesture, a "1" at the position of each that it beats; then, that beats it."""

@@ -1,26 +1,29 @@
-"""The little that all the drawings have in common."""
+"""Writing SVG in which people's words stay text. Public."""
 
+import re
 import unicodedata
-from html import escape
 
 from rpsls._engine.text import printable
 
-FONTS = "Inter, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', 'DejaVu Sans', Arial, sans-serif"
-INK = "#2b2440"
+__all__ = ["document", "plain", "size", "text", "text_width"]
+
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;"})
+_FONTS = "Inter, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', 'DejaVu Sans', Arial, sans-serif"
 
 
 def document(width: float, height: float, body: str, title: str = "") -> str:
+    """A whole picture, with the shapes in ``body``."""
     label = f"<title>{plain(title)}</title>" if title else ""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" '
-        f'width="{width:g}" height="{height:g}" font-family="{FONTS}" role="img" '
+        f'width="{width:g}" height="{height:g}" font-family="{_FONTS}" role="img" '
         f'stroke-linecap="round" stroke-linejoin="round">{label}{body}</svg>'
     )
 
 
 def plain(words: str) -> str:
     """Someone's words, made safe to stand in markup."""
-    return escape(printable(words))
+    return printable(words).translate(_ESCAPES)
 
 
 def text(
@@ -40,5 +43,8 @@ def text_width(words: str, size: float) -> float:
 
 def size(drawing: str) -> tuple[float, float]:
     """The width and height of a document."""
-    _, _, width, height = drawing.partition('viewBox="')[2].partition('"')[0].split()
-    return float(width), float(height)
+    opening = drawing[drawing.find("<svg") :].partition(">")[0]
+    given = dict(re.findall(r"""([\w-]+)=["']([^"']*)""", opening))
+    words = given.get("viewBox") or f"{given.get('width')} {given.get('height')}"
+    numbers = [float(number) for number in re.findall(r"\d*\.?\d+", words)][-2:]
+    return (numbers[0], numbers[1]) if len(numbers) == 2 and all(numbers) else (100, 100)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rpsls._engine.files import create_text
-from rpsls._engine.text import quoted
+from rpsls.present.text import quoted
 from rpsls_cli.output import say
 
 

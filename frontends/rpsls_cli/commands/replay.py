@@ -14,7 +14,7 @@ from rpsls_cli.output import say
 @click.argument("file", type=click.Path(path_type=Path))
 def replay(file: Path) -> None:
     """Check a record against its rules, and tell it move by move."""
-    from rpsls_display.narration import narrate
+    from rpsls._sitting.narration import narrate
 
     record = read_record(file)
     try:

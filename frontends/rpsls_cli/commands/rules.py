@@ -4,11 +4,10 @@ from pathlib import Path
 
 import click
 
-from rpsls import Ruleset
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.files import write_text
 from rpsls_cli.lookup import catalogue, complete_game
-from rpsls_cli.output import note, say
+from rpsls_cli.output import note
 
 
 @click.command()
@@ -17,19 +16,19 @@ from rpsls_cli.output import note, say
 @click.option("--all", "every", is_flag=True, help="One rule a line, however many there are.")
 def rules(game: str, svg: Path | None, every: bool) -> None:
     """Show the rules of GAME, in words or as a diagram."""
-    from rpsls.gestures.presenting.diagram import diagram
-    from rpsls.gestures.presenting.rules import is_large, rule_lines
+    from rpsls_cli.terminal.layouts import MOST_LISTED
+    from rpsls_cli.terminal.reading import show_cells
 
     loaded = catalogue().load(game)
+    presenter = catalogue().presenter(loaded)
     if svg is None:
-        for line in loaded.describe() if every else rule_lines(loaded):
-            say(line)
-        if is_large(loaded) and not every:
+        show_cells(presenter.rules_in_full() if every else presenter.rules())
+        if len(presenter.topics) > MOST_LISTED and not every:
             note("Add --all for one rule a line.")
-    elif not isinstance(loaded, Ruleset):
-        raise WrongCall(f"{loaded.source.name} is not a gesture game, so it has no diagram.")
+    elif (diagram := presenter.diagram()) is None:
+        raise WrongCall(f"{loaded.source.name} has no diagram. Gesture games do.")
     elif svg.suffix.lower() == ".toml":
         raise WrongCall(f"--svg takes the file to write, and {svg} looks like a ruleset.")
     else:
-        write_text(svg, diagram(loaded))
+        write_text(svg, diagram)
         note(f"Wrote {svg}.")

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from rpsls_cli.output import console
+
 _PROMPT = "> "
 _MOST_LINE_LENGTH = 10_000
 
@@ -28,8 +30,12 @@ class Keyboard:
             self._readline.set_completer(self._complete)
         return input(_PROMPT)
 
-    def forget(self) -> None:
-        """Drop the line history, so that the next player cannot call up the last one's tries."""
+    def wipe_screen(self) -> None:
+        """The line history goes too, so that nobody can call up the last player's tries."""
+        console().clear()
+        # Some terminals keep a cleared screen in their scrollback.
+        if console().is_terminal and not console().legacy_windows:
+            console().file.write("\x1b[3J")
         if self.interactive and self._readline:
             self._readline.clear_history()
 

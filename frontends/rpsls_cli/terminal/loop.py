@@ -1,161 +1,198 @@
 """The terminal's loop: ask for a line, and take it as a command or a move."""
 
-from rpsls import IllegalMove, RpslsError, Ruleset, Sitting
-from rpsls._engine.game import AnyGame
-from rpsls._engine.text import did_you_mean, fold, listed, nearest, quoted
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from rpsls import IllegalMove, RpslsError, Sitting
+from rpsls.present import about
+from rpsls.present.text import did_you_mean, fold, printable, quoted
 from rpsls_cli.output import note, say
-from rpsls_cli.terminal.gestures import GestureScreen
+from rpsls_cli.terminal import reading
 from rpsls_cli.terminal.keyboard import Keyboard
-from rpsls_cli.terminal.screen import Command, Screen
-from rpsls_display import wording
-from rpsls_hidden_threat.plugin import FAMILY as CARD_GAME
+from rpsls_cli.terminal.layouts import LAYOUTS
 
 _SYNONYMS = {"exit": "quit", "rematch": "reset", "?": "help"}
 
 
-class _Quit(Exception):
-    pass
+class Command(NamedTuple):
+    help: str
+    #: It is given whatever follows the command's word.
+    run: Callable[[str], None]
+    takes_topic: bool = False
 
 
 class Terminal:
     def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
+        self._sitting, self._screen = sitting, sitting.screen
         sitting.tell = note
         self._keyboard = Keyboard(self._completions)
-        self._common = {
-            "rules": Command(
-                "how the game is played", lambda topic: self._screen.show_rules(topic)
-            ),
-            "background": Command("where the game comes from", self._background),
-            "about": Command("who made this program", self._about),
-            "opponent": Command("list the opponents; add a name to play one", self._opponent),
-            "reset": Command("start again from nothing", self._reset),
-            "help": Command("this list", self._help),
-            "quit": Command("stop; Ctrl-D does too", self._quit),
-        }
         self._begin()
 
     def run(self) -> None:
         try:
             while self._take_turn():
                 pass
-        except (_Quit, EOFError):
+        except EOFError:
             pass
         finally:
             if not self._closed:
-                self._screen.close()
+                self._layout.close(self._screen.scene())
 
     def _begin(self) -> None:
-        sitting = self._sitting
-        self._screen = _screen_for(sitting.match.game)(sitting, self._keyboard)
-        self._commands = self._screen.commands | self._common
-        self._invited = self._closed = False
-        summary = wording.opponents(sitting)[sitting.against]
+        sitting, scene = self._sitting, self._screen.scene()
+        self._layout = LAYOUTS[scene.layout](sitting, self._keyboard.interactive)
+        self._commands = self._own_commands()
+        self._invited = self._closed = self._showed_a_side = False
         say((sitting.match.game.source.title, "bold underline"))
-        say((f"Against {sitting.against}: {summary}", "dim"))
-        say((f"Commands: {', '.join(self._commands)}.", "dim"))
-        self._screen.open()
+        say((f"Against {sitting.against}: {sitting.opponents()[sitting.against]}", "dim"))
+        hidden = ["hint"] * (not self._screen.gives_hints)
+        say((f"Commands: {', '.join(w for w in self._commands if w not in hidden)}.", "dim"))
+        self._layout.open(scene)
+
+    def _own_commands(self) -> dict[str, Command]:
+        sitting, presenter = self._sitting, self._sitting.presenter
+        commands = {
+            page.word: Command(page.summary, partial(reading.show_page, sitting, page))
+            for page in presenter.pages
+        }
+        if presenter.adviser:
+            told = f"what the {presenter.adviser} would play, against the computer"
+            commands["hint"] = Command(told, partial(reading.show_hint, sitting))
+        return commands | {
+            "rules": Command(
+                "how the game is played", partial(reading.show_rules, presenter), True
+            ),
+            "background": Command(
+                "where the game comes from", lambda _: say(presenter.background())
+            ),
+            "about": Command("who made this program", lambda _: say("\n".join(about()))),
+            "opponent": Command("list the opponents; add a name to play one", self._opponent, True),
+            "reset": Command("start again from nothing", self._reset),
+            "help": Command("this list", self._help),
+            "quit": Command("stop; Ctrl-D does too", self._quit),
+        }
 
     def _take_turn(self) -> bool:
         sitting, screen = self._sitting, self._screen
         while turn := sitting.bot_turn():
             sitting.finish_turn(turn, turn.think())
-            screen.moved()
+            self._layout.moved(by_bot=True)
+        if screen.passing_to is not None:
+            self._change_over(screen.passing_to)
+            return True
         if not sitting.match.outcome:
             if not self._invited:
-                screen.invite(self._seat)
+                self._layout.invite(screen.scene())
                 self._invited = True
         elif not self._closed:
-            screen.close()
+            self._layout.close(screen.scene())
             self._closed = True
             # A pipe may never end, as with `yes rock`.
             if not self._keyboard.interactive:
                 return False
             say("Type ", ("rematch", "bold"), " or ", ("quit", "bold"), ".")
-        self._take(self._keyboard.read(secret=screen.secret and not self._closed).strip())
+        line = self._keyboard.read(secret=screen.secret).strip()
+        if fold(line) and not self._obey(line):
+            self._move(line)
         return True
 
-    @property
-    def _seat(self) -> int:
-        return next(iter(self._sitting.match.waiting), 0)
+    def _change_over(self, seat: int) -> None:
+        """Only a bare Enter shows the next side. Anything else is a command, or a slip."""
+        if self._keyboard.interactive:
+            ask = "Press Enter to hide your side."
+            if not self._showed_a_side:
+                ask = f"Pass the keyboard to {self._sitting.match.names[seat]}, then press Enter."
+            say((ask, "bold"))
+            if line := self._keyboard.read().strip():
+                self._obey(line)
+                return
+            if self._showed_a_side:
+                self._keyboard.wipe_screen()
+                self._showed_a_side = False
+                return
+        self._screen.show_side()
+        self._showed_a_side = True
 
-    def _take(self, line: str) -> None:
-        if not fold(line):
-            return
+    def _obey(self, line: str) -> bool:
+        """Whether the line was a command. A move of the same name wins, but for a slash."""
         first, _, topic = line.partition(" ")
-        word, topic = fold(first).removeprefix("/"), topic.strip()
+        word, forced = fold(first).removeprefix("/"), fold(line).startswith("/")
         command = self._commands.get(_SYNONYMS.get(word, word))
-        forced = fold(line).startswith("/")
-        is_move = not self._closed and self._screen.is_move(self._seat, line)
-        if command and (forced or not is_move) and (not topic or word in ("rules", "opponent")):
-            command.run(topic)
-        elif forced and not is_move:
+        if command and topic.strip() and not command.takes_topic:
+            command = None
+        if not (command or forced) or (not (command and forced) and self._is_move(line)):
+            return False
+        if command:
+            try:
+                command.run(topic.strip())
+            except RpslsError as refusal:
+                say((str(refusal), "yellow"))
+        elif self._screen.secret:
+            say(("There is no such command. Type help for the list.", "yellow"))
+        else:
             advice = did_you_mean(word, self._commands) or " Type help for the list."
             say((f"There is no command {quoted(line)}.{advice}", "yellow"))
-        else:
-            self._move(line)
+        return True
+
+    def _is_move(self, line: str) -> bool:
+        scene = self._screen.scene()
+        texts = (fold(move.text) for choice in scene.choices for move in choice.moves)
+        named = scene.layout == "booths" and scene.fitting(line, "whole")
+        return self._screen.mover is not None and bool(named or fold(line) in texts)
 
     def _move(self, line: str) -> None:
         try:
-            self._sitting.submit(self._seat, line)
+            self._screen.submit(line)
         except IllegalMove as refusal:
-            meant = None if self._screen.secret else nearest(line, self._commands, cutoff=0.75)
-            hint = f" For the command, type {meant}." if meant else ""
-            say((self._screen.explain(refusal) + hint, "yellow"))
+            from difflib import get_close_matches
+
+            meant = (
+                []
+                if self._screen.secret
+                else get_close_matches(fold(line), self._commands, 1, 0.75)
+            )
+            say((str(refusal) + "".join(f" For the command, type {w}." for w in meant), "yellow"))
         else:
             self._invited = False
-            self._screen.moved()
+            self._layout.moved(by_bot=False)
 
     def _completions(self, typed: str) -> list[str]:
-        word, space, topic = typed.partition(" ")
+        def starting(words: list[str]) -> list[str]:
+            return [printable(word) for word in words if fold(word).startswith(fold(typed))]
+
+        word, space, _ = typed.partition(" ")
         if space and fold(word).removeprefix("/") == "rules":
-            return [f"{word} {name}" for name in self._screen.completions(self._seat, topic)]
-        slash = "/" if typed.startswith("/") else ""
-        commands = [slash + word for word in self._commands]
-        fitting = [command for command in commands if command.startswith(fold(typed))]
-        return self._screen.completions(self._seat, typed) or fitting
-
-    def _background(self, topic: str) -> None:
-        say(wording.background(self._sitting.match.game))
-
-    def _about(self, topic: str) -> None:
-        say("\n".join(wording.about_lines()))
+            return starting([f"{word} {topic}" for topic in self._sitting.presenter.topics])
+        scene = self._screen.scene()
+        moves = starting([move.text for choice in scene.choices for move in choice.moves])
+        if scene.layout == "booths":
+            moves = [move.text for choice in scene.fitting(typed, "start") for move in choice.moves]
+        return moves or starting(["/" * typed.startswith("/") + word for word in self._commands])
 
     def _reset(self, topic: str) -> None:
         self._sitting.rematch()
+        self._start_afresh()
+
+    def _opponent(self, topic: str) -> None:
+        sitting, match = self._sitting, self._sitting.match
+        if topic:
+            sitting.change(match.game, against=topic, best_of=match.best_of, rounds=match.rounds)
+            self._start_afresh()
+            return
+        for name, summary in sitting.opponents().items():
+            say("  ", (name.ljust(12), "cyan"), summary)
+        say("To start afresh against one, type opponent and its name.")
+
+    def _start_afresh(self) -> None:
         say()
         self._begin()
 
-    def _opponent(self, topic: str) -> None:
-        sitting = self._sitting
-        if not topic:
-            for name, summary in wording.opponents(sitting).items():
-                say("  ", (name.ljust(12), "cyan"), summary)
-            say("To start afresh against one, type opponent and its name.")
-            return
-        match = sitting.match
-        try:
-            sitting.change(match.game, against=topic, best_of=match.best_of, rounds=match.rounds)
-        except RpslsError as refusal:
-            say((str(refusal), "yellow"))
-        else:
-            say()
-            self._begin()
-
     def _help(self, topic: str) -> None:
-        say(self._screen.move_help, " Tab completes it.")
+        say(self._sitting.presenter.typing_help, " Tab completes it.")
         for word, command in self._commands.items():
             say("  ", (word.ljust(12), "cyan"), command.help)
-        examples = listed([f"/{word}" for word in list(self._common)[:2]])
-        say(f"With a slash, as in {examples}, a word is always the command.")
+        say("With a slash, as in /rules and /background, a word is always the command.")
 
     def _quit(self, topic: str) -> None:
-        raise _Quit
-
-
-def _screen_for(game: AnyGame) -> type[Screen]:
-    if game.source.family == CARD_GAME:
-        from rpsls_cli.terminal.cards import CardScreen
-
-        return CardScreen
-    return GestureScreen if isinstance(game, Ruleset) else Screen
+        raise EOFError

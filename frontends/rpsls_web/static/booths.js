@@ -1,46 +1,120 @@
-// The two booths, with the guest's own on the left.
+// The booths layout: a picture in each booth, the result, the choices and Play.
 
-import { make, picture, write } from "./dom.js";
+import { fill, fillText, make, picture, write } from "./dom.js";
+import { drawFace, drawNotes, drawPanel, makeFace, makePanel } from "./panels.js";
 
-const WORDS = { here: "Here", chosen: "Chosen", win: "Win", lose: "Lose", tie: "Draw" };
+const MOST_TILES = 15;
+const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f\ufe0f]/g, "").toLowerCase();
 
 export class Booths {
-  constructor(parent, setup) {
-    this.booths = [0, 1].map(() => buildBooth(setup.lamps));
-    const elements = this.booths.map((booth) => booth.element);
-    parent.replaceChildren(...(setup.seat === 1 ? elements.reverse() : elements));
+  constructor(parent, { setup, seats, status, rematch, hint, play }) {
+    Object.assign(this, { setup, seats });
+    for (const seat of [0, 1]) seats.stage(seat).append(makeFace("div"), make("p"), make("ul", { className: "notes" }));
+    this.result = make("p", { id: "result", role: "status" });
+    this.progress = make("p", { className: "quiet" });
+    this.help = make("div", { id: "strengths", className: "quiet" });
+    this.button = make("button", { className: "main big", disabled: true }, "Play");
+    this.tiles = make("fieldset", { className: "choices" });
+    this.filter = make("input", { type: "search", ariaLabel: "Filter", oninput: () => this.#narrow() });
+    const controls = make("div", { className: "controls" }, make("div", {}, status, this.progress));
+    controls.append(rematch, hint, this.button);
+    this.form = make("form", {}, this.filter, this.tiles, controls, this.help);
+    this.form.onchange = () => this.#selected();
+    this.form.onsubmit = (event) => {
+      event.preventDefault();
+      const choice = this.#selection();
+      if (!choice || this.button.disabled) return;
+      play(choice.moves[0].text);
+      this.form.reset();
+      this.#narrow();
+      this.#keepFocus();
+    };
+    this.tiles.hidden = this.button.hidden = setup.seat === null;
+    parent.replaceChildren(this.result, this.form);
   }
 
-  // Where a game may show something of a seat's own.
-  stage(seat) {
-    return this.booths[seat].stage;
-  }
-
-  draw(states) {
-    states.forEach(({ name, note, lit }, seat) => {
-      const booth = this.booths[seat];
-      write(booth.name, name);
-      write(booth.note, note);
-      booth.element.ariaLabel = `${name}'s booth`;
-      booth.element.dataset.lit = lit.join(" ");
-      for (const lamp of booth.lamps) {
-        lamp.classList.toggle("lit", lit.includes(lamp.dataset.kind));
-        lamp.ariaHidden = String(!lit.includes(lamp.dataset.kind));
+  draw({ scene, choices, open, over, log }) {
+    for (const { seat, cells: [cell], caption, notes } of scene.panels.filter(({ seat }) => seat !== null)) {
+      const [face, label, list] = this.seats.stage(seat).children;
+      drawFace(face, { ...cell, label: cell.text });
+      write(label, cell.label);
+      drawNotes(list, [{ text: caption, tone: "accent" }, ...notes]);
+      if (log.length && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+        face.animate({ transform: ["scale(.6)", "scale(1.06)", "none"] }, 260);
       }
-    });
+    }
+    const between = scene.panels.filter(({ seat }) => seat === null);
+    fill(this.seats.between, between, makePanel, (element, panel) => drawPanel(element, panel));
+    write(this.result, scene.message?.text);
+    this.result.className = scene.message?.tone ?? "";
+    write(this.progress, over ? "" : scene.status);
+    if (choices !== this.choices) this.#offer(choices);
+    this.open = open;
+    this.tiles.classList.toggle("locked", !open);
+    this.tiles.disabled = over;
+    this.button.disabled = !(open && this.#selection());
   }
-}
 
-function buildBooth(pictures) {
-  const lamps = Object.entries(WORDS).map(([kind, word]) => {
-    const lamp = make("li", {}, make("span", { className: "bulb" }, picture(pictures[kind])), word);
-    lamp.dataset.kind = kind;
-    return lamp;
-  });
-  const name = make("h2", { dir: "auto" });
-  const note = make("p", { className: "quiet" });
-  const stage = make("div", { className: "stage" });
-  const row = make("ul", { className: "lamps", ariaLabel: "Lamps that are lit" }, ...lamps);
-  const element = make("section", { className: "booth panel" }, name, note, stage, row);
-  return { element, name, note, stage, lamps };
+  hinted({ move, message }) {
+    const radio = this.radios[this.choices.findIndex(({ moves }) => moves[0]?.text === move)];
+    radio?.click();
+    radio?.focus();
+    fillText(this.help, "p", [message]);
+  }
+
+  #offer(choices) {
+    const focused = this.tiles.contains(document.activeElement);
+    this.choices = choices;
+    this.many = choices.length > MOST_TILES;
+    this.radios = choices.map(({ moves }) => make("input", { type: "radio", name: "choice", disabled: !moves.length }));
+    const tiles = choices.map((choice, position) => {
+      this.radios[position].onclick = (event) => this.open || event.preventDefault();
+      const art = choice.picture ? [picture(choice.picture)] : [];
+      return make("label", {}, this.radios[position], ...art, make("span", { dir: "auto" }, choice.label));
+    });
+    this.tiles.replaceChildren(make("legend", { className: "unseen" }, "Your choice"), ...tiles);
+    this.tiles.classList.toggle("many", this.many);
+    const words = choices.flatMap(({ label }) => label.split(" "));
+    this.tiles.style.setProperty("--letters", Math.max(5, ...words.map((word) => word.length)));
+    this.filter.hidden = !this.many || this.setup.seat === null;
+    this.filter.placeholder = `Filter these ${choices.length}`;
+    if (focused) this.#keepFocus();
+  }
+
+  // Play is about to be disabled, and a keyboard must not be left stranded on it.
+  #keepFocus() {
+    if (matchMedia("(pointer: coarse)").matches) return;
+    (this.many ? this.filter : this.radios.find(({ disabled }) => !disabled))?.focus({ preventScroll: true });
+  }
+
+  #selection() {
+    return this.choices[this.radios.findIndex((radio) => radio.checked)];
+  }
+
+  #narrow() {
+    const typed = plain(this.filter.value.trim());
+    // The lower the rank, the better the fit: a whole name, its start, somewhere inside, none.
+    const ranks = this.choices.map(({ aliases }) => {
+      const names = aliases.map(plain);
+      const tests = [(n) => n === typed, (n) => n.startsWith(typed), (n) => n.includes(typed)];
+      return [...tests.map((test) => names.some(test)), true].indexOf(true);
+    });
+    const best = typed && this.open ? ranks.indexOf(Math.min(2, ...ranks)) : -1;
+    this.radios.forEach((radio, position) => {
+      radio.parentElement.hidden = ranks[position] === 3;
+      radio.checked = position === best && !radio.disabled;
+    });
+    this.#selected();
+  }
+
+  async #selected() {
+    const choice = this.#selection();
+    this.button.disabled = !(this.open && choice);
+    let lines = choice?.help ? [choice.help] : [];
+    if (choice && this.many && !choice.help) {
+      const address = `games/${this.setup.game}/topic?name=${encodeURIComponent(choice.label)}`;
+      lines = await fetch(address).then((reply) => reply.json()).catch(() => []);
+    }
+    if (choice === this.#selection()) fillText(this.help, "p", lines);
+  }
 }

@@ -1,4 +1,4 @@
-// The rules, the background, the tells, the help, the invitation and the settings.
+// The rules, the background, a game's own pages, the help, the invitation and the settings.
 
 import { asAddress, byId, fill, make, write } from "./dom.js";
 
@@ -29,20 +29,26 @@ export function setUpDialogs({ code, current, send, tell }) {
   }
 }
 
-export function showTells({ findings, otherwise }) {
-  const parts = findings.flatMap(({ text, chart }) => [
-    make("p", {}, text),
-    make("img", { src: asAddress(chart), alt: "" }),
-  ]);
-  byId("tells-list").replaceChildren(...(parts.length ? parts : [make("p", {}, otherwise)]));
-  if (!byId("tells").open) byId("tells").showModal();
+function drawCells(parent, cells) {
+  const drawn = cells.map(({ label, picture, tone }) => {
+    const art = picture ? [make("img", { src: asAddress(picture), alt: "" })] : [];
+    return make("p", { className: `${tone} ${picture && "pictured"}` }, ...art, make("span", {}, label || "\u00a0"));
+  });
+  parent.replaceChildren(...drawn);
 }
 
-async function prepareRules({ game, kind, rulesTitle }) {
+export function showPage(title, cells) {
+  write(byId("page-title"), title);
+  drawCells(byId("page-text"), cells);
+  if (!byId("page").open) byId("page").showModal();
+}
+
+async function prepareRules({ game, rulesTitle }) {
+  const { rules, diagram } = await get(`games/${game}`);
   write(byId("rules-title"), rulesTitle);
-  write(byId("rules-text"), (await get(`games/${game}`)).rules.join("\n"));
-  byId("diagram-link").hidden = kind !== "gestures";
-  if (kind === "gestures") {
+  drawCells(byId("rules-text"), rules);
+  byId("diagram-link").hidden = !diagram;
+  if (diagram) {
     byId("dark-diagram").srcset = `games/${game}/diagram.svg?dark`;
     byId("diagram").src = byId("diagram-link").href = `games/${game}/diagram.svg`;
   }

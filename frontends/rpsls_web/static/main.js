@@ -1,21 +1,22 @@
 // The page: it finds or opens a room, draws what the server sends, and sends what the guest does.
 
 import { Booths } from "./booths.js";
-import { CardScene } from "./cards.js";
-import { setUpDialogs, showTells } from "./dialogs.js";
+import { setUpDialogs, showPage } from "./dialogs.js";
 import { byId, fillText, keepPictures, make, picture, stored, write } from "./dom.js";
-import { GestureScene } from "./gestures.js";
+import { Seats } from "./seats.js";
+import { Table } from "./table.js";
 import { RoomSocket } from "./socket.js";
-import { PlainScene } from "./plain.js";
+import { Plain } from "./plain.js";
 
-const SCENES = { gestures: GestureScene, cards: CardScene, plain: PlainScene };
+const LAYOUTS = { booths: Booths, table: Table, plain: Plain };
 const RESULTS = { win: "Won", lose: "Lost", tie: "Drawn" };
 const MOST_HISTORY = 200;
 const NEWS_MS = 6000;
 
 const status = make("p", { id: "status", role: "status" });
 const rematch = make("button", { className: "main big", type: "button" }, "Rematch");
-let socket, setup, booths, scene, ticket, usedTicket, newsTimer;
+const hint = make("button", { type: "button", onclick: () => send("hint") }, "Hint");
+let socket, setup, seats, layout, choices, ticket, usedTicket, newsTimer;
 
 const send = (type, fields) => socket.send(type, fields);
 
@@ -48,37 +49,39 @@ function lost(failures) {
 function heard(message) {
   if (message.type === "state") draw(message);
   else if (message.type === "closed") end(message.message);
-  else if (message.type === "hint") scene.hinted?.(message);
-  else if (message.type === "tells") showTells(message);
+  else if (message.type === "hint" && layout.hinted) layout.hinted(message);
+  else if (message.type === "page") showPage(new Map(setup.pages).get(message.word), message.cells);
   else if (message.type === "refusal") {
     usedTicket = null;
-    if (scene.refused) scene.refused(message.message);
+    if (layout.refused) layout.refused(message.message);
     else tell(message.message);
   } else tell(message.message);
 }
 
-function begin() {
+function begin(kind) {
   if (setup.token) socket.keepSeat(setup.token);
   usedTicket = null;
   document.title = setup.title;
   write(byId("title"), setup.title);
   write(byId("open-rules"), setup.rulesTitle);
-  byId("room").dataset.kind = setup.kind;
+  byId("room").dataset.layout = kind;
   byId("history").replaceChildren();
   byId("open-settings").hidden = setup.seat !== 0;
   byId("stand").hidden = setup.seat !== 1;
   byId("reset").hidden = setup.seat === null;
-  byId("open-tells").hidden = setup.seat === null || setup.kind !== "gestures";
-  booths = new Booths(byId("booths"), setup);
-  scene = new SCENES[setup.kind](byId("scene"), { setup, booths, status, rematch, play, send });
+  const pageButton = ([word, title]) => make("button", { onclick: () => send("page", { word }) }, title);
+  byId("pages").replaceChildren(...setup.pages.map(pageButton));
+  seats = new Seats(byId("booths"), setup);
+  layout = new LAYOUTS[kind](byId("scene"), { setup, seats, status, rematch, hint, play });
 }
 
 function draw(state) {
   keepPictures(state.pictures);
   if (state.setup) {
     setup = state.setup;
-    begin();
+    begin(state.scene.layout);
   }
+  choices = state.choices ?? choices;
   ticket = state.ticket;
   byId("room").hidden = byId("room").inert = document.querySelector("nav").hidden = false;
   byId("offline").hidden = true;
@@ -91,16 +94,17 @@ function draw(state) {
   write(byId("watchers"), state.watchers ? `${state.watchers} watching` : "");
   rematch.hidden = !state.over || setup.seat === null;
   byId("record").hidden = !state.record;
-  fillText(byId("totals"), "li", state.scene.totals ?? []);
-  booths.draw(state.booths);
-  scene.draw(state);
+  fillText(byId("totals"), "li", state.scene.totals.map(({ text }) => text));
+  hint.hidden = !(setup.hints && state.open);
+  seats.draw(state.booths);
+  layout.draw({ ...state, choices });
   extendHistory(state.log);
 }
 
 function extendHistory(entries) {
   const history = byId("history");
-  for (const { text, result } of entries) {
-    const lamp = result ? [picture(setup.lamps[result], RESULTS[result])] : [];
+  for (const { text, tone } of entries) {
+    const lamp = tone in RESULTS ? [picture(setup.lamps[tone], RESULTS[tone])] : [];
     history.prepend(make("li", {}, ...lamp, make("span", {}, text)));
   }
   while (history.children.length > MOST_HISTORY) history.lastElementChild.remove();
@@ -131,7 +135,6 @@ if (code) {
     if (event.detail > 1 || (shared && !confirm("Start again? This clears the score for both of you."))) return;
     send("reset", { match: setup.match });
   };
-  byId("open-tells").onclick = () => send("tells");
   byId("sit").onclick = () => send("sit");
   byId("stand").onclick = () => send("stand");
 }

@@ -6,8 +6,8 @@ from rpsls_hidden_threat.pieces import Card, Kind, Power, Ship
 
 SPOT_SIZE = (100, 92)
 CARD_SIZE = (80, 104)
-_NAVY, _SEA, _RED, _GOLD, _TEAL = "#1b3a63", "#cfe9f7", "#d62f35", "#ffc531", "#0b7f8c"
-_STEEL, _BOLD = "#41526b", 'font-weight="700"'
+_NAVY, _SEA, _RED, _TEAL = "#1b3a63", "#cfe9f7", "#d62f35", "#0b7f8c"
+_STEEL, _INK, _BOLD = "#41526b", "#2b2440", 'font-weight="700"'
 
 # Side views, on a waterline at y = 50.
 _HULLS = {
@@ -29,8 +29,8 @@ _SHIELD = "M0 -12L10 -8V1Q10 9 0 13Q-10 9 -10 1V-8Z"
 _WRENCH = "M-12 12L2 -2M2 -2A7 7 0 1 1 12 -9L7 -5L4 -8L8 -13A7 7 0 0 0 2 -2"
 
 
-def spot_picture(spot: Spot, *, target: bool = False, latest: bool = False) -> str:
-    """A coordinate card. A target has corner brackets, and the last one played on has a dot."""
+def spot_picture(spot: Spot, *, latest: bool = False) -> str:
+    """A coordinate card. The last one played on has a dot."""
     if spot.face_down:
         rings = "".join(f'<circle cx="50" cy="46" r="{r}"/>' for r in (25, 38))
         body = _face(_NAVY) + f'<g fill="none" stroke="#3f6699" stroke-width="1.2">{rings}'
@@ -42,10 +42,6 @@ def spot_picture(spot: Spot, *, target: bool = False, latest: bool = False) -> s
         body = _ship(spot, spot.ship)
     if latest:
         body += '<circle cx="88" cy="12" r="5" fill="#f2622e" stroke="#fff" stroke-width="1.5"/>'
-    if target:
-        brackets = "M2.5 28V2.5H28M72 2.5H97.5V28M97.5 64V89.5H72M28 89.5H2.5V64"
-        for colour, width in (("#5c4300", 6.5), (_GOLD, 5)):
-            body += f'<path d="{brackets}" fill="none" stroke="{colour}" stroke-width="{width}"/>'
     return svg.document(*SPOT_SIZE, body)
 
 
@@ -107,7 +103,7 @@ def _holes(spot: Spot, ship: Ship) -> str:
 
 
 def _peg(x: float, y: float, radius: float, colour: str) -> str:
-    at = f'cx="{x:.1f}" cy="{y:.1f}" stroke="{svg.INK}"'
+    at = f'cx="{x:.1f}" cy="{y:.1f}" stroke="{_INK}"'
     return (
         f'<circle {at} r="{radius:.1f}" fill="{colour}" stroke-width="1.3"/>'
         f'<circle {at} r="{radius / 2:.1f}" fill="none" stroke-opacity=".35"/>'
@@ -140,7 +136,7 @@ def card_picture(card: Card, count: int = 1, *, dimmed: bool = False) -> str:
     else:
         body = _card("#e0f5df", "#23753a", _fan(3, "#23753a"), "Draw three", "or repair")
     if count > 1:
-        body += svg.text(73, 12, f"×{count}", 13, svg.INK, "end", _BOLD)
+        body += svg.text(73, 12, f"×{count}", 13, _INK, "end", _BOLD)
     return svg.document(*CARD_SIZE, f'<g opacity="{0.35 if dimmed else 1}">{body}</g>')
 
 

@@ -1,11 +1,9 @@
 """The card game in plain sentences."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from rpsls import Sitting
-from rpsls._engine.text import counted, listed
+from rpsls.present.text import counted, listed
 from rpsls_hidden_threat.moves import Action, Event, Move
-from rpsls_hidden_threat.rulebook import power_text
 from rpsls_hidden_threat.view import CardView, SideView
 
 GOAL = "Find and sink every enemy ship. Nobody knows where the ships lie, not even their owner."
@@ -70,11 +68,6 @@ def piles(side: SideView) -> str:
     return f"Hand {side.hand_size}, deck {side.deck_size}, discards {discards}"
 
 
-def powers(side: SideView, view: CardView) -> list[str]:
-    afloat = filter(None, (spot.afloat for spot in side.grid))
-    return [f"{s.name}: {power_text(s.power, view.variant)}" for s in afloat if s.power]
-
-
 def still_hidden(side: SideView, view: CardView) -> str:
     found = {spot.ship for spot in side.grid}
     hidden = [f"{ship.name} {ship.sinks_at}" for ship in view.variant.fleet if ship not in found]
@@ -98,14 +91,3 @@ def advice(move: Move, view: CardView) -> str:
         Action.MEND: f"Mend {move.peg} on your {name}",
         Action.REDRAW: "Show your hand and draw a new one",
     }[move.action]
-
-
-def hinter(sitting: Sitting, seat: int) -> Callable[[], Move]:
-    """A job, safe on any thread, that gives the admiral's move from the seat's own view."""
-    match = sitting.match
-    game, view, moves = match.game, match.view(seat), match.moves(seat)
-    return lambda: sitting.catalogue.bot("admiral", game, len(view.log)).choose(view, moves)
-
-
-def hint_line(move: Move, view: CardView) -> str:
-    return f"The admiral says: {advice(move, view)}."

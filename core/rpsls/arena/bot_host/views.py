@@ -5,8 +5,9 @@ import pickle
 from collections.abc import Sequence
 from typing import Any
 
-from rpsls import Match, Source
 from rpsls._engine.history import History
+from rpsls._engine.match import Match
+from rpsls._engine.source import Source
 from rpsls.gestures.reading.reader import read_ruleset
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from rpsls._engine.report import Report
-from rpsls._engine.text import counted, figure, listed
+from rpsls._engine.text import counted, listed
 from rpsls.gestures.balance.analysis import Balance, balance_of, win_and_loss_counts
-from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.presenting.rules import matchups
 from rpsls.gestures.ruleset import Ruleset
 
 _MOST_TOLD_IN_FULL = 15
@@ -30,7 +30,8 @@ def _lines(rules: Ruleset, balance: Balance) -> Iterator[str]:
     gestures = rules.gestures
     in_full = len(gestures) <= _MOST_TOLD_IN_FULL
     for gesture in gestures if in_full else gestures[:_EXAMPLES]:
-        yield matchups(rules, gesture, most=len(gestures) if in_full else 4)
+        parts = matchups(rules, gesture, most=0 if in_full else 4).items()
+        yield f"{gesture.label} {'; '.join(map(' '.join, parts))}."
     if not in_full:
         yield f"...and {len(gestures) - _EXAMPLES:,} more gestures; `rpsls rules` shows them all."
     yield ""
@@ -40,22 +41,6 @@ def _lines(rules: Ruleset, balance: Balance) -> Iterator[str]:
     yield f"Random play ties {times} in {ties.denominator:,} ({_percent(ties)})."
     yield from _useless(balance)
     yield _mix(rules, balance)
-
-
-def matchups(rules: Ruleset, gesture: Gesture, most: int) -> str:
-    """What one gesture beats, loses to and ties with."""
-    beats, loses = rules.beats(gesture), rules.loses_to(gesture)
-    decided = {gesture, *beats, *loses}
-    ties = [other for other in rules.gestures if other not in decided]
-    wins: list[str] = list(beats)
-    if rules.has_points:
-        wins = [f"{other} (for {figure(rules._points(gesture, other))})" for other in beats]
-    parts = [
-        f"beats {listed(wins, most=most) or 'nothing'}",
-        f"loses to {listed(loses, most=most) or 'nothing'}",
-        *([f"ties with {listed(ties, most=most)}"] if ties else []),
-    ]
-    return f"{gesture.label} {'; '.join(parts)}."
 
 
 def _evenness(rules: Ruleset, balance: Balance) -> str:

@@ -1,11 +1,13 @@
 """A picture for every gesture: five drawn hands, and a lettered badge for the rest."""
 
-from rpsls import Gesture
 from rpsls._engine.text import fold
+from rpsls.gestures.gesture import Gesture
 from rpsls.present import svg
-from rpsls.present.svg import INK
 
 SIZE = 120
+INK = "#2b2440"
+# Only a browser is sure to have a font for emoji, and only a browser passes this test.
+_IN_A_BROWSER = 'requiredExtensions="http://www.w3.org/1999/xhtml"'
 _SKIN = "#ffcf6b"
 _CREASE = "#d9952b"
 _OUTLINE = 2.4
@@ -117,41 +119,23 @@ def colour(gesture: Gesture) -> str:
     return hand[1] if hand else _BADGE_COLOURS[gesture.position % len(_BADGE_COLOURS)]
 
 
-def emblem(gesture: Gesture, mirrored: bool = False, emoji: bool = False) -> str:
+def emblem(gesture: Gesture, mirrored: bool = False) -> str:
     """The gesture on a disc, SIZE units across, for use inside another drawing."""
     disc = f'<circle cx="60" cy="60" r="59" fill="{colour(gesture)}"/>'
     if hand := _hand(gesture):
         flip = "translate(120 0) scale(-1 1)" if mirrored else ""
         return f'{disc}<g transform="{flip} translate(3 -1) scale(.95)">{hand[0]}</g>'
     ring = '<circle cx="60" cy="60" r="51" fill="none" stroke="#fff" stroke-opacity=".4" '
-    if emoji and gesture.emoji:
-        face = '<circle cx="60" cy="60" r="51" fill="#fff"/>'
-        return disc + face + svg.text(60, 60, gesture.emoji, 60, INK)
     letters = svg.text(60, 60, _initials(gesture), 42, "#fff", more='font-weight="700"')
-    return f'{disc}{ring} stroke-width="2.5"/>{letters}'
+    lettered = f'{ring} stroke-width="2.5"/>{letters}'
+    if not gesture.emoji:
+        return disc + lettered
+    face = '<circle cx="60" cy="60" r="51" fill="#fff"/>' + svg.text(60, 60, gesture.emoji, 60, INK)
+    return f"{disc}<switch><g {_IN_A_BROWSER}>{face}</g><g>{lettered}</g></switch>"
 
 
-def picture(gesture: Gesture, mirrored: bool = False, *, emoji: bool = False) -> str:
-    """Only a browser is sure to have a font for the gesture's emoji."""
-    return svg.document(SIZE, SIZE, emblem(gesture, mirrored, emoji), gesture.label)
-
-
-def empty_picture(ink: str) -> str:
-    """The place of a gesture that is not yet chosen."""
-    ring = f'<circle cx="60" cy="60" r="57" fill="none" stroke="{ink}" stroke-width="2" '
-    dots = "".join(f'<circle cx="{x}" cy="60" r="4" fill="{ink}"/>' for x in (44, 60, 76))
-    return svg.document(SIZE, SIZE, f'{ring} stroke-dasharray="3 7"/>{dots}')
-
-
-def hidden_picture() -> str:
-    """The place of a gesture that is chosen but not yet shown."""
-    body = (
-        '<circle cx="60" cy="60" r="59" fill="#4b4668"/>'
-        '<circle cx="60" cy="60" r="51" fill="none" stroke="#6f6994" stroke-width="2.5"/>'
-        + _lines("M46 47C46 30 75 30 75 47C75 58 60 57 60 70", "#fff", 8)
-        + '<circle cx="60" cy="86" r="5.2" fill="#fff"/>'
-    )
-    return svg.document(SIZE, SIZE, body)
+def picture(gesture: Gesture, mirrored: bool = False) -> str:
+    return svg.document(SIZE, SIZE, emblem(gesture, mirrored), gesture.label)
 
 
 def _initials(gesture: Gesture) -> str:

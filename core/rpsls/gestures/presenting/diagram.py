@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from rpsls import Gesture, Ruleset
 from rpsls._engine.text import figure
-from rpsls.gestures.presenting import art as hands
+from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.presenting import art
+from rpsls.gestures.ruleset import Ruleset
 from rpsls.present import svg
 
 _MOST_ON_A_CIRCLE = 8
+_MOST_WITH_NUMBERS = 101
 _HEADER = 64
 _MARGIN = 20
 
@@ -62,7 +64,7 @@ def _circle(rules: Ruleset, inks: Inks) -> tuple[int, int, str, str]:
             tied = True
             lines.append(_path(start, end, more=f'stroke="{inks.faint}" stroke-dasharray="2 8"'))
             continue
-        lines.append(_arrow(start, end, hands.colour(winner), verdict.sentence))
+        lines.append(_arrow(start, end, art.colour(winner), verdict.sentence))
         if rules.has_points:
             labels.append(_tag(start + (end - start) * 0.3, figure(verdict.points), inks))
     for gesture, spot in spots.items():
@@ -101,15 +103,16 @@ def _node(gesture: Gesture, spot: complex, disc: float, outward: complex, inks: 
         at = spot + math.copysign(disc + 8, outward.real)
         anchor = "start" if outward.real > 0 else "end"
     label = svg.text(at.real, at.imag, gesture.label, 16, inks.text, anchor, 'font-weight="700"')
-    return f'<g transform="{place}">{hands.emblem(gesture)}</g>{label}'
+    return f'<g transform="{place}">{art.emblem(gesture)}</g>{label}'
 
 
 def _grid(rules: Ruleset, inks: Inks) -> tuple[int, int, str, str]:
     count = len(rules.gestures)
-    cell = 24 if count <= 25 else 14
+    numbered = rules.has_points and count <= _MOST_WITH_NUMBERS
+    cell = 24 if count <= 25 or numbered else 14
     size, side = cell * 0.3 + 6, cell * count
     room = round(max(svg.text_width(gesture.label, size) for gesture in rules.gestures)) + 8
-    width = max(room + side + 2 * _MARGIN, 520)
+    width = max(room + side + 2 * _MARGIN, 660)
     left, top = (width - side + room) // 2, _HEADER + room
     parts = []
     for gesture in rules.gestures:
@@ -122,9 +125,21 @@ def _grid(rules: Ruleset, inks: Inks) -> tuple[int, int, str, str]:
         parts.append(f'<path fill="{colour}" d="{"".join(_runs(rows, cell))}"/>')
     rulings = "".join(f"M0 {at}H{side}M{at} 0V{side}" for at in range(0, side + 1, cell))
     parts.append(f'<path d="{rulings}" stroke="{inks.paper}" stroke-width="{cell / 16:g}"/>')
-    key = "The row beats the column where strong green, and loses where faint red."
+    key = "The row wins where strong green, loses where faint red, and ties where blank."
+    if numbered:
+        parts += _points(rules, cell, inks)
+        key += " Numbers are points."
     body = f'<g transform="translate({left} {top})">{"".join(parts)}</g>'
     return width, top + side + _MARGIN, key, body
+
+
+def _points(rules: Ruleset, cell: int, inks: Inks) -> Iterator[str]:
+    for winner in rules.gestures:
+        for loser in rules.beats(winner):
+            words = figure(rules.judge(winner, loser).points)
+            size = min(12, (cell - 2) / svg.text_width(words, 1))
+            x, y = (loser.position + 0.5) * cell, (winner.position + 0.5) * cell
+            yield svg.text(x, y, words, size, inks.paper)
 
 
 def _runs(rows: list[str], cell: int) -> Iterator[str]:

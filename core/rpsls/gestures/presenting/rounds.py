@@ -1,49 +1,31 @@
-"""The lines that tell a match of gestures. Each takes a watcher's view, so seat 0 comes first."""
+"""The fixed lines that tell a match of gestures."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from rpsls import Gesture, Outcome
 from rpsls._engine.text import counted, figure
+from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.ruleset import Verdict
 from rpsls.gestures.view import GestureView
-from rpsls_display.wording import Cast, outcome_line
+from rpsls.present import Line, Perspective
 
-Result = Literal["win", "lose", "tie"]
-
-HAS_CHOSEN = "Has chosen"
-INVITATION = "Choose a gesture, then press Play."
+Seen = Perspective[GestureView]
 _FULL_STOPS = " .!。！"
 
 
 class Round(NamedTuple):
-    number: int
+    #: Seat 0's first, as the verdict has them.
     gestures: tuple[Gesture, Gesture]
     verdict: Verdict
 
-    def result(self, seat: int) -> Result:
-        winner = self.verdict.winner
-        return "tie" if winner is None else "win" if winner == seat else "lose"
-
 
 def round_at(view: GestureView, index: int) -> Round:
-    first, second = view.mine[index], view.theirs[index]
-    return Round(index + 1, (first, second), view.ruleset.judge(first, second))
+    logs = view._rounds.logs
+    first, second = logs[0][index], logs[1][index]
+    return Round((first, second), view.ruleset.judge(first, second))
 
 
-def recent_rounds(view: GestureView, most: int) -> list[Round]:
-    """Newest first."""
-    return [round_at(view, index) for index in range(view.played)[::-1][:most]]
-
-
-def mood(played: Round, cast: Cast) -> Result:
-    """How a shared screen takes the round. Between two people, any win is good news."""
-    if cast.computer is None:
-        return played.result(played.verdict.winner or 0)
-    return played.result(1 - cast.computer)
-
-
-def result_line(played: Round, cast: Cast) -> str:
-    (first, second), names, winner = played.gestures, cast.names, played.verdict.winner
+def result_line(played: Round, seen: Seen) -> str:
+    (first, second), names, winner = played.gestures, seen.names, played.verdict.winner
     if winner is None:
         if first == second:
             chosen = f"{names[0]} and {names[1]} both selected {first.label}"
@@ -51,42 +33,31 @@ def result_line(played: Round, cast: Cast) -> str:
             chosen = f"{names[0]} selected {first.label} and {names[1]} selected {second.label}"
         return f"It is a Tie! {chosen}. Try again!"
     sentence = played.verdict.sentence.rstrip(_FULL_STOPS)
-    if winner == cast.computer:
+    if winner == seen.computer:
         return f"OH NO! {names[1 - winner]} loses and {names[winner]} Wins! - {sentence}!"
     return f"{names[winner]} Wins - {sentence}!"
 
 
-def caption(gesture: Gesture) -> str:
-    """The caption of a revealed hand, which stays on show while the next choice is made."""
-    return f"Played {gesture}"
-
-
-def history_line(played: Round, near: int) -> str:
-    """The round in brief, with this seat's gesture first."""
-    return f"{played.number}. {played.gestures[near].label} vs {played.gestures[1 - near].label}"
-
-
-def totals(view: GestureView, cast: Cast) -> list[str]:
-    first, second = cast.names
+def totals(seen: Seen) -> list[Line]:
+    rounds, names = seen.view._rounds, seen.names
     lines = [
-        f"Total Games Played: {view.played}",
-        f"{first} Won: {view.wins}",
-        f"{second} Won: {view.losses}",
-        f"Ties: {view.ties}",
+        Line(f"Total Games Played: {rounds.played}"),
+        *(Line(f"{names[seat]} Won: {rounds.wins[seat]}", seat=seat) for seat in (0, 1)),
+        Line(f"Ties: {seen.view.ties}"),
     ]
-    if view.ruleset.has_points:
-        lines.append(f"{first} Points: {figure(view.my_points)}")
-        lines.append(f"{second} Points: {figure(view.their_points)}")
+    if seen.view.ruleset.has_points:
+        lines += (Line(f"{names[s]} Points: {figure(rounds.points[s])}", seat=s) for s in (0, 1))
     return lines
 
 
-def progress_line(view: GestureView, outcome: Outcome | None, cast: Cast) -> str:
+def progress_line(seen: Seen) -> str:
     """Where the match stands: its length, or how it ended."""
-    if outcome:
+    view = seen.view
+    if seen.outcome:
         on_points = view.ruleset.has_points and not view.best_of
-        score = (view.my_points, view.their_points) if on_points else (view.wins, view.losses)
-        high, low = map(figure, sorted(score, reverse=True))
-        return f"{outcome_line(outcome, cast)} Final score: {high}-{low}{' on points' * on_points}."
+        score = view._rounds.points if on_points else view._rounds.wins
+        first, second = map(figure, score[::-1] if seen.outcome.winner else score)
+        return f"{seen.ending} Final score: {first}-{second}{' on points' * on_points}."
     if view.best_of:
         needed = counted(view.best_of // 2 + 1, "win")
         return f"Best of {view.best_of}: first to {needed}. Ties are replayed."

@@ -1,32 +1,42 @@
-"""A game's rules at a length that people can read."""
+"""A ruleset in words, with its points and its ties."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import combinations
 
-from rpsls import Gesture, Ruleset
-from rpsls._engine.game import AnyGame
-from rpsls._engine.text import listed
+from rpsls._engine.text import counted, figure, listed
+from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.ruleset import Ruleset
 
-#: With more gestures than this, one rule a line or one button a gesture is too much.
+#: With more gestures than this, one rule a line is too much.
 MOST_IN_FULL = 15
 
 
-def is_large(game: AnyGame) -> bool:
-    return isinstance(game, Ruleset) and len(game.gestures) > MOST_IN_FULL
+def every_rule(rules: Ruleset) -> Iterator[str]:
+    for winner, loser in rules._wins():
+        verdict = rules.judge(winner, loser)
+        yield verdict.sentence + f" ({counted(verdict.points, 'point')})" * rules.has_points
+    for first, second in combinations(rules.gestures, 2):
+        if rules._ties(first, second):
+            yield f"{first.label} ties with {second}"
 
 
-def rule_lines(game: AnyGame) -> Iterable[str]:
-    """The rules, with one line to each gesture where they are many."""
-    if isinstance(game, Ruleset) and is_large(game):
-        return (f"{gesture.label} beats {_all(game.beats(gesture))}." for gesture in game.gestures)
-    return game.describe()
+def matchups(rules: Ruleset, gesture: Gesture, most: int = 0) -> dict[str, str]:
+    """What the gesture "beats", "loses to" and, if anything, "ties with", each as a list."""
+    wins: list[str] = list(rules.beats(gesture))
+    if rules.has_points:
+        wins = [f"{other} (for {figure(rules.judge(gesture, other).points)})" for other in wins]
+    ties = [g for g in rules.gestures if g is not gesture and rules._ties(gesture, g)]
+    groups = {"beats": wins, "loses to": rules.loses_to(gesture)} | (
+        {"ties with": ties} if ties else {}
+    )
+    return {how: listed(each, most=most or len(each)) or "nothing" for how, each in groups.items()}
 
 
 def strengths(rules: Ruleset, gesture: Gesture) -> list[str]:
-    return [
-        f"{gesture.label} beats {_all(rules.beats(gesture))}.",
-        f"{gesture.label} loses to {_all(rules.loses_to(gesture))}.",
-    ]
+    return [f"{gesture.label} {how} {what}." for how, what in matchups(rules, gesture).items()]
 
 
-def _all(gestures: tuple[Gesture, ...]) -> str:
-    return listed(gestures, most=len(gestures)) or "nothing"
+def rules_by_gesture(rules: Ruleset) -> Iterator[str]:
+    for gesture in rules.gestures:
+        wins, _, *ties = strengths(rules, gesture)
+        yield " ".join([wins, *ties])

@@ -1,15 +1,11 @@
-"""Your tells, in plain words and as the numbers for a small chart."""
+"""Your tells, in plain words over a small chart."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
-from rpsls import Gesture, Match
 from rpsls._engine.text import counted
+from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.tells import Tell, find_tells
 from rpsls.gestures.view import GestureView
-from rpsls.present import svg
+from rpsls.present import Cell, svg
 
-TITLE = "Your tells"
 _OCCASIONS = {
     "win": "After a win you",
     "loss": "After a loss you",
@@ -25,31 +21,15 @@ _RESPONSES = {
 _TEXT_BAR_WIDTH = 30
 
 
-class Finding(NamedTuple):
-    sentence: str
-    rate: float
-    chance: float
-
-
-class Section(NamedTuple):
-    heading: str
-    findings: list[Finding]
-    #: What to say where there are no findings.
-    otherwise: str
-
-
-def sections(match: Match, seats: Sequence[int]) -> list[Section]:
-    headings = [f"{TITLE}, {name}" if len(seats) > 1 else TITLE for name in match.names]
-    return [section(match.view(seat), headings[seat]) for seat in seats]
-
-
-def section(view: GestureView, heading: str = TITLE) -> Section:
-    return Section(
-        heading,
-        [Finding(_sentence(tell), tell.rate, tell.chance) for tell in find_tells(view)],
+def tells_page(view: GestureView) -> list[str | Cell]:
+    found: list[str | Cell] = [
+        Cell(_sentence(tell), text=_text_chart(tell), picture=_chart(tell))
+        for tell in find_tells(view)
+    ]
+    return found or [
         f"None in {counted(view.played, 'round')}: nothing that chance would not explain."
-        + " Most habits take 50 rounds or more to show." * (view.played < 50),
-    )
+        + " Most habits take 50 rounds or more to show." * (view.played < 50)
+    ]
 
 
 def _sentence(tell: Tell) -> str:
@@ -74,23 +54,22 @@ def _percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.02 else f"{share:.0%}"
 
 
-def _bars(finding: Finding) -> tuple[tuple[str, float], ...]:
-    return ("You", finding.rate), ("Chance", finding.chance)
+def _bars(tell: Tell) -> tuple[tuple[str, float], ...]:
+    return ("You", tell.rate), ("Chance", tell.chance)
 
 
-def text_lines(section: Section, block: str = "#") -> list[str]:
-    lines = [section.heading, *([] if section.findings else [section.otherwise])]
-    for finding in section.findings:
-        lines.append(finding.sentence)
-        for label, share in _bars(finding):
-            lines.append(f"  {label:<7}{block * round(share * _TEXT_BAR_WIDTH)} {_percent(share)}")
-    return lines
+def _text_chart(tell: Tell) -> str:
+    return "\n".join(
+        f"  {label:<7}{'#' * round(share * _TEXT_BAR_WIDTH)} {_percent(share)}"
+        for label, share in _bars(tell)
+    )
 
 
-def chart(finding: Finding, ink: str = "#8a85a3", accent: str = "#7d6bf0") -> str:
-    """Two bars. The default colours suit a light page and a dark one."""
+def _chart(tell: Tell) -> str:
+    # These suit a light page and a dark one.
+    ink, accent = "#8a85a3", "#7d6bf0"
     parts = []
-    for row, (label, share) in enumerate(_bars(finding)):
+    for row, (label, share) in enumerate(_bars(tell)):
         y, length = 11 + 20 * row, max(300 * share, 2)
         parts += [
             svg.text(0, y, label, 13, ink, "start"),

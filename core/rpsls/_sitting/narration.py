@@ -1,0 +1,48 @@
+"""A record, told move by move."""
+
+from collections.abc import Iterator
+
+from rpsls._engine.game import SEATS
+from rpsls._engine.record import Record
+from rpsls._engine.replay import restore
+from rpsls._engine.text import one_line
+from rpsls._plugins.catalogue import FILE_MARK, Catalogue
+from rpsls._sitting.move_log import MoveLog
+from rpsls._sitting.screen import perspective, write_page
+
+
+def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
+    """Nothing is told until the whole record has been checked."""
+    match = restore(record, catalogue._read)
+    presenter, seen = catalogue.presenter(match.game), perspective(match, None)
+    first, second = (
+        name if bot in (None, name, FILE_MARK + name) else f"{name} ({one_line(bot or '')})"
+        for name, bot in zip(match.names, match.bots, strict=True)
+    )
+    yield f"{match.game.source.title}: {first} against {second}, seed {match.seed}"
+    yield ""
+    if (events := presenter.events(seen)) is None:
+        moves = MoveLog(match)
+        log = (moves.line(index, *SEATS) for index in range(moves.catch_up()))
+    else:
+        log = (presenter.tell(seen, event) for event in events)
+    number = 0
+    for number, line in enumerate(log, 1):
+        yield f"{number}. {line.text}"
+    yield from [""] * bool(number)
+    people = [perspective(match, seat) for seat in SEATS if not match.bots[seat]]
+    for page in presenter.pages if people else ():
+        yield from [page.title] * (len(people) == 1)
+        for cell in write_page(page, people):
+            yield from filter(None, (cell.label, cell.text))
+        yield ""
+    scene = presenter.scene(seen)
+    if scene.layout == "plain":
+        yield from (note.text for panel in scene.panels for note in panel.notes)
+    yield from (total.text for total in scene.totals)
+    for seat, reason in record.forfeits:
+        yield f"{match.names[seat]} forfeited. {one_line(reason)}"
+    if match.outcome:
+        yield scene.status or seen.ending
+    elif not record.forfeits:
+        yield "The match is unfinished."

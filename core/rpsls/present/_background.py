@@ -1,0 +1,23 @@
+"""Letting a bot think without holding up a window or a server."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def in_background(job: Callable[[], T]) -> Future[T]:
+    """A thread to each job, and a daemon: one that never ends blocks no other, nor the exit."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            future.set_result(job())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return future

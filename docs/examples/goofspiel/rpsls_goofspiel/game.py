@@ -1,0 +1,105 @@
+"""Goofspiel's rules: a prize is turned up, both bid a card at once, and the higher bid takes it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import rpsls
+
+
+class Trick(NamedTuple):
+    prize: int
+    #: By seat.
+    bids: tuple[int, int]
+
+    @property
+    def winner(self) -> int | None:
+        return None if self.bids[0] == self.bids[1] else int(self.bids[1] > self.bids[0])
+
+
+class Table(NamedTuple):
+    """All but the order of the prizes to come. Each hand follows from the bids, so both know it."""
+
+    length: rpsls.Length
+    prize: int
+    hands: tuple[tuple[int, ...], ...]
+    tricks: rpsls.History[Trick]
+    wins: tuple[int, int] = (0, 0)
+    points: tuple[int, int] = (0, 0)
+
+    @property
+    def played(self) -> int:
+        return len(self.tricks)
+
+    def __str__(self) -> str:
+        return f"The prize is {self.prize}. Points: {self.points[0]} to {self.points[1]}."
+
+
+class State(NamedTuple):
+    table: Table
+    prizes_to_come: tuple[int, ...]
+
+
+class Goofspiel:
+    def __init__(self, source: rpsls.Source) -> None:
+        cards = source.table.get("cards", 13)
+        if type(cards) is not int or not 2 <= cards <= 13:
+            raise source.error("cards is a whole number from 2 to 13.", "cards")
+        self.source = source
+        self.suit = tuple(range(1, cards + 1))
+
+    def describe(self) -> list[str]:
+        return [
+            f"Each player holds the cards 1 to {len(self.suit)}. A third suit gives the prizes.",
+            "A prize is turned up, and both bid a card at once. The higher bid scores the prize.",
+            "Equal bids score nothing, and a card that is bid is spent. The most points win.",
+            "In a longer match the cards are dealt again when they run out.",
+        ]
+
+    def start(self, chance: rpsls.Chance) -> State:
+        return self.start_rounds(chance, rpsls.Length(rounds=len(self.suit)))
+
+    def start_rounds(self, chance: rpsls.Chance, length: rpsls.Length) -> State:
+        return self._dealt(Table(length, 0, (), rpsls.History()), chance)
+
+    def to_move(self, state: State) -> tuple[int, ...]:
+        table = state.table
+        return () if table.length.is_over(table.played, table.wins) else (0, 1)
+
+    def view(self, state: State, seat: int | None) -> Table:
+        return state.table
+
+    def moves(self, state: State, seat: int) -> tuple[int, ...]:
+        return state.table.hands[seat]
+
+    def step(self, state: State, moves: Mapping[int, int], chance: rpsls.Chance) -> State:
+        table, to_come = state
+        trick = Trick(table.prize, (moves[0], moves[1]))
+        first, second = (trick.winner == seat for seat in (0, 1))
+        table = table._replace(
+            hands=tuple(tuple(c for c in table.hands[s] if c != moves[s]) for s in (0, 1)),
+            tricks=table.tricks.plus(trick),
+            wins=(table.wins[0] + first, table.wins[1] + second),
+            points=(table.points[0] + first * trick.prize, table.points[1] + second * trick.prize),
+        )
+        if not to_come:
+            return self._dealt(table, chance)
+        return State(table._replace(prize=to_come[0]), to_come[1:])
+
+    def outcome(self, state: State) -> rpsls.Outcome | None:
+        if self.to_move(state):
+            return None
+        table = state.table
+        first, second = table.wins if table.length.best_of else table.points
+        return rpsls.Outcome(None if first == second else int(second > first), table.points)
+
+    def points_so_far(self, state: State) -> tuple[int, int]:
+        return state.table.points
+
+    def read_move(self, view: Table, text: str) -> int:
+        if text.strip() not in map(str, self.suit):
+            raise rpsls.IllegalMove(f"Bid one of your cards, from 1 to {len(self.suit)}.")
+        return int(text)
+
+    def _dealt(self, table: Table, chance: rpsls.Chance) -> State:
+        prize, *to_come = chance.shuffled(self.suit)
+        return State(table._replace(prize=prize, hands=(self.suit, self.suit)), tuple(to_come))

@@ -1,0 +1,139 @@
+"""The three layouts, as lines that scroll by."""
+
+from collections.abc import Sequence
+
+from rpsls import Sitting
+from rpsls.present import Line, Scene
+from rpsls.present.text import listed
+from rpsls_cli.output import Span, say, symbol
+from rpsls_cli.terminal.panels import STYLES, draw_panels
+
+#: With more choices than this, a list of them all is too much to show at each turn.
+MOST_LISTED = 15
+
+
+class Plain:
+    """Shows one match. The other layouts override parts of this one."""
+
+    def __init__(self, sitting: Sitting, interactive: bool) -> None:
+        self.match, self.screen, self.interactive = sitting.match, sitting.screen, interactive
+        self._presenter = sitting.presenter
+        self._told = len(self.screen.log())
+
+    def open(self, scene: Scene) -> None:
+        """Before the first move."""
+
+    def moved(self, by_bot: bool) -> None:
+        """After each move."""
+        _tell(self.news())
+
+    def invite(self, scene: Scene) -> None:
+        """Before a person is asked for a move."""
+        say()
+        draw_panels(scene.panels)
+        _show_totals(scene)
+        moves = [move.text for choice in scene.choices for move in choice.moves]
+        say((f"{scene.status} ", "bold"), listed(moves, "or", most=40))
+
+    def close(self, scene: Scene) -> None:
+        """At the end of the match, or when play stops before it."""
+        say()
+        draw_panels(scene.panels)
+        _show_totals(scene)
+        if self.match.outcome:
+            say((scene.status, "bold"))
+
+    def news(self) -> Sequence[Line]:
+        """The entries of the log that are not yet told."""
+        log = self.screen.log()
+        fresh, self._told = log[self._told :], len(log)
+        return fresh
+
+
+class Booths(Plain):
+    def open(self, scene: Scene) -> None:
+        if not self.match.outcome:
+            say()
+            _show_totals(scene)
+
+    def moved(self, by_bot: bool) -> None:
+        if not self.news():
+            return
+        scene, spans = self.screen.scene(), list[Span]()
+        for booth in (panel for panel in scene.panels if panel.seat is not None):
+            shown = " ".join(symbol(cell.text or cell.label, cell.name) for cell in booth.cells)
+            spans += ["   " * bool(spans), f"{booth.title}: ", (shown, "bold")]
+        say()
+        say(*spans)
+        _tell([scene.message] if scene.message else [])
+        self.open(scene)
+
+    def invite(self, scene: Scene) -> None:
+        match, seat = self.match, self.screen.mover or 0
+        lamp = f"  {symbol('●', '*')} {match.names[1 - seat]} has chosen."
+        say()
+        say((scene.status, "dim"), (lamp * (match.locked(1 - seat) is not None), "magenta"))
+        for panel in scene.panels:
+            if panel.seat is None:
+                shown = " ".join(symbol(cell.text or cell.label) for cell in panel.cells)
+                say(f"{panel.title}: ", (shown, "bold"))
+            _tell(panel.notes)
+        who = "Choose" if any(match.bots) else f"{match.names[seat]}, choose"
+        labels = [choice.label for choice in scene.choices if choice.moves]
+        if len(labels) > MOST_LISTED:
+            say(f"{who} one of {len(labels):,}. ", ("Tab completes; rules lists them.", "dim"))
+        else:
+            say(f"{who} ", (listed(labels, "or", most=MOST_LISTED), "bold"), ".")
+
+    def close(self, scene: Scene) -> None:
+        say()
+        _show_totals(scene)
+        if self.match.outcome:
+            say()
+            say((scene.status, "bold"))
+
+
+class Table(Plain):
+    def open(self, scene: Scene) -> None:
+        opening = scene.message.text if scene.message and not self._told else ""
+        say(f"{opening} {self._presenter.typing_help}".strip())
+
+    def moved(self, by_bot: bool) -> None:
+        # The computer's turn is told under the grids, where it cannot scroll out of sight.
+        if not (by_bot and self.interactive and self.match.waiting):
+            super().moved(by_bot)
+
+    def invite(self, scene: Scene) -> None:
+        say()
+        draw_panels(scene.panels)
+        if self.interactive:
+            self.news()
+            log = self.screen.log()[-8:]
+            own = (n + 1 for n, line in enumerate(log) if line.seat in (self.screen.mover, None))
+            _tell(log[max(own, default=0) :])
+        hand = [
+            (f"[{symbol(c.text or c.label)}] ", STYLES.get(c.tone, "") if c.moves else "dim")
+            for c in scene.choices
+        ]
+        say(("Your hand: ", "bold"), *hand)
+        say((scene.status, "bold"), f" {scene.prompt}".rstrip())
+
+    def close(self, scene: Scene) -> None:
+        if self.match.outcome:
+            super().close(scene)
+        else:
+            say("\nStopped before the end.")
+            _show_totals(scene)
+
+
+LAYOUTS = {"plain": Plain, "booths": Booths, "table": Table}
+
+
+def _tell(lines: Sequence[Line]) -> None:
+    for line in lines:
+        say((line.text, STYLES.get(line.tone, "")))
+
+
+def _show_totals(scene: Scene) -> None:
+    for line in scene.totals:
+        say((line.text, "cyan"))

@@ -1,1 +1,0 @@
-"""What the frontends share: wording and drawings. Private."""

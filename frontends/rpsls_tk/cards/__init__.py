@@ -1,1 +1,0 @@
-"""The window's card table."""

@@ -1,1 +1,0 @@
-"""The window's screen for gesture games."""

@@ -1,0 +1,1 @@
+"""The three layouts that a scene can ask for, and their parts."""

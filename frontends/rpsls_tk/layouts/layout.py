@@ -1,0 +1,92 @@
+"""What the three layouts share: moving for the bot, hints, and changing over."""
+
+import tkinter as tk
+from collections.abc import Callable
+from tkinter.ttk import Frame
+
+from rpsls import Sitting
+from rpsls.present import Hint
+from rpsls_tk.theme import Theme
+from rpsls_tk.thinker import Thinker
+from rpsls_tk.widgets import Action, enable, quiet_button
+
+
+class Layout(Frame):
+    """Shows one match. Each match gets a new one, so nothing lingers."""
+
+    def __init__(
+        self, parent: tk.Misc, theme: Theme, sitting: Sitting, rematch: Callable[[], None]
+    ) -> None:
+        super().__init__(parent)
+        self.theme, self.sitting, self._rematch = theme, sitting, rematch
+        self.match, self.screen = sitting.match, sitting.screen
+        self.scene = self.screen.scene()
+        self._thinker, self._adviser = Thinker(self), Thinker(self)
+        self.hint_button = quiet_button(self, "Hint", self._ask_for_hint)
+        self.build()
+        self.hint_button.lift()
+        if not self.screen.gives_hints:
+            self.hint_button.grid_remove()
+
+    def build(self) -> None:
+        """Make the widgets, and give the hint button its place."""
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        """Bring every widget up to date with the scene."""
+        raise NotImplementedError
+
+    def show_hint(self, hint: Hint) -> None:
+        """Select the advised move without playing it."""
+        raise NotImplementedError
+
+    def take_focus(self) -> None:
+        raise NotImplementedError
+
+    def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
+        """A key that no field took for itself."""
+
+    def key_released(self, event: "tk.Event[tk.Misc]") -> None:
+        """For a layout that must tell a held key from a fresh press."""
+
+    def next_step(self) -> list[Action]:
+        """What there is to do while nobody at the screen can move."""
+        if self.match.outcome:
+            return [("Rematch", self._rematch)]
+        if (seat := self.screen.passing_to) is not None:
+            return [(f"Show {self.match.names[seat]}'s side", self._change_over)]
+        return []
+
+    def submit(self, move: str) -> None:
+        self.screen.submit(move)
+        self._adviser.cancel()
+        self.advance()
+
+    def advance(self) -> None:
+        """Show the match as it stands, and set the bot thinking if it owes a move."""
+        self.scene = self.screen.scene()
+        enable(self.hint_button, self.screen.mover is not None)
+        self.draw()
+        turn = self.sitting.bot_turn()
+        if turn is None or self._thinker.busy:
+            return
+
+        def finish(move: object) -> None:
+            self.sitting.finish_turn(turn, move)
+            self.advance()
+
+        self._thinker.start(turn.think, finish, round(turn.pause * 1000))
+
+    def destroy(self) -> None:
+        self._thinker.cancel()
+        self._adviser.cancel()
+        super().destroy()
+
+    def _change_over(self) -> None:
+        self.screen.show_side()
+        self.advance()
+        self.take_focus()
+
+    def _ask_for_hint(self) -> None:
+        if self.screen.gives_hints:
+            self._adviser.start(self.screen.hint(), self.show_hint)

@@ -1,0 +1,66 @@
+"""The totals, over the log."""
+
+import tkinter as tk
+from collections.abc import Sequence
+from tkinter.ttk import Frame
+
+import ttkbootstrap as ttk
+
+from rpsls.present import Line, lamp
+from rpsls.present.text import printable
+from rpsls_tk.theme import Theme
+from rpsls_tk.widgets import Page, wrapping
+
+_MOST_ENTRIES = 500
+_LAMPS = ("win", "lose", "tie")
+
+
+class Scoreboard(Frame):
+    """A log of rounds has the newest on top. One of turns reads downwards, like a story."""
+
+    def __init__(self, parent: tk.Misc, theme: Theme, *, of_rounds: bool) -> None:
+        width = theme.px(250 if of_rounds else 215)
+        super().__init__(parent, style="Panel.TFrame", padding=theme.px(12), width=width)
+        self.pack_propagate(False)
+        self._theme, self._of_rounds, self._told = theme, of_rounds, 0
+        self._lamps = {kind: theme.image(lamp(kind), theme.px(18)) for kind in _LAMPS}
+        self._totals = ttk.Frame(self, style="Panel.TFrame")
+        self._totals.pack(fill="x")
+        title = "Recent rounds" if of_rounds else "History"
+        ttk.Label(self, text=title, style="PanelSmallMuted.TLabel").pack(anchor="w")
+        self._log = Page(self, theme, 10, 5)
+        self._log.text.configure(font=theme.fonts["Small"], padx=0, pady=theme.px(4))
+        self._log.text.bind("<Configure>", lambda event: self._show_newest())
+        self._log.pack(fill="both", expand=True)
+
+    def draw(self, totals: Sequence[Line], log: Sequence[Line]) -> None:
+        labels = [each for each in self._totals.winfo_children() if isinstance(each, ttk.Label)]
+        if totals and not labels:
+            ttk.Separator(self._totals).pack(side="bottom", fill="x", pady=self._theme.px(8))
+        while len(labels) < len(totals):
+            style = "PanelStrong.TLabel" if self._of_rounds else "PanelBody.TLabel"
+            labels.append(wrapping(ttk.Label(self._totals, style=style)))
+            labels[-1].pack(fill="x", pady=self._theme.px(2))
+        for number, label in enumerate(labels):
+            label.configure(text=totals[number].text if number < len(totals) else "")
+        if len(log) > self._told:
+            self._extend(log[max(self._told, len(log) - _MOST_ENTRIES) :])
+            self._told = len(log)
+
+    def _extend(self, entries: Sequence[Line]) -> None:
+        text = self._log.text
+        text.configure(state="normal")
+        for entry in entries:
+            start = "1.0" if self._of_rounds else text.index("end-1c")
+            lit = self._lamps.get(entry.tone)
+            words = printable(entry.brief or entry.text)
+            text.insert(start, f"{'  ' * bool(lit)}{words}\n", "" if lit else entry.tone)
+            if lit:
+                text.image_create(start, image=lit, pady=self._theme.px(2))
+        if self._of_rounds:
+            text.delete(f"{_MOST_ENTRIES + 1}.0", "end")
+        text.configure(state="disabled")
+        self._show_newest()
+
+    def _show_newest(self) -> None:
+        self._log.text.see("1.0" if self._of_rounds else "end")

@@ -1,0 +1,162 @@
+"""The table layout: pick something from the hand, then one of the targets that light up."""
+
+import tkinter as tk
+from collections.abc import Sequence
+from functools import partial
+
+import ttkbootstrap as ttk
+
+from rpsls import IllegalMove
+from rpsls.present import Choice, Hint, Move
+from rpsls_tk.layouts.grid import Grid
+from rpsls_tk.layouts.hand import Hand
+from rpsls_tk.layouts.layout import Layout
+from rpsls_tk.layouts.scoreboard import Scoreboard
+from rpsls_tk.widgets import Actions, wrapping
+
+_HOW_TO_PICK = "Pick a card from your hand: click it, or press its number."
+
+
+class Table(Layout):
+    def build(self) -> None:
+        theme, gap = self.theme, self.theme.px(10)
+        self._picked: int | None = None
+        self._typed = ""
+        self._grids: list[Grid] = []
+        self._stage = ttk.Frame(self)
+        self._status = wrapping(ttk.Label(self, style="Result.TLabel"))
+        self._message = wrapping(ttk.Label(self, anchor="nw"))
+        tray = ttk.Frame(self)
+        self._hand = Hand(tray, theme, self._pick)
+        self._actions = Actions(tray)
+        self._scoreboard = Scoreboard(self, theme, of_rounds=False)
+
+        self._stage.grid(row=0, sticky="nsew")
+        self._scoreboard.grid(row=0, column=1, rowspan=3, sticky="nsew", padx=(gap, 0))
+        self._status.grid(row=1, sticky="ew", pady=(gap // 2, 0))
+        self._message.grid(row=2, sticky="nsew")
+        tray.grid(row=3, columnspan=2, sticky="ew")
+        self._hand.grid(row=0, column=0, sticky="ew")
+        self._actions.grid(row=0, column=1, sticky="s")
+        self.hint_button.grid(in_=tray, row=0, column=2, sticky="s", padx=(gap, 0))
+        for stretching in (self, tray):
+            stretching.columnconfigure(0, weight=1)
+        for stretching in (self, self._stage):
+            stretching.rowconfigure(0, weight=1)
+        self.rowconfigure(2, minsize=theme.px(36))
+
+    @property
+    def _in_hand(self) -> Choice | None:
+        return None if self._picked is None else self.scene.choices[self._picked]
+
+    def take_focus(self) -> None:
+        if self.next_step():
+            self._actions.buttons[0].focus_set()
+        else:
+            self._hand.focus_on(self._picked or 0)
+
+    def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
+        key, choice = event.char.upper(), self._in_hand
+        aimed = None if choice is None else choice.panel
+        names = [] if aimed is None else [cell.name for cell in self.scene.panels[aimed].cells]
+        typed, self._typed = self._typed + key, ""
+        if event.keysym == "Escape":
+            self._picked = None
+            self.draw()
+            self.take_focus()
+        elif aimed is not None and (named := [n for n in names if key and n.upper() == typed]):
+            self._aim(aimed, named[0])
+        elif key.isdecimal() and 0 < int(key) <= len(self.scene.choices):
+            self._pick(int(key) - 1)
+        elif any(name.upper().startswith(key or typed) for name in names):
+            self._typed = key or typed
+        elif key == "H":
+            self.hint_button.invoke()
+
+    def draw(self, only: Move | None = None) -> None:
+        scene, choice = self.scene, self._in_hand
+        if len(self._grids) != len(scene.panels):
+            self._lay_out_grids()
+        for number, (grid, panel) in enumerate(zip(self._grids, scene.panels, strict=True)):
+            aimed = choice.moves if choice and choice.panel == number else ()
+            grid.draw(panel, {move.cell for move in aimed if move.cell and only in (None, move)})
+        self._hand.draw(scene.choices, self._picked)
+        self._scoreboard.draw(scene.totals, self.screen.log())
+        self._status.configure(text=scene.status)
+        if choice is None:
+            prompts = [scene.prompt, _HOW_TO_PICK] * (self.screen.mover is not None)
+            self._say(
+                " ".join(filter(None, [scene.message.text if scene.message else "", *prompts]))
+            )
+            self._actions.offer(self.next_step())
+        else:
+            aim = " Now choose a marked target." * any(move.cell for move in choice.moves)
+            can = "" if choice.moves else " cannot be played now"
+            self._say(f"{choice.label}{can}: {choice.help}{aim}", "" if choice.moves else "Lose")
+            self._offer([move for move in choice.moves if not move.cell and only in (None, move)])
+
+    def show_hint(self, hint: Hint) -> None:
+        for index, choice in enumerate(self.scene.choices):
+            if advised := next((move for move in choice.moves if move.text == hint.move), None):
+                self._pick(index, only=advised)
+                break
+        self._say(hint.sentence, "Accent")
+
+    def _lay_out_grids(self) -> None:
+        for column, old in enumerate(self._grids):
+            old.destroy()
+            self._stage.columnconfigure(column, weight=0, uniform="")
+        numbers = range(len(self.scene.panels))
+        self._grids = [Grid(self._stage, self.theme, partial(self._aim, n)) for n in numbers]
+        for column, grid in enumerate(self._grids):
+            grid.grid(
+                row=0, column=column, sticky="nsew", padx=(self.theme.px(10) * bool(column), 0)
+            )
+            self._stage.columnconfigure(column, weight=1, uniform="grid")
+
+    def _say(self, message: str, tone: str = "") -> None:
+        self._message.configure(text=message, style=f"Body{tone}.TLabel")
+
+    def _offer(self, moves: Sequence[Move]) -> None:
+        self._actions.offer([(m.label or m.text, partial(self._try, m.text)) for m in moves])
+
+    def _pick(self, index: int, only: Move | None = None) -> None:
+        if self.screen.mover is None:
+            return
+        self._picked, choice = index, self.scene.choices[index]
+        self.draw(only)
+        cell = next((move.cell for move in ([only] if only else choice.moves) if move.cell), None)
+        if cell and choice.panel is not None:
+            self._grids[choice.panel].focus_on(cell)
+        elif choice.moves:
+            self._actions.buttons[0].focus_set()
+
+    def _aim(self, panel: int, cell: str) -> None:
+        choice = self._in_hand
+        if choice is None:
+            if self.screen.mover is not None:
+                self._say(_HOW_TO_PICK, "Lose")
+        elif choice.panel is None:
+            self._say("This needs no target. Use the buttons beside your hand.", "Lose")
+        elif choice.panel != panel:
+            self._say(
+                f"Aim this at the other side: {self.scene.panels[choice.panel].title}.", "Lose"
+            )
+        elif len(moves := [move for move in choice.moves if move.cell == cell]) > 1:
+            self._say("Which one?")
+            self._offer(moves)
+            self._actions.buttons[0].focus_set()
+        elif moves or choice.verb:
+            self._try(moves[0].text if moves else f"{choice.verb} {cell}")
+        else:
+            self._say("Choose a marked target.", "Lose")
+
+    def _try(self, move: str) -> None:
+        picked, self._picked = self._picked, None
+        try:
+            self.submit(move)
+        except IllegalMove as refusal:
+            self._picked = picked
+            self._say(str(refusal), "Lose")
+        else:
+            self.take_focus()
