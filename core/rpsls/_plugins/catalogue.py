@@ -190,9 +190,7 @@ class Catalogue:
             self._warn_once(
                 f"Two games are named {first.name}. Using {first.path}, not {other.path}."
             )
-        if isinstance(first.content, RulesetError):
-            raise first.content
-        return self._read(first.content)
+        return self._read(first.source)
 
     def _gather(self, hook: str, kind: str) -> dict[str, Any]:
         items: dict[str, Any] = {}
@@ -260,12 +258,7 @@ def _named(items: Mapping[str, T], name: str, kind: str) -> T:
 
 
 def _unknown_game(name: str, entries: list[Entry]) -> WrongCall:
-    by_title = [
-        entry.name
-        for entry in entries
-        if isinstance(entry.content, Source)
-        and f" {fold(name)} " in f" {fold(entry.content.title)} "
-    ]
+    by_title = [entry.name for entry in entries if f" {fold(name)} " in f" {fold(entry.title)} "]
     names = [entry.name for entry in entries]
     advice = f" Did you mean {listed(by_title, 'or')}?" if by_title else did_you_mean(name, names)
     if os.path.isfile(f"{name}.toml"):  # noqa: PTH113

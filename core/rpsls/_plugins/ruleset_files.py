@@ -1,23 +1,44 @@
 """Finding and reading rulesets, among the plugins' files and the user's."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from rpsls._engine.errors import FileError, Problem, RulesetError
 from rpsls._engine.files import read_text
 from rpsls._engine.source import Source
+from rpsls._engine.text import one_line
 from rpsls._engine.toml import parse_toml
 
 MOST_MEGABYTES = 5
 
 
-class Entry(NamedTuple):
-    name: str
-    path: Path
-    #: The file's table, or why it has none.
-    content: Source | RulesetError
+# A line that may set the game's name. Without one, the file's stem is the name.
+_NAMING_LINE = re.compile(r"""^[ \t]*["']?name["']?[ \t]*=""", re.MULTILINE)
+
+
+class Entry:
+    """A ruleset's file. Every start looks through them all, so few are parsed before their use."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.name = path, one_line(path.stem)
+        with suppress(FileError, RulesetError):
+            if _NAMING_LINE.search(read_text(path, MOST_MEGABYTES)):
+                self.name = self.source.name
+
+    @cached_property
+    def source(self) -> Source:
+        return read_source(self.path)
+
+    @property
+    def title(self) -> str:
+        try:
+            return self.source.title
+        except RulesetError:
+            return ""
 
 
 def read_source(path: Path) -> Source:
@@ -48,12 +69,7 @@ def read_entries(places: Iterable[Path]) -> Iterator[Entry]:
             if (real := os.path.realpath(path)) in seen:
                 continue
             seen.add(real)
-            try:
-                source = read_source(path)
-            except RulesetError as error:
-                yield Entry(path.stem, path, error)
-            else:
-                yield Entry(source.name, path, source)
+            yield Entry(path)
 
 
 def _files_at(place: Path) -> list[Path]:

@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import Iterable
 from functools import partial
 
-from rich.columns import Columns
 from rich.console import Group
 from rich.panel import Panel as Box
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -32,7 +31,7 @@ def lines(entries: Iterable[Line]) -> Text:
 
 
 def box(panel: Panel) -> Box:
-    grid = Table.grid(padding=(0, 2))
+    grid = Table.grid(padding=(0, 1))
     cells = [words(cell.text or cell.label, cell.tone) for cell in panel.cells]
     for start in range(0, len(cells), panel.columns or 1):
         grid.add_row(*cells[start : start + panel.columns])
@@ -58,7 +57,7 @@ class GameApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = "Input, Reading VerticalScroll"
     CSS = """
-    #side { width: 32; padding: 0 1; } #totals { text-style: bold; margin-bottom: 1; }
+    #side { width: 28; padding: 0 1; } #totals { text-style: bold; margin-bottom: 1; }
     #status { text-style: bold; } OptionList { height: 1fr; }
     Reading { background: $surface; padding: 1 2; }
     """
@@ -89,13 +88,15 @@ class GameApp(App[None]):
         self.page = self.screen
         self.draw()
 
-    def show(self, name: str, content: Text | Columns) -> None:
+    def show(self, name: str, content: Text | Table) -> None:
         self.page.query_one(f"#{name}", Static).update(content)
 
     def draw(self) -> None:
         screen = self.sitting.screen
         scene = screen.scene()
-        self.show("panels", Columns(map(box, scene.panels), equal=True, expand=True))
+        panels = Table.grid(*(Column(ratio=1) for _ in scene.panels), expand=True)
+        panels.add_row(*map(box, scene.panels))
+        self.show("panels", panels)
         self.show(
             "message", words(scene.message.text, scene.message.tone) if scene.message else Text()
         )
