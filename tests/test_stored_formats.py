@@ -88,3 +88,42 @@ def test_a_tournament_folder_resumes_with_nothing_to_play(folder):
     } == before
     forfeited = next(Path("tournament/matches").glob("paper-v-quitter-1-*"))
     assert "quitter forfeited. quitter.py, line 3" in run("replay", forfeited).stdout
+
+
+def random_play(game, seed, moves):
+    match = rpsls.Match(rpsls.load(game), seed=seed)
+    bots = [rpsls.bot("random", match.game, seed + seat) for seat in (0, 1)]
+    made = []
+    for _ in range(moves):
+        seat = match.waiting[0]
+        made.append(str(bots[seat].choose(match.view(seat), match.moves(seat))))
+        match.submit(seat, made[-1])
+    return made
+
+
+def sitting_play(sitting):
+    for _ in range(4):
+        sitting.play_bots()
+        sitting.submit(0, "rock")
+    return list(sitting.match.view(0).theirs)
+
+
+def test_a_seed_gives_the_deals_and_the_random_moves_that_it_gave_in_version_1_0():
+    assert random_play("rpsls", 5, 6) == ["lizard", "Spock", "paper", "rock", "rock", "scissors"]
+    assert random_play("hidden-threat", 5, 6) == [
+        "red 2 c3",
+        "red 1 c4",
+        "white b1",
+        "white c1",
+        "red 1 a2",
+        "white a4",
+    ]
+    sitting = rpsls.Sitting(rpsls.load("rpsls"), seed=9)
+    assert sitting_play(sitting) == ["Spock", "paper", "paper", "paper"]
+    sitting.rematch()
+    assert sitting_play(sitting) == ["lizard", "lizard", "lizard", "Spock"]
+
+
+def test_a_record_of_format_2():
+    match = rpsls.Match.from_json((SAMPLES / "format-2/resigned.json").read_bytes())
+    assert (match.view(0).mine, match.outcome) == (["paper"], rpsls.Outcome(1, (1, 0), "resigned"))

@@ -3,15 +3,14 @@
 The names in ``__all__``, ``rpsls.present`` and ``rpsls.testing`` are public. The rest is private.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from rpsls._checks.check import check
 from rpsls._engine.chance import Chance
 from rpsls._engine.errors import AmbiguousMove, IllegalMove, RecordError, RpslsError, RulesetError
 from rpsls._engine.game import Bot, Game, Length, Outcome
 from rpsls._engine.history import History
 from rpsls._engine.match import Match
-from rpsls._engine.report import Report
 from rpsls._engine.source import Problems, Source
 from rpsls._load import load
 from rpsls._plugins.catalogue import Catalogue, bot
@@ -20,21 +19,31 @@ from rpsls._sitting.bot_turn import BotTurn
 from rpsls._sitting.screen import Screen
 from rpsls._sitting.sitting import Sitting
 from rpsls._version import __version__ as __version__
-from rpsls.arena.tournament import tournament
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.ruleset import Ruleset, Verdict
 from rpsls.gestures.view import GestureView
 
 if TYPE_CHECKING:
+    from rpsls._checks.check import check
+    from rpsls._engine.report import Report
     from rpsls.arena.results import Fault, Pair, Results, Standing
+    from rpsls.arena.tournament import tournament
 else:
-    # Only a tournament needs these, so they stay off the start-up path.
-    def __getattr__(name: str) -> object:
-        if name not in ("Fault", "Pair", "Results", "Standing"):
-            raise AttributeError(f"module 'rpsls' has no attribute {name!r}")
-        from rpsls.arena import results
+    # Playing needs none of these, so they stay off the start-up path.
+    _LATE = {
+        "check": "_checks.check",
+        "Report": "_engine.report",
+        "tournament": "arena.tournament",
+        **dict.fromkeys(("Fault", "Pair", "Results", "Standing"), "arena.results"),
+    }
 
-        return getattr(results, name)
+    def __getattr__(name: str) -> object:
+        if name not in _LATE:
+            raise AttributeError(f"module 'rpsls' has no attribute {name!r}")
+        return getattr(import_module(f"rpsls.{_LATE[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_LATE]
 
 
 __all__ = [

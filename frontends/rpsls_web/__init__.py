@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rpsls import Catalogue
-from rpsls_web.limits import Limits
 
 if TYPE_CHECKING:
     from starlette.applications import Starlette
+
+    from rpsls_web.limits import Limits
+else:
+    # The plugin is registered at every start, so all that only a server needs loads late.
+    def __getattr__(name: str) -> object:
+        if name != "Limits":
+            raise AttributeError(f"module 'rpsls_web' has no attribute {name!r}")
+        return import_module("rpsls_web.limits").Limits
+
 
 __all__ = ["Limits", "create_app"]
 
@@ -22,8 +31,8 @@ def create_app(
     catalogue: Catalogue | None = None,
 ) -> Starlette:
     """An ASGI app to run or mount. It offers these names or paths, or else every game."""
-    # The plugin is registered at every start, and must not bring Starlette with it.
     from rpsls_web.app import build_app
+    from rpsls_web.limits import Limits
     from rpsls_web.lobby import Lobby
     from rpsls_web.menu import Menu
 

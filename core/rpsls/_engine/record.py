@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from rpsls._engine.errors import FileError, RecordError, WrongCall
 from rpsls._engine.files import decode, read_text
@@ -16,8 +16,7 @@ MOST_MEGABYTES = 200
 _KIND = "rpsls match"
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     ruleset: Mapping[str, Any]
     seed: int
     length: Length
@@ -29,7 +28,7 @@ class Record:
     #: Why a tournament stopped the match early, by seat.
     forfeits: tuple[tuple[int, str], ...] = ()
     #: What a sitting or a tournament keeps beside the match, under its own key.
-    extras: Mapping[str, Any] = field(default_factory=dict)
+    extras: Mapping[str, Any] = MappingProxyType({})
 
     def to_json(self) -> str:
         outcome: dict[str, object] | None = None

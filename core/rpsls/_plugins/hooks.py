@@ -11,10 +11,10 @@ import pluggy
 
 from rpsls._engine.chance import Chance
 from rpsls._engine.game import AnyGame, Bot, Outcome
-from rpsls._engine.report import Report
 from rpsls._engine.source import Source
 
 if TYPE_CHECKING:
+    from rpsls._engine.report import Report
     from rpsls.present import Presenter
 
 PROJECT = "rpsls"

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -80,9 +79,8 @@ class Sitting:
 
     def to_json(self) -> str:
         """All that ``from_json`` needs to go on. It holds secrets, so keep it from the players."""
-        return replace(
-            self._match._record(), extras={"sitting": {"secret": self._secret}}
-        ).to_json()
+        kept = {"secret": self._secret}
+        return self._match._record()._replace(extras={"sitting": kept}).to_json()
 
     @classmethod
     def from_json(

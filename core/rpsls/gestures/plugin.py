@@ -1,15 +1,20 @@
 """Registers the gesture family and its bots."""
 
+from __future__ import annotations
+
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from rpsls._engine.chance import Chance
 from rpsls._engine.game import Bot, Outcome
-from rpsls._engine.report import Report
 from rpsls._plugins.hooks import BotSpec, Family, hookimpl
 from rpsls.gestures.reading.reader import KEYS, read_ruleset
 from rpsls.gestures.ruleset import Ruleset
 from rpsls.gestures.view import GestureView
 from rpsls.present import Presenter
+
+if TYPE_CHECKING:
+    from rpsls._engine.report import Report
 
 FAMILY = "gestures"
 _LADDER = {
