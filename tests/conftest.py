@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 # No test may see the rulesets or the desktop of whoever runs it. This is set before the tests are
 # collected, since some take their cases from the catalogue.
 _HOME = tempfile.TemporaryDirectory()
-os.environ["XDG_CONFIG_HOME"] = _HOME.name
+os.environ["RPSLS_HOME"] = _HOME.name
 for variable in ("RPSLS_PATH", "DISPLAY", "NO_COLOR", "FORCE_COLOR"):
     os.environ.pop(variable, None)
 
@@ -51,6 +51,14 @@ def display():
     tkinter.Tk(screenName=f":{number}").destroy()
     server.returncode = 0
     yield f":{number}"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """The user's data folder, which starts out missing in every test."""
+    path = tmp_path_factory.mktemp("home") / "rpsls"
+    monkeypatch.setenv("RPSLS_HOME", str(path))
+    return path
 
 
 @pytest.fixture

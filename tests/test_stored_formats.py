@@ -127,3 +127,12 @@ def test_a_seed_gives_the_deals_and_the_random_moves_that_it_gave_in_version_1_0
 def test_a_record_of_format_2():
     match = rpsls.Match.from_json((SAMPLES / "format-2/resigned.json").read_bytes())
     assert (match.view(0).mine, match.outcome) == (["paper"], rpsls.Outcome(1, (1, 0), "resigned"))
+
+
+def test_a_folder_resumes_though_its_built_in_ruleset_has_gained_emoji(folder):
+    shutil.copytree(SAMPLES / "format-1-rps-7/tournament", "out")
+    (played,) = Path("out/matches").iterdir()
+    before = played.read_bytes()
+    settings = {"game": "rps-7", "rounds": 5, "repeats": 1, "jobs": 1, "out": "out"}
+    assert rpsls.tournament(["random", "nash"], **settings).pairs[0].mean == -3
+    assert played.read_bytes() == before

@@ -26,12 +26,14 @@ from rpsls.gestures.view import GestureView
 if TYPE_CHECKING:
     from rpsls._checks.check import check
     from rpsls._engine.report import Report
+    from rpsls._sitting.memory import Memory
     from rpsls.arena.results import Fault, Pair, Results, Standing
     from rpsls.arena.tournament import tournament
 else:
-    # Playing needs none of these, so they stay off the start-up path.
+    # Most starts need none of these, so they stay off the start-up path.
     _LATE = {
         "check": "_checks.check",
+        "Memory": "_sitting.memory",
         "Report": "_engine.report",
         "tournament": "arena.tournament",
         **dict.fromkeys(("Fault", "Pair", "Results", "Standing"), "arena.results"),
@@ -63,6 +65,7 @@ __all__ = [
     "IllegalMove",
     "Length",
     "Match",
+    "Memory",
     "Option",
     "Outcome",
     "Pair",

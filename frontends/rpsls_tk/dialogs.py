@@ -2,12 +2,17 @@
 
 import tkinter as tk
 from collections.abc import Iterable
+from tkinter import messagebox
 
 import ttkbootstrap as ttk
 
 from rpsls.present import Cell
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page
+
+
+def ask(parent: tk.Misc, question: str) -> bool:
+    return messagebox.askyesno("rpsls", question, parent=parent, default="no", icon="warning")
 
 
 class Dialog(ttk.Toplevel):
@@ -21,9 +26,12 @@ class Dialog(ttk.Toplevel):
         frame = ttk.Frame(self, padding=theme.px(16))
         frame.pack(fill="both", expand=True)
         ttk.Label(frame, text=title, style="Title.TLabel").pack(anchor="w")
-        ttk.Button(frame, text="Close", command=self.destroy, bootstyle="primary").pack(
-            side="bottom", anchor="e"
+        self.buttons = ttk.Frame(frame)
+        self.buttons.pack(side="bottom", fill="x")
+        self.close_button = ttk.Button(
+            self.buttons, text="Close", command=self.destroy, bootstyle="primary"
         )
+        self.close_button.pack(side="right")
         self.body = ttk.Frame(frame)
         self.body.pack(fill="both", expand=True, pady=theme.px(12))
         self.bind("<Escape>", lambda event: self.destroy())

@@ -26,4 +26,5 @@ def main() -> None:
     window = Window(sitting)
     if warnings:
         sitting.tell(" ".join(warnings))
-    window.run()
+    with sitting:
+        window.run()

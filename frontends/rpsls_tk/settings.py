@@ -2,33 +2,38 @@
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 from tkinter import filedialog
 from tkinter.ttk import Frame
-from typing import Any
 
 import ttkbootstrap as ttk
 
-from rpsls import Game, Length, RpslsError, Sitting
+from rpsls import Length, Sitting
 from rpsls.present.text import one_line
+from rpsls_tk.games import AnyGame, kinds_first
+from rpsls_tk.scripts import readable
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import quiet_button, wrapping
 
-AnyGame = Game[Any, Any, Any]
+RECORDS = [("Records", "*.json"), ("All files", "*")]
 
 
 class Settings(Frame):
     def __init__(
-        self, parent: tk.Misc, theme: Theme, sitting: Sitting, changed: Callable[[], None]
+        self,
+        parent: tk.Misc,
+        theme: Theme,
+        sitting: Sitting,
+        replace: Callable[[Callable[[], None]], None],
     ) -> None:
         super().__init__(parent)
-        self._theme = theme
-        self._sitting = sitting
-        self._changed = changed
-        self._games = sitting.catalogue.games()
+        self._theme, self._sitting, self._replace = theme, sitting, replace
+        self.games = kinds_first(sitting.catalogue.games())
         self._lengths: dict[Length, str] = {}
-        self._game = self._menu(0, "Game", 27)
+        self._game = self._menu(0, "Game", 29)
         opener = quiet_button(self, "Open ruleset", self.open_ruleset)
-        opener.grid(row=1, column=1, sticky="ns", padx=(0, theme.px(18)))
+        opener.grid(row=1, column=1, sticky="ns", padx=(0, theme.px(14)))
         self._opponent = self._menu(2, "Opponent", 10)
         self._length = self._menu(3, "Match", 11)
         self._summary = wrapping(ttk.Label(self, style="SmallMuted.TLabel"))
@@ -38,12 +43,18 @@ class Settings(Frame):
     def draw(self) -> None:
         match, against = self._sitting.match, self._sitting.against
         game, length = match.game, match.length
-        if all(known.source != game.source for known in self._games):
-            self._games.append(game)
+        # A record's copy of a game stands under the name of the one in the menu.
+        names = [(known.source.name, known.source.title) for known in self.games]
+        same = [known.source for known in self.games].count(game.source)
+        if not same and (
+            game.source.file != "ruleset" or (game.source.name, game.source.title) not in names
+        ):
+            self.games.append(game)
         self._lengths = self._sitting.presenter.lengths(*self._lengths, length)
         opponents = self._sitting.opponents()
-        sources = [known.source for known in self._games]
-        _fill(self._game, [source.title for source in sources], sources.index(game.source))
+        ranks = [(k.source == game.source, k.source.name == game.source.name) for k in self.games]
+        self._shown_game = ranks.index(max(ranks))
+        _fill(self._game, [known.source.title for known in self.games], self._shown_game)
         _fill(self._opponent, list(opponents), list(opponents).index(against))
         _fill(self._length, list(self._lengths.values()), list(self._lengths).index(length))
         if len(self._lengths) == 1:
@@ -53,10 +64,36 @@ class Settings(Frame):
     def open_ruleset(self) -> None:
         kinds = [("Rulesets", "*.toml"), ("All files", "*")]
         if path := filedialog.askopenfilename(parent=self, title="Open ruleset", filetypes=kinds):
-            game = self._sitting.catalogue.load(path)
-            # Opening a file again after editing it replaces the old version in the menu.
-            self._games = [known for known in self._games if known.source.file != game.source.file]
-            self._switch(game)
+            self._open(path)
+
+    def open_record(self) -> None:
+        if path := filedialog.askopenfilename(parent=self, title="Open record", filetypes=RECORDS):
+            self._open(path)
+
+    def play(self, game: AnyGame, against: str | None = None) -> None:
+        """The opponent and the length stay, as far as they suit the game."""
+        sitting, against = self._sitting, against or self._opponent.get()
+        same_family = game.source.family == sitting.match.game.source.family
+        length = list(self._lengths)[self._length.current()]
+        if length not in sitting.catalogue.presenter(game).lengths(length):
+            length = Length()
+        change = partial(sitting.change, game, best_of=length.best_of, rounds=length.rounds)
+        try:
+            self._replace(
+                partial(change, against=against if same_family or against == "human" else None)
+            )
+        finally:
+            self.draw()
+
+    def _open(self, path: str) -> None:
+        """Either button takes either kind of file."""
+        if _is_record(path):
+            self._replace(partial(self._sitting.open, path))
+            return
+        game = self._sitting.catalogue.load(path)
+        # Opening a file again after editing it replaces the old version in the menu.
+        self.games = [known for known in self.games if known.source.file != game.source.file]
+        self.play(game)
 
     def _menu(self, column: int, title: str, width: int) -> ttk.Combobox:
         label = ttk.Label(self, text=title, style="SmallMuted.TLabel")
@@ -70,42 +107,23 @@ class Settings(Frame):
         return menu
 
     def _picked(self) -> None:
-        match = self._sitting.match
-        game = self._games[self._game.current()]
-        same = (game.source, self._opponent.get(), self._chosen_length(game)) == (
-            match.game.source,
-            self._sitting.against,
-            match.length,
-        )
-        if not same:
-            self._switch(game)
+        sitting, length = self._sitting, list(self._lengths)[self._length.current()]
+        if self._game.current() != self._shown_game:
+            self.play(self.games[self._game.current()])
+        elif (self._opponent.get(), length) != (sitting.against, sitting.match.length):
+            self.play(sitting.match.game)
 
-    def _chosen_length(self, game: AnyGame) -> Length:
-        length = list(self._lengths)[self._length.current()]
-        return (
-            length
-            if length in self._sitting.catalogue.presenter(game).lengths(length)
-            else Length()
-        )
 
-    def _switch(self, game: AnyGame) -> None:
-        against = self._opponent.get()
-        same_family = game.source.family == self._sitting.match.game.source.family
-        length = self._chosen_length(game)
-        try:
-            self._sitting.change(
-                game,
-                against=against if same_family or against == "human" else None,
-                best_of=length.best_of,
-                rounds=length.rounds,
-            )
-        except RpslsError:
-            self.draw()
-            raise
-        self._changed()
+def _is_record(path: str) -> bool:
+    """Loosely, so that a damaged record is refused as a record."""
+    try:
+        with Path(path).open("rb") as file:
+            return b'"rpsls match"' in file.read(4096).replace(b"\0", b"")
+    except OSError:
+        return False
 
 
 def _fill(menu: ttk.Combobox, labels: Sequence[str], chosen: int) -> None:
-    menu.configure(values=list(labels), state="readonly")
+    menu.configure(values=list(map(readable, labels)), state="readonly")
     menu.current(chosen)
     menu.selection_clear()

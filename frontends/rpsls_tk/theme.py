@@ -1,16 +1,19 @@
 """Colours, type, scale and pictures: how the window looks, by day and by night."""
 
+import io
 import shutil
 import subprocess
 import tkinter as tk
 from collections import OrderedDict
+from collections.abc import Callable
 from tkinter import font
 from typing import NamedTuple
 
-import resvg_py
 import ttkbootstrap as ttk
+from PIL import Image
 
 from rpsls.present import svg
+from rpsls_tk.rendering import render
 
 _CACHED_PIXELS = 12_000_000
 
@@ -58,6 +61,7 @@ _FONTS = {
 class Theme:
     def __init__(self, root: ttk.App, dark: bool) -> None:
         self._root = root
+        self.motion = True
         self._scale = _find_scale(root)
         self._images: OrderedDict[tuple[str, int], tk.PhotoImage] = OrderedDict()
         self._pixels = 0
@@ -86,6 +90,12 @@ class Theme:
             root.style.register_theme(definition)
         self.use(dark)
 
+    def wrapping_style(self, base: str, width: int) -> str:
+        """A button's words can be wrapped only through its style."""
+        name = f"Wrap{width}.{base}"
+        self._root.style.configure(name, wraplength=width)
+        return name
+
     def px(self, length: float) -> int:
         """A length on an ordinary screen, in this screen's pixels."""
         return round(length * self._scale)
@@ -98,8 +108,21 @@ class Theme:
 
     def show(self, widget: tk.Widget, drawing: str, width: int) -> None:
         """Put a drawing on a widget, and keep it alive for as long as it is there."""
-        image = vars(widget)["_picture"] = self.image(drawing, width) if drawing else ""
-        widget["image"] = image
+        if self.showing(widget) != (drawing, width):
+            image = self.image(drawing, width) if drawing else ""
+            vars(widget).update(_picture=image, _drawing=(drawing, width))
+            widget["image"] = image
+
+    def showing(self, widget: tk.Widget) -> tuple[str, int] | None:
+        shown: tuple[str, int] | None = vars(widget).get("_drawing")
+        return shown if shown and shown[0] else None
+
+    def pixels(self, drawing: str, width: int) -> Image.Image:
+        return Image.open(io.BytesIO(render(drawing, width))).convert("RGBA")
+
+    def later(self, milliseconds: int, job: Callable[[], object]) -> None:
+        """On the root, whose timers the window cancels as it closes."""
+        self._root.after(milliseconds, job)
 
     def fit(self, widget: tk.Widget, drawing: str, across: int, down: int, step: int = 2) -> None:
         """Show it as large as fits. Sizes go in steps, so that a drag does not draw them all."""
@@ -129,8 +152,23 @@ class Theme:
                     style.configure(name, background=paper, foreground=ink, font=face)
         style.configure("Panel.TFrame", background=colours.panel)
         self._make_tile_style("Choice.Toolbutton", px(8), colours.panel, colours.edge)
-        self._make_tile_style("Tile.Toolbutton", px(1), colours.panel, colours.panel)
-        self._make_tile_style("Card.Toolbutton", px(1), colours.page, colours.page)
+        self._make_tile_style("Game.Toolbutton", px(6), colours.panel, colours.edge)
+        style.configure("Game.Toolbutton", font=self.fonts["Small"], anchor="w", justify="left")
+        # A card's marks are drawn into its picture, so its button adds none.
+        for name, paper in (("Tile.Toolbutton", colours.panel), ("Card.Toolbutton", colours.page)):
+            style.layout(name, [("Button.padding", {"children": [("Button.label", {})]})])
+            style.configure(
+                name, padding=px(2), background=paper, font=self.fonts["Strong"], width=0
+            )
+            style.map(
+                name,
+                background=[("", paper)],
+                foreground=[
+                    ("selected", colours.accent),
+                    ("focus", colours.blue),
+                    ("", colours.text),
+                ],
+            )
         style.configure("Play.primary.TButton", font=self.fonts["Result"], padding=(px(36), px(8)))
 
     def _make_tile_style(self, name: str, padding: int, paper: str, outline: str) -> None:
@@ -157,11 +195,6 @@ class Theme:
             darkcolor=[*edge[:2], *fill],
             foreground=[("disabled", colours.muted), ("", colours.text)],
         )
-
-
-def render(drawing: str, width: int) -> bytes:
-    # Finding the system's fonts takes longer than drawing, so only text pays for it.
-    return resvg_py.svg_to_bytes(drawing, width=width, skip_system_fonts="<text" not in drawing)
 
 
 def _find_scale(root: tk.Tk) -> float:

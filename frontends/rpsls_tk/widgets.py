@@ -2,12 +2,13 @@
 
 import tkinter as tk
 from collections.abc import Callable, Iterable, Sequence
-from tkinter.ttk import Frame
+from tkinter.ttk import Frame, Label
 
 import ttkbootstrap as ttk
 
 from rpsls.present import Cell, svg
-from rpsls.present.text import printable
+from rpsls.present.text import one_line, printable
+from rpsls_tk.scripts import readable
 from rpsls_tk.theme import Theme
 
 #: A button's words, and what it does.
@@ -33,11 +34,12 @@ def enable(widget: ttk.Button | ttk.Radiobutton, enabled: bool) -> None:
 class Actions(Frame):
     """Buttons that come and go."""
 
-    def __init__(self, parent: tk.Misc) -> None:
-        super().__init__(parent)
+    def __init__(self, parent: tk.Misc, style: str = "TFrame") -> None:
+        super().__init__(parent, style=style)
         self.buttons: list[ttk.Button] = []
 
     def offer(self, actions: Sequence[Action]) -> None:
+        actions = [(readable(text), command) for text, command in actions]
         # A button that stays keeps the focus.
         if [text for text, _ in actions] != [button["text"] for button in self.buttons]:
             for old in self.buttons:
@@ -49,6 +51,29 @@ class Actions(Frame):
             column, row = divmod(number, _BUTTONS_IN_A_COLUMN)
             button.configure(command=command)
             button.grid(row=row, column=column, sticky="ew", padx=2, pady=(3, 0))
+
+
+class Notice(Label):
+    """A note that lies over the top of the window until it is clicked or replaced."""
+
+    def __init__(self, root: tk.Tk) -> None:
+        super().__init__(root, justify="left", padding=(14, 8), cursor="hand2")
+        self.bind("<Button-1>", lambda event: self.tell(""))
+
+    def tell(self, message: str) -> None:
+        shown = str(self["text"])
+        earlier = [shown] * bool(message and shown and message not in shown)
+        text = "\n".join([*earlier, one_line(message)[:300]])[-600:]
+        self.configure(
+            text=text,
+            wraplength=round(self.winfo_fpixels("7i")),
+            background="#2b2440",
+            foreground="#ffffff",
+        )
+        self.place_forget()
+        if message:
+            self.place(relx=0.5, y=6, anchor="n")
+            self.after_idle(self.lift)
 
 
 class Page(Frame):
@@ -86,31 +111,45 @@ class Page(Frame):
         if not append:
             self.text.delete("1.0", "end")
         gap = "\n" if self.text.compare("end-1c", ">", "1.0") else ""
-        self.text.insert("end", gap + printable("\n".join(lines)), tag)
+        self.text.insert("end", gap + readable(printable("\n".join(lines))), tag)
         self.text.configure(state="disabled")
 
     def write_cells(self, cells: Iterable[str | Cell]) -> None:
-        """Lines and pictures. A wide picture goes under its words, and any other beside them."""
         self.text.configure(state="normal")
         self.text.delete("1.0", "end")
-        self._images = []
         for number, each in enumerate(cells):
             cell = each if isinstance(each, Cell) else Cell(each)
             self.text.insert("end", "\n" * bool(number))
-            start = self.text.index("end-1c")
-            self.text.insert("end", printable(cell.label), cell.tone)
             if cell.picture:
-                width, height = svg.size(cell.picture)
-                wide = width > 2 * height
-                self._images.append(
-                    self._theme.image(cell.picture, self._theme.px(min(width, 410) if wide else 44))
-                )
-                self.text.insert("end" if wide else start, "\n" if wide else "  ")
-                self.text.image_create("end" if wide else start, image=self._images[-1], pady=3)
-                if not wide:
-                    self.text.tag_add("beside", start, "end-1c")
-        self.text.tag_configure("beside", lmargin2=self._theme.px(52))
+                self.embed(self._pictured(cell))
+            else:
+                self.text.insert("end", readable(printable(cell.label)), cell.tone)
         self.text.configure(state="disabled")
+
+    def embed(self, widget: tk.Widget) -> None:
+        """Put a widget at the end. The wheel still scrolls the page while it is over that."""
+        self.text.window_create("end", window=widget)
+        for each in (widget, *widget.winfo_children()):
+            each.bind("<MouseWheel>", lambda event: self._scroll_by(-event.delta))
+            each.bind("<Button-4>", lambda event: self._scroll_by(-1))
+            each.bind("<Button-5>", lambda event: self._scroll_by(1))
+
+    def _scroll_by(self, direction: int) -> None:
+        self.text.yview_scroll(self._theme.px(40 if direction > 0 else -40), "pixels")
+
+    def _pictured(self, cell: Cell) -> ttk.Label:
+        """A wide picture goes under its words, and any other beside them."""
+        theme, (width, height) = self._theme, svg.size(cell.picture)
+        wide, room = width > 2 * height, int(self.text["width"]) * theme.fonts["Body"].measure("0")
+        label = ttk.Label(
+            self.text,
+            text=readable(printable(cell.label)),
+            style="PanelBody.TLabel",
+            compound="bottom" if wide else "left",
+            wraplength=room - theme.px(10 if wide else 80),
+        )
+        theme.show(label, cell.picture, theme.px(min(width, 410) if wide else 64))
+        return label
 
     def _paint(self) -> None:
         colours = self._theme.colours

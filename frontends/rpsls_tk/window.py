@@ -4,23 +4,29 @@ import sys
 import tkinter as tk
 from collections.abc import Callable, Iterable
 from functools import partial
+from tkinter import filedialog
 from types import TracebackType
+from typing import Any
 
 import darkdetect
 import ttkbootstrap as ttk
 
 from rpsls import RpslsError, RulesetError, Sitting
 from rpsls.present import Cell, Page, about
-from rpsls.present.text import one_line
-from rpsls_tk.dialogs import Dialog, TextDialog
+from rpsls_tk.dialogs import Dialog, TextDialog, ask
+from rpsls_tk.games import GamesDialog
 from rpsls_tk.layouts.booths import Booths
 from rpsls_tk.layouts.layout import Layout
 from rpsls_tk.layouts.plain import Plain
+from rpsls_tk.layouts.scoreboard import Scoreboard
 from rpsls_tk.layouts.table import Table
+from rpsls_tk.players import NamesDialog, RecordDialog
 from rpsls_tk.rules_dialog import RulesDialog
-from rpsls_tk.settings import Settings
+from rpsls_tk.scripts import readable
+from rpsls_tk.settings import RECORDS, Settings
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import quiet_button, wrapping
+from rpsls_tk.welcome import fill_welcome
+from rpsls_tk.widgets import Action, Notice, quiet_button
 
 _SIZE = (1040, 760)
 _LEAST_SIZE = (880, 600)
@@ -32,28 +38,35 @@ class Window:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self._dialogs: dict[str, Dialog] = {}
+        self._layout: Layout | None = None
         self._interruption: BaseException | None = None
         self.root = root = ttk.App(title="rpsls", iconphoto=None)
         root.withdraw()
-        self._theme = theme = Theme(root, dark=bool(darkdetect.isDark()))
+        self._notice = Notice(root)
+        self._tell_elsewhere, sitting.tell = sitting.tell, self._notice.tell
+        sitting.remember()
+        preference = sitting.memory.preference
+        self._theme = theme = Theme(root, dark=preference("dark", bool(darkdetect.isDark())))
+        theme.motion = preference("motion", True)
         root.report_callback_exception = self._report
-        root.protocol("WM_DELETE_WINDOW", self.close)
-        self._page = page = ttk.Frame(root, padding=theme.px(16))
+        root.protocol("WM_DELETE_WINDOW", self._exit)
+        self._page = page = ttk.Frame(root, padding=(theme.px(16), theme.px(10)))
         page.pack(fill="both", expand=True)
         page.columnconfigure(0, weight=1)
         page.rowconfigure(2, weight=1)
         self._build_header().grid(row=0, sticky="ew")
-        self._settings = Settings(page, theme, sitting, self._show_match)
-        self._settings.grid(row=1, sticky="ew", pady=(theme.px(6), theme.px(12)))
+        self._settings = Settings(page, theme, sitting, self._replace_match)
+        self._settings.grid(row=1, sticky="ew", pady=(0, theme.px(8)))
         self._footer = self._build_footer()
-        self._footer.grid(row=3, sticky="ew", pady=(theme.px(12), 0))
-        self._tell_elsewhere, sitting.tell = sitting.tell, self._tell
-        self._layout: Layout | None = None
+        self._footer.grid(row=3, sticky="ew", pady=(theme.px(8), 0))
+        root.bind("<<MatchChanged>>", lambda event: self._follow_match())
         self._show_match()
         self._bind_keys()
         room = (root.winfo_screenwidth(), root.winfo_screenheight() - theme.px(70))
-        root.minsize(*map(min, map(theme.px, _LEAST_SIZE), room))
-        root.geometry("{}x{}".format(*map(min, map(theme.px, _SIZE), room)))
+        least = list(map(min, map(theme.px, _LEAST_SIZE), room))
+        size = map(theme.px, map(min, map(preference, ("width", "height"), _SIZE), room))
+        root.minsize(*least)
+        root.geometry("{}x{}".format(*map(max, least, map(min, size, room))))
         root.deiconify()
         self._beat()
 
@@ -63,41 +76,66 @@ class Window:
             raise self._interruption
 
     def close(self) -> None:
+        root = self.root
+        if root.winfo_ismapped() and root.state() == "normal":
+            scale = self._theme.px(100) / 100
+            width, height = (
+                round(side / scale) for side in (root.winfo_width(), root.winfo_height())
+            )
+            self._sitting.memory.prefer(width=width, height=height)
         self._sitting.tell = self._tell_elsewhere
-        self.root.after_cancel(self._heartbeat)
-        self.root.destroy()
+        if self._layout:
+            self._layout.destroy()
+        for timer in root.tk.splitlist(root.tk.call("after", "info")):
+            root.tk.call("after", "cancel", timer)
+        root.destroy()
 
     def _beat(self) -> None:
         # Python sees Ctrl-C only while it runs, and an idle Tk never lets it.
-        self._heartbeat = self.root.after(_HEARTBEAT_MS, self._beat)
+        self.root.after(_HEARTBEAT_MS, self._beat)
 
     def _build_header(self) -> ttk.Frame:
         header = ttk.Frame(self._page)
         self._title = ttk.Label(header, style="Title.TLabel", width=1)
         self._title.pack(side="left", fill="x", expand=True)
+        games = quiet_button(header, "All games", self._show_games)
         self._rules_button = quiet_button(header, "", self._show_rules)
-        for button in (self._rules_button, quiet_button(header, "Background", self._show_story)):
+        for button in (
+            games,
+            self._rules_button,
+            quiet_button(header, "Background", self._show_story),
+        ):
             button.pack(side="left", padx=(self._theme.px(8), 0))
         return header
 
     def _build_footer(self) -> ttk.Frame:
-        footer, gap = ttk.Frame(self._page), self._theme.px(8)
-        self._dark = tk.BooleanVar(self.root, self._theme.dark)
-        self._dark_switch = ttk.Checkbutton(
-            footer,
-            text="Dark",
-            variable=self._dark,
-            command=self._relight,
-            bootstyle="round-toggle",
-        )
+        footer, theme, sitting = ttk.Frame(self._page), self._theme, self._sitting
+        gap = theme.px(8)
         quiet_button(footer, "About", self._show_about).pack(side="left")
+        self._dark, self._motion = (
+            tk.BooleanVar(self.root, on) for on in (theme.dark, theme.motion)
+        )
+        self._dark_switch, motion_switch = (
+            ttk.Checkbutton(
+                footer, text=text, variable=on, command=self._restyle, bootstyle="round-toggle"
+            )
+            for text, on in (("Dark", self._dark), ("Motion", self._motion))
+        )
         self._dark_switch.pack(side="left", padx=2 * gap)
-        self._notice = wrapping(ttk.Label(footer, style="SmallLose.TLabel"))
-        self._notice.pack(side="left", fill="x", expand=True)
-        self._extras = ttk.Frame(footer)
-        self._extras.pack(side="left", padx=(0, 2 * gap))
-        for text, command in (("Reset", self._reset), ("Exit", self.close)):
-            quiet_button(footer, text, command).pack(side="left", padx=(gap, 0))
+        motion_switch.pack(side="left")
+        ttk.Frame(footer).pack(side="left", expand=True)
+        actions: dict[str, Callable[[], None]] = {
+            "Open record": self._settings.open_record,
+            "Save record": self._save_record,
+            "Rematch": partial(self._replace_match, sitting.rematch),
+            "Reset": self._reset,
+            "Exit": self._exit,
+        }
+        self._buttons = {
+            text: quiet_button(footer, text, action) for text, action in actions.items()
+        }
+        for text, button in self._buttons.items():
+            button.pack(side="left", padx=(gap, 2 * gap * (text == "Save record")))
         return footer
 
     def _bind_keys(self) -> None:
@@ -105,7 +143,8 @@ class Window:
         command = "Command" if root.tk.call("tk", "windowingsystem") == "aqua" else "Control"
         shortcuts: dict[str, Callable[[], object]] = {
             f"<{command}-r>": self._reset,
-            f"<{command}-q>": self.close,
+            f"<{command}-q>": self._exit,
+            f"<{command}-s>": self._save_record,
             f"<{command}-d>": self._dark_switch.invoke,
             f"<{command}-o>": self._settings.open_ruleset,
             "<F1>": self._show_rules,
@@ -116,6 +155,7 @@ class Window:
         root.bind("<KeyRelease>", self._key_released)
         # ttkbootstrap takes the space bar away from buttons.
         root.bind_class("TButton", "<space>", "ttk::button::activate %W")
+        root.bind_class("TButton", "<Return>", "ttk::button::activate %W")
 
     def _key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         if self._layout and isinstance(event.widget, tk.Misc):
@@ -125,50 +165,113 @@ class Window:
         if self._layout:
             self._layout.key_released(event)
 
+    def _may_leave(self) -> bool:
+        question = "This match is not saved, and would be lost. Leave it?"
+        return not self._sitting.would_lose or ask(self.root, question)
+
+    def _exit(self) -> None:
+        if self._may_leave():
+            self.close()
+
+    def _reset(self) -> None:
+        self._replace_match(self._sitting.reset)
+
+    def _replace_match(self, start_another: Callable[[], None]) -> None:
+        if self._may_leave():
+            start_another()
+            self._notice.tell("")
+            self._show_match()
+
     def _show_match(self) -> None:
-        game, presenter = self._sitting.match.game, self._sitting.presenter
-        self._icon = self._theme.image(presenter.picture(), 128)
+        sitting, theme = self._sitting, self._theme
+        title, presenter = sitting.match.game.source.title, sitting.presenter
+        self._icon = theme.image(presenter.picture(), 128)
         self.root.iconphoto(True, self._icon)
         if self._layout:
             self._layout.destroy()
         for dialog in self._dialogs.values():
             dialog.destroy()
         self._dialogs.clear()
-        kind = _LAYOUTS[self._sitting.screen.scene().layout]
-        self._layout = layout = kind(self._page, self._theme, self._sitting, self._reset)
+        kind = _LAYOUTS[sitting.screen.scene().layout]
+        self._layout = layout = kind(self._page, theme, sitting, self._replace_match)
         layout.grid(row=2, sticky="nsew")
         # Tab follows the stacking order.
         self._footer.lift()
-        self.root.title(game.source.title)
-        self._title.configure(text=game.source.title)
+        self.root.title(title)
+        self._title.configure(text=readable(title))
         self._rules_button.configure(text=presenter.rules_title)
-        self._offer_pages()
-        self._tell("")
         self._settings.draw()
+        self._fill_scoreboard(layout.scoreboard)
         layout.advance()
+        self._follow_match()
         layout.take_focus()
 
-    def _offer_pages(self) -> None:
-        for old in self._extras.winfo_children():
-            old.destroy()
-        for page in self._sitting.presenter.pages:
-            quiet_button(self._extras, page.title, partial(self._show_page, page)).pack(side="left")
+    def _fill_scoreboard(self, scoreboard: Scoreboard) -> None:
+        sitting, settings = self._sitting, self._settings
+        actions: list[Action] = [
+            (page.title, partial(self._show_page, page)) for page in sitting.presenter.pages
+        ]
+        two = len(sitting.people) == 2
+        for text, action in (
+            *actions,
+            ("Names", self._ask_names) if two else ("Your record", self._show_record),
+        ):
+            button = quiet_button(scoreboard.buttons, text, action)
+            button.pack(side="left", fill="x", expand=True, padx=2, pady=(self._theme.px(6), 0))
+        carry_on = partial(self._replace_match, sitting.memory.carry_on)
+        fill_welcome(
+            scoreboard.welcome, self._theme, sitting, settings.games, settings.play, carry_on
+        )
 
-    def _reset(self) -> None:
-        self._sitting.rematch()
-        self._show_match()
-
-    def _relight(self) -> None:
-        self._theme.use(self._dark.get())
+    def _follow_match(self) -> None:
+        match, rematch = self._sitting.match, self._buttons["Rematch"]
         if self._layout:
-            self._layout.draw()
+            self._layout.scoreboard.show_welcome(
+                not any(map(match.moves_made, self._sitting.people))
+            )
+        # The ending has a Rematch of its own.
+        if match.outcome:
+            rematch.pack_forget()
+        else:
+            rematch.pack(side="left", padx=(self._theme.px(8), 0), before=self._buttons["Reset"])
+
+    def _restyle(self) -> None:
+        dark, self._theme.motion = self._dark.get(), self._motion.get()
+        if dark != self._theme.dark:
+            self._theme.use(dark)
+            self._sitting.memory.prefer(dark=dark)
+        self._sitting.memory.prefer(motion=self._theme.motion)
+
+    def _save_record(self) -> None:
+        name = f"{self._sitting.match.game.source.name}.json"
+        options: dict[str, Any] = {
+            "defaultextension": ".json",
+            "initialfile": name,
+            "filetypes": RECORDS,
+        }
+        if path := filedialog.asksaveasfilename(parent=self.root, title="Save record", **options):
+            self._sitting.save(path)
+            self._notice.tell(f"Saved {path}.")
+
+    def _show_games(self) -> None:
+        settings = self._settings
+        self._open(
+            GamesDialog(
+                self.root, self._theme, self._sitting.catalogue, settings.games, settings.play
+            )
+        )
+
+    def _show_record(self) -> None:
+        play = partial(self._settings.play, self._sitting.match.game)
+        self._open(RecordDialog(self.root, self._theme, self._sitting, play))
+
+    def _ask_names(self) -> None:
+        self._open(NamesDialog(self.root, self._theme, self._sitting, self._show_match))
 
     def _show_rules(self) -> None:
         presenter = self._sitting.presenter
         if presenter.diagram():
-            self._open(
-                presenter.rules_title, lambda: RulesDialog(self.root, self._theme, presenter)
-            )
+            self._open(RulesDialog(self.root, self._theme, presenter))
         else:
             self._show_text(presenter.rules_title, presenter.rules())
 
@@ -182,15 +285,12 @@ class Window:
         self._show_text(page.title, self._sitting.screen.page(page.word)())
 
     def _show_text(self, title: str, lines: Iterable[str | Cell]) -> None:
-        self._open(title, lambda: TextDialog(self.root, self._theme, title, lines))
+        self._open(TextDialog(self.root, self._theme, title, lines))
 
-    def _open(self, title: str, make: Callable[[], Dialog]) -> None:
-        if title in self._dialogs:
-            self._dialogs[title].destroy()
-        self._dialogs[title] = make()
-
-    def _tell(self, message: str) -> None:
-        self._notice.configure(text=one_line(message)[:300])
+    def _open(self, dialog: Dialog) -> None:
+        if earlier := self._dialogs.get(title := dialog.title()):
+            earlier.destroy()
+        self._dialogs[title] = dialog
 
     def _report(
         self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None

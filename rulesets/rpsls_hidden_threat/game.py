@@ -8,7 +8,7 @@ from rpsls_hidden_threat.grid import powers_of
 from rpsls_hidden_threat.legal import legal_moves, why_not
 from rpsls_hidden_threat.moves import Move
 from rpsls_hidden_threat.notation import read_move
-from rpsls_hidden_threat.pieces import Power, Variant
+from rpsls_hidden_threat.pieces import Power, Ship, Variant
 from rpsls_hidden_threat.rulebook import rulebook
 from rpsls_hidden_threat.table import Side, Table, deal
 from rpsls_hidden_threat.turn import make_move
@@ -55,6 +55,10 @@ class HiddenThreat:
 
     def outcome(self, state: Table) -> Outcome | None:
         return Outcome(state.winner) if state.over else None
+
+    def reveal_at_end(self, state: Table) -> tuple[tuple[Ship | None, ...], ...]:
+        """What each seat's coordinate cards really were."""
+        return tuple(side.layout for side in state.sides)
 
     def read_move(self, view: CardView, text: str) -> Move:
         move = read_move(view, text)

@@ -12,15 +12,26 @@ from rpsls_hidden_threat.pieces import (
     SHIELD,
     WHITE,
     Card,
+    Variant,
     red,
 )
 from rpsls_hidden_threat.view import CardView, SideView
 
-EXAMPLES = "white b3, red 2 a1, shield carrier, repair b2, play two, discard 2 or draw three"
 _VERBS = ("white", "red", "shield", "repair", "mend", "discard", "draw", "play", "redraw")
 _FILLER = {"at", "on", "the", "my", "from", "peg", "card", "cards", "fire", "to", "with"}
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _PEG_CARD = r"(?:(?P<white>white|w)|(?:red|r)(?: ?(?P<strength>[0-9]{1,2}))?)"
+
+
+def examples(variant: Variant) -> str:
+    """Moves to type, of the kinds that this variant has."""
+    deck, first, last = set(variant.deck), variant.cells[0].lower(), variant.cells[-1].lower()
+    reds = sorted(card for card in deck if card.is_red)
+    found = [f"white {last}"] * (WHITE in deck) + [f"{card} {first}" for card in reds[-1:]]
+    found += [f"shield {first}"] * (SHIELD in deck)
+    found += ["play two", "discard 2"] * (DISCARD_OR_PLAY_TWO in deck)
+    found += ["draw three", f"repair {first}"] * (REPAIR_OR_DRAW_THREE in deck)
+    return listed(found, "or")
 
 
 def read_move(view: CardView, text: str) -> Move:
@@ -45,7 +56,9 @@ def read_move(view: CardView, text: str) -> Move:
     ):
         return _fire(view, found)
     advice = did_you_mean(verb, _VERBS) if verb not in _VERBS else ""
-    raise IllegalMove(f"{quoted(text)} is not a move.{advice} Type one like {EXAMPLES}.")
+    raise IllegalMove(
+        f"{quoted(text)} is not a move.{advice} Type one like {examples(view.variant)}."
+    )
 
 
 def _plain(text: str) -> str:

@@ -56,9 +56,17 @@ def rpsls_rulesets() -> list[Path]:
 def rpsls_bots() -> list[rpsls.BotSpec]:
     return [
         rpsls.BotSpec(
-            "ensign", "Plays the card game by sound rules of thumb.", _ensign, family=FAMILY
+            "ensign",
+            "Plays the card game by sound rules of thumb.",
+            _ensign,
+            family=FAMILY,
+            strength=4,
         ),
         rpsls.BotSpec(
-            "admiral", "Learnt the card game by playing itself.", _admiral, family=FAMILY
+            "admiral",
+            "Learnt the card game by playing itself.",
+            _admiral,
+            family=FAMILY,
+            strength=8,
         ),
     ]

@@ -11,9 +11,11 @@ from rpsls_hidden_threat.pieces import (
     Card,
     Kind,
     Power,
+    Ship,
     Variant,
 )
 
+CARDS_HEADING = "The cards in each deck:"
 _POWER_CARDS = {
     Kind.SHIELD: "Lay it on one of your revealed ships. It takes the next "
     f"{SHIELD_STRENGTH} damage meant for that ship.",
@@ -33,23 +35,33 @@ def power_text(power: Power, variant: Variant) -> str:
     }[power]
 
 
-def card_text(card: Card, variant: Variant) -> str:
+def card_text(card: Card, variant: Variant, powers: frozenset[Power] = frozenset()) -> str:
+    """What the card does, for a player who has these powers."""
     divers = listed([ship.name for ship in variant.fleet if ship.power is Power.DIVE])
     if card.is_red:
+        bonus = Power.RED_BONUS in powers
+        why = f", with your {_giver(Power.RED_BONUS, variant)}'s bonus" * bonus
         unless = f" It cannot hurt the {divers}." if divers else ""
-        return f"Turns over a face-down card, and does {card.strength} damage to a ship.{unless}"
-    if card.is_peg:
-        return "Turns over a face-down card." + (
-            f" Does 1 damage to the {divers}." if divers else ""
+        damage = card.strength + bonus
+        return f"Turns over a face-down card, and does {damage} damage to a ship{why}.{unless}"
+    if not card.is_peg:
+        return _POWER_CARDS[card.kind]
+    if Power.WHITE_DAMAGE in powers:
+        giver = _giver(Power.WHITE_DAMAGE, variant)
+        return (
+            f"Turns over a face-down card, and does 1 damage to any ship, thanks to your {giver}."
         )
-    return _POWER_CARDS[card.kind]
+    return "Turns over a face-down card." + f" Does 1 damage to the {divers}." * bool(divers)
 
 
-def rulebook(variant: Variant) -> Iterator[str]:
-    fleet, cards = variant.fleet, Counter(variant.deck)
+def _giver(power: Power, variant: Variant) -> str:
+    return listed([ship.name for ship in variant.fleet if ship.power is power], "or")
+
+
+def overview(variant: Variant) -> Iterator[str]:
     yield (
         f"Each player has {len(variant.cells)} face-down cards, which hide "
-        f"{counted(len(fleet), 'ship')}. Nobody knows where, not even their owner. "
+        f"{counted(len(variant.fleet), 'ship')}. Nobody knows where, not even their owner. "
         "Sink all of the enemy's to win."
     )
     yield ""
@@ -57,13 +69,26 @@ def rulebook(variant: Variant) -> Iterator[str]:
     yield "If no card can be played, show your hand, discard it and draw a new one."
     yield "A peg card that does damage stays under the ship until it sinks."
     yield f"A game that lasts {MOST_TURNS} turns is a draw."
-    yield ""
-    yield "The cards in each deck:"
-    for card, count in cards.items():
-        yield f"  {count} x {card}: {card_text(card, variant)}"
-    yield ""
-    powered = any(ship.power for ship in fleet)
-    yield "The ships." + " Each gives its owner a power while revealed and afloat." * powered
-    for ship in fleet:
-        power = f": {power_text(ship.power, variant)}" if ship.power else ""
-        yield f"  {ship.name}, sinks at {ship.sinks_at}{power}."
+
+
+def card_lines(variant: Variant) -> dict[Card, str]:
+    counts = Counter(variant.deck).items()
+    return {card: f"{count} x {card}: {card_text(card, variant)}" for card, count in counts}
+
+
+def ship_line(ship: Ship, variant: Variant) -> str:
+    power = f": {power_text(ship.power, variant)}" if ship.power else ""
+    return f"{ship.name}, sinks at {ship.sinks_at} damage{power}."
+
+
+def ships_heading(variant: Variant) -> str:
+    powered = any(ship.power for ship in variant.fleet)
+    return "The ships." + " Each gives its owner a power while revealed and afloat." * powered
+
+
+def rulebook(variant: Variant) -> Iterator[str]:
+    yield from overview(variant)
+    yield from ("", CARDS_HEADING)
+    yield from (f"  {line}" for line in card_lines(variant).values())
+    yield from ("", ships_heading(variant))
+    yield from (f"  {ship_line(ship, variant)}" for ship in variant.fleet)

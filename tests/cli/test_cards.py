@@ -22,8 +22,8 @@ def test_a_game_is_played_saved_resumed_and_replayed(folder):
     assert "Stopped before the end" in play(*start, typed="".join(lines[:20])).stdout
     assert play("--resume", "a.json", typed="".join(lines[20:])).stdout.endswith(f"{ending}\n")
     told = run("replay", "a.json").stdout.splitlines()
-    assert (told[-1], told[-4].startswith(f"{len(lines)}. ")) == (ending, True)
-    assert told[-4].endswith("sinks!")
+    assert (told[-1], told[-5].startswith(f"{len(lines)}. ")) == (ending, True)
+    assert told[-5].endswith("sinks!")
 
 
 def test_the_grids_are_drawn_and_a_hint_can_be_typed():

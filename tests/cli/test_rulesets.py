@@ -77,7 +77,7 @@ def test_rulesets_are_found_on_the_path_and_a_bad_one_hides_none(folder):
 def test_rulesets_are_found_in_the_users_folder(folder):
     (folder / "rpsls/rulesets").mkdir(parents=True)
     write_ruleset(folder / "rpsls/rulesets", CYCLE, "homely")
-    assert "A beats b" in run("rules", "homely", XDG_CONFIG_HOME=str(folder)).stdout
+    assert "A beats b" in run("rules", "homely", XDG_CONFIG_HOME=str(folder), RPSLS_HOME="").stdout
 
 
 def test_a_large_ruleset_is_told_a_gesture_at_a_time_unless_asked():

@@ -42,7 +42,7 @@ def wait_until(condition, seconds=30):
 
 
 @contextmanager
-def terminal(*arguments, **environment):
+def terminal(*arguments, size=(50, 120), **environment):
     """The command at a real pseudo-terminal."""
     if sys.platform == "win32":
         pytest.skip("Windows has no pseudo-terminals")
@@ -50,7 +50,7 @@ def terminal(*arguments, **environment):
 
     variables = {**os.environ, "TERM": "xterm", "PYTHONUTF8": "1", **environment}
     child = pexpect.spawn(
-        COMMAND, list(map(str, arguments)), env=variables, encoding="utf-8", dimensions=(50, 120)
+        COMMAND, list(map(str, arguments)), env=variables, encoding="utf-8", dimensions=size
     )
     try:
         yield child

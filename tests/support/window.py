@@ -15,8 +15,10 @@ class Driver:
         self.settle()
 
     def settle(self):
-        for _ in range(3):
-            self.root.update()
+        # The last click may have closed the window.
+        with suppress(tk.TclError):
+            for _ in range(3):
+                self.root.update()
 
     def wait(self, condition):
         wait_until(lambda: self.root.update() or condition())
@@ -45,7 +47,7 @@ class Driver:
     def click(self, target):
         widget = self.button(target) if isinstance(target, str) else target
         for event in ("<Enter>", "<ButtonPress-1>", "<ButtonRelease-1>", "<Leave>"):
-            if widget.winfo_exists():
+            with suppress(tk.TclError):
                 widget.event_generate(event, x=5, y=5)
         self.settle()
 

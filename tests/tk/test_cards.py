@@ -123,3 +123,37 @@ def test_the_variant_and_the_bot_are_chosen_in_the_window(open_window):
         "hidden-threat-simple",
         "admiral",
     )
+
+
+def test_a_stray_letter_does_not_swallow_the_next_number(table):
+    window = table(seed=5)
+    assert not any(card.instate(["selected"]) or card.instate(["focus"]) for card in hand(window))
+    for letter, number in (("x", 2), ("b", 5), ("q", 1)):
+        window.press(letter, f"Key-{number}")
+        assert hand(window)[number - 1].instate(["selected"])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_enter_always_plays_the_move_that_the_hint_advises(table, monkeypatch, seed):
+    window, advised = table(seed=seed), []
+    match, show = window.sitting.match, window.window._layout.show_hint
+    monkeypatch.setattr(
+        window.window._layout, "show_hint", lambda h: advised.append(h.move) or show(h)
+    )
+    for count in range(1, 16):
+        window.press("h")
+        window.wait(lambda count=count: len(advised) == count)
+        window.press("Return")
+        window.wait(lambda count=count: match.moves_made(0) == count and match.waiting != (1,))
+    assert [str(event.move) for event in match.view(0).log if event.seat == 0] == advised
+
+
+def test_aiming_says_what_would_happen_and_the_smallest_board_is_legible(table):
+    window = table("hidden-threat-simple", seed=2)
+    window.root.geometry("880x600")
+    window.wait(lambda: window.root.winfo_width() == 880)
+    # With no window manager, the focus goes when the window shrinks from under the pointer.
+    window.root.focus_force()
+    window.press("Key-1", "Right")
+    assert window.shows("A2: turns it over, and does no damage.")
+    assert min(tile.winfo_width() for tile in tiles(window, enemy=True).values()) >= 60

@@ -58,10 +58,15 @@ def test_reset_leaves_nothing_behind(open_window):
     window.wait(window.lit_lamps)
     at_launch = window.texts()
     window.throw("Rock")
+    for value in ("Rock Paper Scissors", "hunter", "Best of 3"):
+        window.pick(value)
     window.click("Paper")
     window.click("Reset")
     window.wait(window.lit_lamps)
-    assert (window.texts(), window.selected(), window.enabled("Play")) == (at_launch, [], False)
+    # The match that was left can still be continued.
+    texts = [text for text in window.texts() if text != "Continue" and "after 1 move" not in text]
+    assert (texts, window.selected(), window.enabled("Play")) == (at_launch, [], False)
+    assert (window.sitting.against, window.sitting.match.best_of) == ("snip", None)
 
 
 def test_the_reading_buttons(open_window):
@@ -82,8 +87,9 @@ def test_game_opponent_and_length_are_chosen_in_the_window(open_window):
     window.throw("Rock")
     assert window.shows("Player wins the match!")
     assert not window.enabled("Rock")
+    assert window.shows("This Match: 2-0")
     window.click("Rematch")
-    assert shows_totals(window, 0, 0, 0, 0)
+    assert (shows_totals(window, 2, 2, 0, 0), window.shows("This Match: 0-0")) == (True, True)
 
 
 def test_the_keyboard_alone_plays(open_window):

@@ -61,7 +61,7 @@ def test_points_show_in_the_totals(open_window):
     assert {"Player Points: 3", "Computer Points: 6"} <= set(window.texts())
 
 
-@pytest.mark.parametrize("game", ["rps-7", "rps-11"])
+@pytest.mark.parametrize("game", ["rps-7", "rps-11", "rps-15"])
 def test_a_middling_ruleset_has_a_whole_button_for_each_gesture(open_window, game):
     window = open_window(game)
     buttons = [window.button(gesture.label) for gesture in window.sitting.match.game.gestures]

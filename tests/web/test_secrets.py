@@ -1,6 +1,7 @@
 """Nothing that leaves the server carries a choice, a hand or a seed that still matters."""
 
 import json
+import re
 
 import rpsls
 from tests.support.rooms import fetch, open_room
@@ -39,7 +40,7 @@ def test_each_card_player_gets_only_their_own_hand_and_a_watcher_none(serve, joi
     assert {spot["label"][4:] for spot in watcher.state["scene"]["panels"][0]["cells"]} == {
         "face down"
     }
-    assert "red" not in json.dumps([watcher.state["scene"], watcher.choices]).lower()
+    assert not re.search(r"red \d|white", json.dumps(watcher.heard).lower())
     mover = next(player for player in players if player.state["open"])
     mover.move(next(m["text"] for card in mover.choices for m in card["moves"]))
     mover.send("reset", match=mover.setup["match"])

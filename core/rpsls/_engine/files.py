@@ -4,6 +4,7 @@ import codecs
 import os
 import stat
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from rpsls._engine.errors import FileError
@@ -97,6 +98,22 @@ def create_text(path: Path, text: str) -> None:
     except BaseException:
         path.unlink()
         raise
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"Cannot make the folder {path}. {_reason(error)}.") from None
+
+
+def set_aside(path: Path, why: str) -> Path:
+    """Rename a file that cannot be used, so that it is never written over."""
+    names = (path.with_name(f"{path.name}.{why}{number or ''}") for number in count())
+    try:
+        return path.rename(next(name for name in names if not name.exists()))
+    except OSError as error:
+        raise cannot_write(path, error) from None
 
 
 def check_writable(path: Path) -> None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic
 
 from rpsls._engine.chance import Chance, as_integer, seed_or_fresh
 from rpsls._engine.errors import IllegalMove, WrongCall
-from rpsls._engine.game import Game, Length, Outcome, PlayedInRounds, require_game
+from rpsls._engine.game import SEATS, Game, Length, Outcome, PlayedInRounds, require_game
 from rpsls._engine.record import Record, parse_record
 from rpsls._engine.text import one_line, quoted
 from rpsls._engine.typing import ViewT
@@ -170,7 +171,10 @@ class Match(Generic[ViewT]):
         return f"<Match of {self._game.source.name}, waiting for {self._waiting}>"
 
     def _record(self) -> Record:
-        first, second = (_as_text(moves) for moves in self._made)
+        return self._record_up_to((self.moves_made(0), self.moves_made(1)), self.outcome)
+
+    def _record_up_to(self, made: tuple[int, int], outcome: Outcome | None) -> Record:
+        first, second = (_as_text(islice(self._made[seat], made[seat])) for seat in SEATS)
         return Record(
             self._game.source._named_table,
             self._seed,
@@ -178,8 +182,13 @@ class Match(Generic[ViewT]):
             self._names,
             self._bots,
             (first, second),
-            self.outcome,
+            outcome,
         )
+
+    def _revealed(self) -> Any:
+        """What the game kept from both seats, once it no longer matters."""
+        reveal = getattr(self._game, "reveal_at_end", None)
+        return reveal(self._state) if reveal and not self._waiting else None
 
     def _stop(self, winner: int | None, reason: str) -> None:
         if not self._waiting:
@@ -227,7 +236,7 @@ def _seat(seat: object) -> int:
     return number
 
 
-def _as_text(moves: list[Any]) -> list[str]:
+def _as_text(moves: Iterable[Any]) -> list[str]:
     # A long match repeats a few moves, and sharing their text keeps it small.
     shared: dict[str, str] = {}
     return [shared.setdefault(text, text) for text in map(str, moves)]

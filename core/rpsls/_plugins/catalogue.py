@@ -18,7 +18,8 @@ from rpsls._plugins.hooks import BotSpec, Family, Frontend
 from rpsls._plugins.joining_bot import JoiningBot
 from rpsls._plugins.loading import Warn, load_plugins
 from rpsls._plugins.ruleset_dicts import source_from
-from rpsls._plugins.ruleset_files import Entry, expanded, read_entries, read_source, user_folders
+from rpsls._plugins.ruleset_files import Entry, read_entries, read_source
+from rpsls._plugins.user_folders import expanded, ruleset_folders
 
 if TYPE_CHECKING:
     from rpsls.present import Presenter
@@ -179,7 +180,7 @@ class Catalogue:
             Path(place) for plugin in self._plugins for place in plugin.offers["rpsls_rulesets"]
         ]
         by_name: dict[str, list[Entry]] = {}
-        folders = user_folders() if self._folders is None else self._folders
+        folders = ruleset_folders() if self._folders is None else self._folders
         for entry in read_entries([*offered, *folders]):
             by_name.setdefault(fold(entry.name), []).append(entry)
         return by_name

@@ -51,6 +51,8 @@ class BotSpec:
     _: KW_ONLY
     #: The family that it plays, or None for every game.
     family: str | None = None
+    #: Its place among a game's opponents, from 1 for the easiest to 9 for the hardest.
+    strength: float = 5
 
 
 @dataclass(frozen=True)

@@ -19,4 +19,8 @@ class RandomBot:
 
 @hookimpl
 def rpsls_bots() -> list[BotSpec]:
-    return [BotSpec("random", "Picks any legal move, each as likely as the next.", RandomBot)]
+    return [
+        BotSpec(
+            "random", "Picks any legal move, each as likely as the next.", RandomBot, strength=2
+        )
+    ]

@@ -44,21 +44,11 @@ class Entry:
 def read_source(path: Path) -> Source:
     try:
         text = read_text(path, MOST_MEGABYTES)
+        if '"rpsls match"' in text[:200] and text.lstrip().startswith("{"):
+            raise FileError("This is a match's record, not a ruleset. Go on with it by --resume.")
         return Source(parse_toml(text), str(path), text)
     except FileError as error:
         raise RulesetError(str(path), [Problem(error.line, str(error))]) from None
-
-
-def user_folders() -> list[Path]:
-    from platformdirs import user_config_path
-
-    extra = filter(None, os.environ.get("RPSLS_PATH", "").split(os.pathsep))
-    return [user_config_path("rpsls") / "rulesets", *map(expanded, extra)]
-
-
-def expanded(path: str | os.PathLike[str]) -> Path:
-    # Path.expanduser raises where it finds no home; this leaves the name alone.
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_entries(places: Iterable[Path]) -> Iterator[Entry]:

@@ -1,6 +1,5 @@
 """Keeping a file up to date with the match being played."""
 
-import time
 from itertools import count
 from pathlib import Path
 
@@ -9,21 +8,15 @@ from rpsls._engine.files import cannot_write, check_writable, write_text
 from rpsls._engine.match import Match
 from rpsls._engine.record import read_record
 from rpsls._plugins.loading import Warn
-
-# Saving rewrites the file. When moves pour in from a pipe, saving a long match after each would
-# take quadratic time, so it gets a bounded share of the time. A person is never that quick.
-_ALWAYS_SAVE_BELOW = 1000
-_PLAY_TIME_PER_SAVE_TIME = 10
+from rpsls._sitting.saver import Progress, Saver
 
 
-class Recorder:
+class Recorder(Saver):
     """The file holds the latest match with a move. An earlier one goes to FILE.1.json and so on."""
 
     def __init__(self, path: Path, match: Match, *, holds_match: bool = False) -> None:
+        super().__init__()
         self._path = path
-        #: Oldest first. There are several only while saving fails.
-        self._unsaved: list[Match] = []
-        self._next_save = 0.0
         #: What the file holds that is worth keeping, if anything.
         self._occupant: object = match if holds_match else self._earlier_record()
         # Writing now finds a bad path before anyone has played.
@@ -33,27 +26,12 @@ class Recorder:
         elif not holds_match:
             check_writable(path)
 
-    def moved(self, match: Match, tell: Warn, *, save: bool) -> None:
-        if match not in self._unsaved:
-            self._unsaved.append(match)
-        short = len(match._made[0]) < _ALWAYS_SAVE_BELOW
-        if save and (short or time.monotonic() >= self._next_save):
-            try:
-                self.save(tell)
-            except FileError as error:
-                tell(f"{error} Play goes on, and saving will be tried again.")
-
-    def save(self, tell: Warn) -> None:
-        started = time.monotonic()
-        while self._unsaved:
-            match = self._unsaved[0]
-            kept = None if self._occupant in (None, match) else self._set_aside()
-            write_text(self._path, match.to_json())
-            self._occupant = self._unsaved.pop(0)
-            if kept:
-                tell(f"The earlier match is kept in {kept}.")
-        finished = time.monotonic()
-        self._next_save = finished + (finished - started) * _PLAY_TIME_PER_SAVE_TIME
+    def write(self, progress: Progress, tell: Warn) -> None:
+        kept = None if self._occupant in (None, progress.match) else self._set_aside()
+        write_text(self._path, progress.to_json())
+        self._occupant = progress.match
+        if kept:
+            tell(f"The earlier match is kept in {kept}.")
 
     def _earlier_record(self) -> Path | None:
         path = self._path

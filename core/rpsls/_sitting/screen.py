@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -142,6 +142,12 @@ class Screen:
     def _perspective(self, seat: int | None) -> Perspective:
         return perspective(self._sitting.match, seat, you=self._reader)
 
+    def _counts(self) -> Mapping[str, float]:
+        """What this match adds to the running totals."""
+        if not self._sitting.match.has_begun:
+            return {}
+        return self._sitting.presenter.count(self._perspective(self._reader))
+
     def _whose_move(self) -> str:
         match = self._sitting.match
         if self.mover is not None:
@@ -193,13 +199,21 @@ class SharedScreen(Screen):
             or not self._sitting.presenter.is_private(match.view(seat), match.view(None))
         )
 
+    def _perspective(self, seat: int | None) -> Perspective:
+        return perspective(self._sitting.match, seat, self._reader, self._sitting._earlier)
+
     def _spell_at_the_screen(self, seat: int) -> tuple[object, ...]:
         """It lasts until the other person moves."""
         match = self._sitting.match
         return match, seat, match.moves_made(1 - seat)
 
 
-def perspective(match: Match, seat: int | None, you: int | None = None) -> Perspective:
+def perspective(
+    match: Match,
+    seat: int | None,
+    you: int | None = None,
+    earlier: Mapping[str, float] | None = None,
+) -> Perspective:
     bots = [each for each in SEATS if match.bots[each]]
     return Perspective(
         view=match.view(seat),
@@ -210,6 +224,8 @@ def perspective(match: Match, seat: int | None, you: int | None = None) -> Persp
         outcome=match.outcome,
         computer=bots[0] if len(bots) == 1 else None,
         you=you,
+        earlier=earlier,
+        revealed=match._revealed(),
     )
 
 

@@ -4,22 +4,28 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import BotError, IllegalMove, RecordError, RpslsError, WrongCall
-from rpsls._engine.game import AnyGame, Bot, require_game
+from rpsls._engine.files import write_text
+from rpsls._engine.game import AnyGame, Bot, Length, require_game
 from rpsls._engine.match import Match
 from rpsls._engine.record import Record, parse_record, read_record
 from rpsls._engine.replay import restore
 from rpsls._engine.text import fold, one_line
 from rpsls._plugins.catalogue import FILE_MARK, Catalogue, catalogue_of, installed, names_a_file
 from rpsls._plugins.loading import Warn
+from rpsls._plugins.user_folders import data_folder
 from rpsls._sitting import bot_turn
 from rpsls._sitting.bot_turn import BotTurn
 from rpsls._sitting.recorder import Recorder
 from rpsls._sitting.screen import Screen, SharedScreen
+from rpsls._sitting.totals import Counts, Totals
 from rpsls.present import Presenter
+
+if TYPE_CHECKING:
+    from rpsls._sitting.memory import Memory
 
 HUMAN = "human"
 
@@ -35,6 +41,11 @@ class Sitting:
     _recorder: Recorder | None = None
     # Mixed into each next seed, where players may see the last.
     _secret = ""
+    _memory: "Memory | None" = None
+    _two_names = ("", "")
+    _match: Match
+    _earlier: Counts
+    _launch: tuple[AnyGame, str, Length]
     _presenting: tuple[AnyGame, Presenter] | None = None
 
     def __init__(
@@ -48,7 +59,7 @@ class Sitting:
         record: AnyPath | None = None,
         catalogue: Catalogue | None = None,
     ) -> None:
-        self._use_catalogue(catalogue or catalogue_of(game))
+        self._start(catalogue or catalogue_of(game))
         self._seat(self._new_match(game, against, best_of, rounds, seed))
         if record is not None:
             self._recorder = Recorder(Path(record), self._match)
@@ -66,20 +77,16 @@ class Sitting:
 
         A record never runs a file. If its opponent was one, ``against`` must give that file again.
         """
-        path = Path(path)
-        stored = read_record(path)
-        try:
-            sitting = cls._from_record(stored, against, catalogue)
-        except RecordError as error:
-            raise RecordError(f"{path}: {error}") from None
-        target = path if record is None else Path(record)
+        sitting = cls._bare(catalogue or installed())
+        sitting._open(Path(path), against)
+        target = Path(path) if record is None else Path(record)
         same = os.path.realpath(target) == os.path.realpath(path)
         sitting._recorder = Recorder(target, sitting.match, holds_match=same)
         return sitting
 
     def to_json(self) -> str:
         """All that ``from_json`` needs to go on. It holds secrets, so keep it from the players."""
-        kept = {"secret": self._secret}
+        kept = {"secret": self._secret, "totals": self._totals.kept}
         return self._match._record()._replace(extras={"sitting": kept}).to_json()
 
     @classmethod
@@ -90,33 +97,12 @@ class Sitting:
 
         If the opponent was a file, ``against`` must give that file again.
         """
-        stored = parse_record(text)
-        sitting = cls._from_record(stored, against, catalogue)
+        stored, sitting = parse_record(text), cls._bare(catalogue or installed())
         kept = stored.extras.get("sitting", {})
         if not isinstance(kept, dict) or not isinstance(secret := kept.get("secret", ""), str):
             raise RecordError('The record is damaged: its "sitting" is of the wrong kind.')
-        sitting._secret = secret
-        return sitting
-
-    @classmethod
-    def _from_record(cls, stored: Record, against: str | None, catalogue: Catalogue | None) -> Self:
-        sitting = cls.__new__(cls)
-        sitting._use_catalogue(catalogue or installed())
-        match = restore(stored, sitting.catalogue._read)
-        if all(match.bots):
-            raise RecordError("Two bots played this match, so it can only be replayed.")
-        opponent = match.bots[0] or match.bots[1] or HUMAN
-        if against is None and opponent.startswith(FILE_MARK):
-            raise RecordError(
-                f"Its opponent was the file {opponent.removeprefix(FILE_MARK)}, and a record "
-                "never runs a file. Name it again, with --against FILE."
-            )
-        try:
-            if against not in (None, opponent) and sitting._admit(against, match.game) != opponent:
-                raise RecordError(f"Its opponent is {opponent}, not {against}.")
-            sitting._seat(match)
-        except WrongCall as error:
-            raise RecordError(str(error)) from None
+        sitting._secret, sitting._totals = secret, Totals(kept.get("totals"))
+        sitting._take_up(stored, against)
         return sitting
 
     @property
@@ -149,15 +135,34 @@ class Sitting:
         """A screen of the seat's own, or for None a watcher's."""
         return Screen(self, seat)
 
+    @property
+    def memory(self) -> "Memory":
+        """Saved matches, the player's scores and preferences. See ``remember``."""
+        if self._memory is None:
+            from rpsls._sitting.memory import Memory
+
+            self._memory = Memory(self, None)
+        return self._memory
+
+    @property
+    def would_lose(self) -> bool:
+        """Whether leaving now would lose a match under way, since nothing is saving it."""
+        savers = (self._recorder, self._memory and self._memory._matches)
+        safe = any(saver and not saver.failing for saver in savers)
+        return self._match.has_begun and not self._match.outcome and not safe
+
     def opponents(self) -> dict[str, str]:
-        """Whom one can play at this game, each with a line about them."""
-        found = {spec.name: spec.summary for spec in self.catalogue.bots(self._match.game)}
-        return found | {HUMAN: "A friend at this screen."}
+        """Whom one can play at this game, from easiest to hardest, each with a line about them."""
+        specs = sorted(self.catalogue.bots(self._match.game), key=lambda spec: spec.strength)
+        return {spec.name: spec.summary for spec in specs} | {HUMAN: "A friend at this screen."}
 
     def rename(self, first: str, second: str) -> None:
-        """Give the seats these names. An empty one leaves a seat its usual name."""
-        usual = _usual_names(self._match.bots)
-        self._match._names = (one_line(first) or usual[0], one_line(second) or usual[1])
+        """Name the seats. An empty name leaves the usual one. Two people keep theirs for later."""
+        self._match._names = _names(self._match.bots, (first, second))
+        if len(self.people) == 2 and self._two_names != (first, second):
+            self._two_names = first, second
+            if self._memory:
+                self._memory.prefer(first_name=first, second_name=second)
 
     def hide_seeds(self) -> None:
         """From now on a match's seed says nothing of the next's, so players may have its record."""
@@ -168,17 +173,14 @@ class Sitting:
         if seat in self._bots:
             raise IllegalMove("The computer holds that seat.")
         self._match.submit(seat, move)
-        if self._recorder:
-            # A move that waits for the other's is written on closing, not while it is a secret.
-            self._recorder.moved(self._match, self.tell, save=not self._match._locked)
+        self._moved()
 
     def resign(self, seat: int) -> None:
         """A person gives up the match."""
         if seat in self._bots:
             raise IllegalMove("The computer holds that seat.")
         self._match.resign(seat)
-        if self._recorder:
-            self._recorder.moved(self._match, self.tell, save=True)
+        self._moved()
 
     def play_bots(self) -> None:
         """Make every move that a bot owes. Call it before asking a person for theirs."""
@@ -205,11 +207,11 @@ class Sitting:
             self._match.submit(turn.seat, move)
         except IllegalMove as error:
             raise BotError(f"The bot {turn.name} made an illegal move. {error}") from None
-        if self._recorder and not self._match._locked:
-            self._recorder.moved(self._match, self.tell, save=True)
+        if not self._match._locked:
+            self._moved()
 
     def rematch(self) -> None:
-        """Start from nothing, with the same game, opponent and length, and a new seed."""
+        """Start a new match with the same game, opponent and length, and a new seed."""
         match = self._match
         self.change(match.game, against=self.against, best_of=match.best_of, rounds=match.rounds)
 
@@ -221,12 +223,37 @@ class Sitting:
         best_of: int | None = None,
         rounds: int | None = None,
     ) -> None:
-        """Start from nothing, with a new seed. What is left out is as in a new Sitting."""
+        """Start a new match, with a new seed. What is left out is as in a new Sitting."""
         seed = derive_seed(self._match.seed, "next", self._secret)
         self._seat(self._new_match(game, against, best_of, rounds, seed))
 
+    def reset(self) -> None:
+        """Go back to the game, opponent and length of the launch, with the totals at nothing."""
+        game, against, length = self._launch
+        self.change(game, against=against, best_of=length.best_of, rounds=length.rounds)
+        self._totals, self._earlier = Totals(), {}
+
+    def open(self, path: AnyPath) -> None:
+        """Go on with the match in a record. The file is only read."""
+        self._open(Path(path), None)
+
+    def save(self, path: AnyPath) -> None:
+        """Write the current match as a record, in place of whatever the file holds."""
+        write_text(Path(path), self._match.to_json())
+
+    def remember(self) -> None:
+        """From now on, keep matches, scores and preferences in the user's data folder."""
+        from rpsls._sitting.memory import Memory
+
+        self._memory = memory = Memory(self, data_folder())
+        self._two_names = memory.preference("first_name", ""), memory.preference("second_name", "")
+        if len(self.people) == 2 and not self._match.has_begun:
+            self.rename(*self._two_names)
+
     def close(self) -> None:
         """Save what is not yet saved."""
+        if self._memory and self._memory._matches:
+            self._memory._matches.try_saving(self.tell)
         if self._recorder:
             self._recorder.save(self.tell)
 
@@ -247,10 +274,48 @@ class Sitting:
         pause = bot_turn.PAUSE_SECONDS if alone else 0
         return BotTurn(name, seat, bot, match.view(seat), match.moves(seat), pause)
 
-    def _use_catalogue(self, catalogue: Catalogue) -> None:
+    @classmethod
+    def _bare(cls, catalogue: Catalogue) -> Self:
+        sitting = cls.__new__(cls)
+        sitting._start(catalogue)
+        return sitting
+
+    def _start(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         #: Told of trouble that does not stop play. A frontend may put its own function here.
         self.tell: Warn = self.catalogue._warn
+        self._totals = Totals()
+
+    def _moved(self) -> None:
+        if self._recorder:
+            self._recorder.moved(self._match, self.tell)
+        if self._memory:
+            self._memory._moved()
+
+    def _open(self, path: Path, against: str | None) -> None:
+        stored = read_record(path)
+        try:
+            self._take_up(stored, against)
+        except RecordError as error:
+            raise RecordError(f"{path}: {error}") from None
+
+    def _take_up(self, stored: Record, against: str | None = None) -> None:
+        match = restore(stored, self.catalogue._read)
+        if all(match.bots):
+            raise RecordError("Two bots played this match, so it can only be replayed.")
+        opponent = match.bots[0] or match.bots[1] or HUMAN
+        known = fold(opponent) in self.catalogue._bots
+        if against is None and opponent.startswith(FILE_MARK) and not known:
+            raise RecordError(
+                f"Its opponent was the file {opponent.removeprefix(FILE_MARK)}, and a record "
+                "never runs a file. Name it again, with --against FILE."
+            )
+        try:
+            if against not in (None, opponent) and self._admit(against, match.game) != opponent:
+                raise RecordError(f"Its opponent is {opponent}, not {against}.")
+            self._seat(match)
+        except WrongCall as error:
+            raise RecordError(str(error)) from None
 
     def _new_match(
         self,
@@ -263,7 +328,7 @@ class Sitting:
         require_game(game)
         human = against is not None and against.casefold() == HUMAN
         bots = (None, None if human else self._admit(against, game))
-        names = _usual_names(bots)
+        names = _names(bots, self._two_names if human else ("", ""))
         return Match(game, best_of=best_of, rounds=rounds, seed=seed, names=names, bots=bots)
 
     def _admit(self, against: str | None, game: AnyGame) -> str:
@@ -282,7 +347,13 @@ class Sitting:
         )
         match._bots = first, second
         self._bots = {s: self._new_bot(name, match, s) for s, name in enumerate(match.bots) if name}
-        self._match = match
+        if hasattr(self, "_match"):
+            self._totals.leave(self._match, self.screen._counts())
+        else:
+            self._launch = match.game, match.bots[1] or match.bots[0] or HUMAN, match.length
+        self._match, self._earlier = match, self._totals.before(match)
+        if self._memory:
+            self._memory._began()
 
     def _new_bot(self, name: str, match: Match, seat: int) -> Bot:
         # The count of moves is in the seed so that a resumed bot does not repeat its opening.
@@ -290,5 +361,7 @@ class Sitting:
         return self.catalogue._unmade_bot(name, match.game, seed)
 
 
-def _usual_names(bots: Sequence[str | None]) -> tuple[str, str]:
-    return ("Player", "Computer") if bots[1] and not bots[0] else ("Player 1", "Player 2")
+def _names(bots: Sequence[str | None], given: tuple[str, str]) -> tuple[str, str]:
+    usual = ("Player", "Computer") if bots[1] and not bots[0] else ("Player 1", "Player 2")
+    first, second = (one_line(name) or other for name, other in zip(given, usual, strict=True))
+    return first, f"{second} 2" if fold(first) == fold(second) else second

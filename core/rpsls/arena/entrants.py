@@ -11,7 +11,7 @@ from rpsls._engine.errors import FileError, WrongCall
 from rpsls._engine.game import AnyGame
 from rpsls._engine.text import one_line
 from rpsls._plugins.catalogue import FOREIGN_FORMATS, Catalogue, names_a_file
-from rpsls._plugins.ruleset_files import expanded
+from rpsls._plugins.user_folders import expanded
 from rpsls.arena.bundle import bundle
 
 BUILT_IN = "built-in"

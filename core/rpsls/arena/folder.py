@@ -17,6 +17,15 @@ from rpsls.arena.results import Results
 FORMAT = 1
 _KIND = "rpsls tournament"
 _MANIFEST, _MATCHES, _CSV, _REPORT = "tournament.json", "matches", "standings.csv", "report.html"
+_LOOKS = ("title", "credit", "background", "emoji", "aliases", "says")
+
+
+def _substance(value: Any) -> Any:
+    """A setting without what only shows it, so that a ruleset can gain a picture or a verb."""
+    if isinstance(value, dict):
+        kept = {key: _substance(item) for key, item in value.items() if key not in _LOOKS}
+        return kept["name"] if list(kept) == ["name"] else kept
+    return list(map(_substance, value)) if isinstance(value, list) else value
 
 
 class Folder:
@@ -32,7 +41,11 @@ class Folder:
     def claim(self, settings: Mapping[str, Any], given: list[str], names: list[str]) -> None:
         """Entrants given the same way are the same, though a folder of them may have changed."""
         if old := self._manifest:
-            differing = [key for key in settings if old["settings"].get(key) != settings[key]]
+            differing = [
+                key
+                for key in settings
+                if _substance(old["settings"].get(key)) != _substance(settings[key])
+            ]
             # More repeats only add matches.
             if old["settings"].get("repeats") in range(settings["repeats"]):
                 differing.remove("repeats")

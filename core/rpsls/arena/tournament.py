@@ -11,7 +11,7 @@ from rpsls._engine.chance import as_integer
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.game import AnyGame, Length, PlayedInRounds
 from rpsls._plugins.catalogue import Catalogue, Loadable, with_catalogue
-from rpsls._plugins.ruleset_files import expanded
+from rpsls._plugins.user_folders import expanded
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -17,22 +17,22 @@ if TYPE_CHECKING:
     from rpsls._engine.report import Report
 
 FAMILY = "gestures"
-_LADDER = {
-    "novice": "Has human habits. Watch it, and you can beat it.",
-    "hunter": "Counts your recent habits and plays against them.",
-    "nash": "Plays the mix that nobody can beat.",
-    "oracle": "Learns any pattern that you have. The strongest.",
-}
+_LADDER = (
+    ("novice", 1, "Has human habits. Watch it, and you can beat it."),
+    ("hunter", 4, "Counts your recent habits and plays against them."),
+    ("nash", 5, "Plays the mix that nobody can beat."),
+    ("oracle", 9, "Learns any pattern that you have. The strongest."),
+)
 
 
-def _spec(name: str, summary: str) -> BotSpec:
+def _spec(name: str, strength: int, summary: str) -> BotSpec:
     def make(rules: Ruleset, chance: Chance) -> Bot:
         # Some need numpy, which is too slow to import at every start.
         kind = getattr(import_module(f"rpsls.gestures.bots.{name}"), name.capitalize())
         bot: Bot = kind(rules, chance)
         return bot
 
-    return BotSpec(name, summary, make, family=FAMILY)
+    return BotSpec(name, summary, make, family=FAMILY, strength=strength)
 
 
 def _presenter(rules: Ruleset) -> Presenter:
@@ -65,4 +65,4 @@ def rpsls_games() -> list[Family]:
 
 @hookimpl
 def rpsls_bots() -> list[BotSpec]:
-    return [_spec(name, summary) for name, summary in _LADDER.items()]
+    return [_spec(*rung) for rung in _LADDER]

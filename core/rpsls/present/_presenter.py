@@ -1,6 +1,6 @@
 """How a family of games shows itself."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
 
@@ -32,6 +32,10 @@ class Perspective(Generic[ViewT]):
     computer: int | None
     #: The seat to call "you" and to put on the left; None for watchers, or two at one screen.
     you: int | None
+    #: The sum of the presenter's ``count`` over the earlier matches; None where totals do not run.
+    earlier: Mapping[str, float] | None = None
+    #: Once the match is over, whatever the game's ``reveal_at_end`` gives.
+    revealed: Any = None
 
     @property
     def seats(self) -> tuple[int, int]:
@@ -104,6 +108,10 @@ class Presenter:
         """One of the events, as an entry in the log."""
         return Line(str(event))
 
+    def count(self, seen: Perspective) -> Mapping[str, float]:
+        """What a match adds to the running totals, as it is left behind."""
+        return {}
+
     def explain(self, seen: Perspective, move: Any) -> str:
         """The adviser's move, as a hint."""
         return f"The {self.adviser} says: {move}."
@@ -133,6 +141,10 @@ class Presenter:
         disc = '<circle cx="60" cy="60" r="59" fill="#6d5ae6"/>'
         initial = svg.text(60, 60, self.game.source.title[:1].upper(), 60, "#fff")
         return svg.document(120, 120, disc + initial)
+
+    def summary(self) -> str:
+        """One line that says what kind of game it is."""
+        return next((each for each in self.rules() if isinstance(each, str) and each), "")
 
     def background(self) -> str:
         source = self.game.source

@@ -38,6 +38,8 @@ class Cell:
     #: What a player types to mean it, such as B3.
     name: str = ""
     tone: str = ""
+    #: How it came to look so, if that has just happened: "turn", "hit" or "sink".
+    motion: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Move:
     label: str = ""
     #: The name of the cell that it is aimed at.
     cell: str = ""
+    #: What it would do, to show while it is aimed.
+    preview: str = ""
 
 
 @dataclass(frozen=True)

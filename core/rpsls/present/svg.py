@@ -5,7 +5,7 @@ import unicodedata
 
 from rpsls._engine.text import printable
 
-__all__ = ["document", "plain", "size", "text", "text_width"]
+__all__ = ["document", "emoji", "plain", "size", "text", "text_width", "wrapped"]
 
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;"})
 _FONTS = "Inter, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', 'DejaVu Sans', Arial, sans-serif"
@@ -39,6 +39,30 @@ def text(
 def text_width(words: str, size: float) -> float:
     """Room enough for the words, whichever font the viewer has."""
     return size * sum(1 if unicodedata.east_asian_width(c) in "WF" else 0.62 for c in words)
+
+
+def wrapped(words: str, width: float, size: float) -> list[str]:
+    """The words as lines that fit the width. A word that is too long for one is hyphenated."""
+    lines = [""]
+    for word in words.split():
+        if lines[-1] and text_width(f"{lines[-1]} {word}", size) > width:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".lstrip()
+        while len(line := lines[-1]) > 1 and text_width(line, size) > width:
+            pieces = -(-text_width(line, size) // max(width - size * 0.6, size))
+            cut = max(1, min(int(-(-len(line) // pieces)), len(line) - 1))
+            lines[-1:] = [line[:cut] + "-" * (text_width(line[0], 1) < 1), line[cut:]]
+    return lines
+
+
+def emoji(character: str, instead: str) -> str:
+    """An emoji on a white disc, 120 units across, or ``instead`` where no font has it."""
+    fonts = 'font-family="Apple Color Emoji, Segoe UI Emoji, Noto Color Emoji, sans-serif"'
+    face = '<circle cx="60" cy="60" r="51" fill="#fff"/>'
+    face += text(60, 60, character, 60, "#2b2440", more=fonts)
+    # A browser passes this test. Another frontend removes it if it can draw the emoji.
+    test = 'requiredExtensions="http://www.w3.org/1999/xhtml"'
+    return f"<switch><g {test}>{face}</g><g>{instead}</g></switch>"
 
 
 def size(drawing: str) -> tuple[float, float]:

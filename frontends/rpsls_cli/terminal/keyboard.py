@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from rpsls_cli.output import console
+from rpsls_cli.output import console, say
 
 _PROMPT = "> "
 _MOST_LINE_LENGTH = 10_000
@@ -29,6 +29,13 @@ class Keyboard:
         if self._readline:
             self._readline.set_completer(self._complete)
         return input(_PROMPT)
+
+    def agrees(self, question: str) -> bool:
+        """A pipe is never asked, since its next line is meant as a move."""
+        if not self.interactive:
+            return True
+        say((f"{question} Type yes or no.", "bold yellow"))
+        return self.read().strip().lower() in ("y", "yes")
 
     def wipe_screen(self) -> None:
         """The line history goes too, so that nobody can call up the last player's tries."""

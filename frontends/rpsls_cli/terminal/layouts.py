@@ -1,11 +1,12 @@
 """The three layouts, as lines that scroll by."""
 
+import sys
 from collections.abc import Sequence
 
 from rpsls import Sitting
 from rpsls.present import Line, Scene
 from rpsls.present.text import listed
-from rpsls_cli.output import Span, say, symbol
+from rpsls_cli.output import Span, console, say, symbol
 from rpsls_cli.terminal.panels import STYLES, draw_panels
 
 #: With more choices than this, a list of them all is too much to show at each turn.
@@ -104,17 +105,23 @@ class Table(Plain):
             super().moved(by_bot)
 
     def invite(self, scene: Scene) -> None:
-        say()
-        draw_panels(scene.panels)
+        recent: Sequence[Line] = ()
         if self.interactive:
             self.news()
             log = self.screen.log()[-8:]
             own = (n + 1 for n, line in enumerate(log) if line.seat in (self.screen.mover, None))
-            _tell(log[max(own, default=0) :])
+            recent = log[max(own, default=0) :]
         hand = [
             (f"[{symbol(c.text or c.label)}] ", STYLES.get(c.tone, "") if c.moves else "dim")
             for c in scene.choices
         ]
+        below = [
+            f"Your hand: {''.join(text for text, _ in hand)}",
+            f"{scene.status} {scene.prompt}",
+        ]
+        say()
+        draw_panels(scene.panels, _rows_left([*(line.text for line in recent), *below]))
+        _tell(recent)
         say(("Your hand: ", "bold"), *hand)
         say((scene.status, "bold"), f" {scene.prompt}".rstrip())
 
@@ -127,6 +134,14 @@ class Table(Plain):
 
 
 LAYOUTS = {"plain": Plain, "booths": Booths, "table": Table}
+
+
+def _rows_left(texts: Sequence[str]) -> int | None:
+    """What the screen has room for besides these and the prompt."""
+    if not sys.stdout.isatty():
+        return None
+    width, height = console().size
+    return height - 1 - sum(len(text.strip()) // (width - 4) + 1 for text in texts)
 
 
 def _tell(lines: Sequence[Line]) -> None:

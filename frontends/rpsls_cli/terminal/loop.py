@@ -1,25 +1,11 @@
 """The terminal's loop: ask for a line, and take it as a command or a move."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
-
 from rpsls import IllegalMove, RpslsError, Sitting
-from rpsls.present import about
 from rpsls.present.text import did_you_mean, fold, printable, quoted
-from rpsls_cli.output import note, say
-from rpsls_cli.terminal import reading
+from rpsls_cli.output import Span, note, say
+from rpsls_cli.terminal.commands import SYNONYMS, Commands
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.layouts import LAYOUTS
-
-_SYNONYMS = {"exit": "quit", "rematch": "reset", "?": "help"}
-
-
-class Command(NamedTuple):
-    help: str
-    #: It is given whatever follows the command's word.
-    run: Callable[[str], None]
-    takes_topic: bool = False
 
 
 class Terminal:
@@ -27,6 +13,9 @@ class Terminal:
         self._sitting, self._screen = sitting, sitting.screen
         sitting.tell = note
         self._keyboard = Keyboard(self._completions)
+        self._at_launch = self._keyboard.interactive
+        if self._keyboard.interactive:
+            sitting.remember()
         self._begin()
 
     def run(self) -> None:
@@ -42,39 +31,27 @@ class Terminal:
     def _begin(self) -> None:
         sitting, scene = self._sitting, self._screen.scene()
         self._layout = LAYOUTS[scene.layout](sitting, self._keyboard.interactive)
-        self._commands = self._own_commands()
+        self._commands = Commands(sitting, self._keyboard, self._redraw).by_word
         self._invited = self._closed = self._showed_a_side = False
         say((sitting.match.game.source.title, "bold underline"))
         say((f"Against {sitting.against}: {sitting.opponents()[sitting.against]}", "dim"))
-        hidden = ["hint"] * (not self._screen.gives_hints)
-        say((f"Commands: {', '.join(w for w in self._commands if w not in hidden)}.", "dim"))
+        say((f"Commands: {', '.join(w for w, c in self._commands.items() if c.usual)}.", "dim"))
         self._layout.open(scene)
 
-    def _own_commands(self) -> dict[str, Command]:
-        sitting, presenter = self._sitting, self._sitting.presenter
-        commands = {
-            page.word: Command(page.summary, partial(reading.show_page, sitting, page))
-            for page in presenter.pages
-        }
-        if presenter.adviser:
-            told = f"what the {presenter.adviser} would play, against the computer"
-            commands["hint"] = Command(told, partial(reading.show_hint, sitting))
-        return commands | {
-            "rules": Command(
-                "how the game is played", partial(reading.show_rules, presenter), True
-            ),
-            "background": Command(
-                "where the game comes from", lambda _: say(presenter.background())
-            ),
-            "about": Command("who made this program", lambda _: say("\n".join(about()))),
-            "opponent": Command("list the opponents; add a name to play one", self._opponent, True),
-            "reset": Command("start again from nothing", self._reset),
-            "help": Command("this list", self._help),
-            "quit": Command("stop; Ctrl-D does too", self._quit),
-        }
+    def _redraw(self) -> None:
+        self._invited = self._closed = False
+
+    def _offer_unfinished(self) -> None:
+        """It comes just above the first prompt, where a large table cannot push it out of sight."""
+        if self._at_launch and (unfinished := self._sitting.memory.unfinished()):
+            say("Type ", ("continue", "bold"), f" for {unfinished}.")
+        self._at_launch = False
 
     def _take_turn(self) -> bool:
         sitting, screen = self._sitting, self._screen
+        if sitting.match is not self._layout.match:
+            say()
+            self._begin()
         while turn := sitting.bot_turn():
             sitting.finish_turn(turn, turn.think())
             self._layout.moved(by_bot=True)
@@ -91,11 +68,21 @@ class Terminal:
             # A pipe may never end, as with `yes rock`.
             if not self._keyboard.interactive:
                 return False
-            say("Type ", ("rematch", "bold"), " or ", ("quit", "bold"), ".")
+            self._say_what_next()
+        self._offer_unfinished()
         line = self._keyboard.read(secret=screen.secret).strip()
         if fold(line) and not self._obey(line):
             self._move(line)
         return True
+
+    def _say_what_next(self) -> None:
+        memory, against = self._sitting.memory, self._sitting.against
+        for opponent in (each for each in memory.ladder() if each.name == against and each.matches):
+            say((f"Your matches against {against}: {opponent.matches}.", "cyan"))
+        harder: list[Span] = []
+        if name := memory.next_opponent():
+            harder = [("next", "bold"), f" to take on {name}, "]
+        say("Type ", *harder, ("rematch", "bold"), " or ", ("quit", "bold"), ".")
 
     def _change_over(self, seat: int) -> None:
         """Only a bare Enter shows the next side. Anything else is a command, or a slip."""
@@ -103,6 +90,7 @@ class Terminal:
             ask = "Press Enter to hide your side."
             if not self._showed_a_side:
                 ask = f"Pass the keyboard to {self._sitting.match.names[seat]}, then press Enter."
+            self._offer_unfinished()
             say((ask, "bold"))
             if line := self._keyboard.read().strip():
                 self._obey(line)
@@ -118,7 +106,7 @@ class Terminal:
         """Whether the line was a command. A move of the same name wins, but for a slash."""
         first, _, topic = line.partition(" ")
         word, forced = fold(first).removeprefix("/"), fold(line).startswith("/")
-        command = self._commands.get(_SYNONYMS.get(word, word))
+        command = self._commands.get(SYNONYMS.get(word, word))
         if command and topic.strip() and not command.takes_topic:
             command = None
         if not (command or forced) or (not (command and forced) and self._is_move(line)):
@@ -169,30 +157,3 @@ class Terminal:
         if scene.layout == "booths":
             moves = [move.text for choice in scene.fitting(typed, "start") for move in choice.moves]
         return moves or starting(["/" * typed.startswith("/") + word for word in self._commands])
-
-    def _reset(self, topic: str) -> None:
-        self._sitting.rematch()
-        self._start_afresh()
-
-    def _opponent(self, topic: str) -> None:
-        sitting, match = self._sitting, self._sitting.match
-        if topic:
-            sitting.change(match.game, against=topic, best_of=match.best_of, rounds=match.rounds)
-            self._start_afresh()
-            return
-        for name, summary in sitting.opponents().items():
-            say("  ", (name.ljust(12), "cyan"), summary)
-        say("To start afresh against one, type opponent and its name.")
-
-    def _start_afresh(self) -> None:
-        say()
-        self._begin()
-
-    def _help(self, topic: str) -> None:
-        say(self._sitting.presenter.typing_help, " Tab completes it.")
-        for word, command in self._commands.items():
-            say("  ", (word.ljust(12), "cyan"), command.help)
-        say("With a slash, as in /rules and /background, a word is always the command.")
-
-    def _quit(self, topic: str) -> None:
-        raise EOFError

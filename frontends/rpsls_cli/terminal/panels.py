@@ -12,22 +12,30 @@ from rpsls_cli.output import Span, console, say, symbol
 
 STYLES = {
     "win": "bold green", "lose": "bold red", "tie": "bold yellow", "accent": "magenta",
-    "muted": "dim", "red": "red", "blue": "blue", "green": "green",
+    "muted": "dim", "red": "red", "blue": "bright_blue", "green": "green",
 }  # fmt: skip
 _GAP = "   "
 _LEAST_WIDTH = 34
 
 
-def draw_panels(panels: Sequence[Panel]) -> None:
-    """They stand side by side where they fit, and otherwise one under another."""
+def draw_panels(panels: Sequence[Panel], most_rows: int | None = None) -> None:
+    """They stand side by side where they fit. Short of rows, they lose frames and captions."""
+    rows = list(_rows(panels, framed=True))
+    if most_rows is not None and len(rows) > most_rows:
+        rows = list(_rows(panels, framed=False))
+    for row in rows:
+        say(*row)
+
+
+def _rows(panels: Sequence[Panel], *, framed: bool) -> Iterator[list[Span]]:
     whole = min(console().width, 120) if sys.stdout.isatty() else 100
     each = (whole + len(_GAP)) // max(len(panels), 1) - len(_GAP)
     fits = all(each >= max(_grid_width(panel), _LEAST_WIDTH) for panel in panels)
     width = each if fits else whole
-    drawn = [list(_lines(panel, width)) for panel in panels]
+    drawn = [list(_lines(panel, width, framed)) for panel in panels]
     for group in [drawn] if fits else [[lines] for lines in drawn]:
         for *left, last in zip_longest(*group, fillvalue=[]):
-            say(*(span for line in left for span in (*line, _padding(line, width))), *last)
+            yield [*(span for line in left for span in (*line, _padding(line, width))), *last]
 
 
 def _padding(line: Sequence[tuple[str, str]], width: int) -> Span:
@@ -42,12 +50,13 @@ def _grid_width(panel: Panel) -> int:
     return panel.columns * (_cell_width(panel) + 1) + 1
 
 
-def _lines(panel: Panel, width: int) -> Iterator[list[tuple[str, str]]]:
+def _lines(panel: Panel, width: int, framed: bool) -> Iterator[list[tuple[str, str]]]:
     if panel.title:
         yield [(symbol(panel.title), f"bold {STYLES.get(panel.tone, '')}")]
-    yield from _grid(panel) if panel.cells else ()
+    grid = list(_grid(panel)) if panel.cells else []
+    yield from grid if framed else grid[1:-1]
     notes = [(note.brief or note.text, STYLES.get(note.tone, "")) for note in panel.notes]
-    for text, style in [(panel.caption, "dim")] * bool(panel.caption) + notes:
+    for text, style in [(panel.caption, "dim")] * bool(panel.caption and framed) + notes:
         rows = (
             [text]
             if cell_len(text) <= width

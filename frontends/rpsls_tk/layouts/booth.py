@@ -6,6 +6,8 @@ from tkinter.ttk import Frame
 import ttkbootstrap as ttk
 
 from rpsls.present import Panel, lamp
+from rpsls_tk.motion import move
+from rpsls_tk.scripts import readable
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import wrapping
 
@@ -33,20 +35,22 @@ class Booth(Frame):
             label.pack(side="left", padx=theme.px(2))
         self._caption.pack(side="bottom", fill="x", pady=(0, theme.px(6)))
         # The picture is placed, not packed, so that it follows the window's size and never sets it.
-        self._stage = ttk.Frame(self, style="Panel.TFrame", height=theme.px(70))
+        self._stage = ttk.Frame(self, style="Panel.TFrame", height=theme.px(48))
         self._stage.pack(fill="both", expand=True, pady=theme.px(6))
         self._figure = ttk.Label(self._stage, style="PanelTitle.TLabel", compound="none")
         self._figure.place(relx=0.5, rely=0.5, anchor="center")
         self._stage.bind("<Configure>", lambda event: self._draw_picture())
 
-    def draw(self, panel: Panel, *, chosen: bool, keys: str) -> None:
+    def draw(self, panel: Panel, *, chosen: bool, keys: str, revealed: bool) -> None:
         theme, self._panel = self._theme, panel
-        self._title.configure(text=panel.title)
-        self._caption.configure(text=", ".join(cell.label for cell in panel.cells))
+        self._title.configure(text=readable(panel.title))
+        self._caption.configure(text=readable(", ".join(cell.label for cell in panel.cells)))
         if legend := "\n".join(filter(None, [panel.caption, *(n.text for n in panel.notes), keys])):
             self._legend.pack(side="bottom", fill="x", pady=(0, theme.px(6)), before=self._caption)
-        self._legend.configure(text=legend)
+        self._legend.configure(text=readable(legend))
         self._draw_picture()
+        if revealed:
+            move(theme, self._figure, "grow")
         for kind, label in self._lamps.items():
             lit = kind == panel.tone or (kind == "chosen" and chosen)
             theme.show(label, lamp(kind if lit else ""), theme.px(20))

@@ -8,9 +8,11 @@ from rpsls.present import Hint
 from rpsls_tk.layouts.booth import Booth
 from rpsls_tk.layouts.choice_list import ChoiceList
 from rpsls_tk.layouts.choice_tiles import ChoiceTiles
+from rpsls_tk.layouts.ending import Ending
 from rpsls_tk.layouts.layout import Layout
 from rpsls_tk.layouts.own_keys import OwnKeys
 from rpsls_tk.layouts.scoreboard import Scoreboard
+from rpsls_tk.scripts import readable
 from rpsls_tk.widgets import Actions, enable, wrapping
 
 
@@ -26,6 +28,7 @@ class Booths(Layout):
         self._result = wrapping(ttk.Label(self, anchor="center", justify="center"))
         self._picker = self._new_picker()
         self._own_keys = OwnKeys()
+        self._told = len(self.screen.log())
         controls = ttk.Frame(self)
         self._status = wrapping(ttk.Label(controls, style="Strong.TLabel"))
         self._advice = wrapping(ttk.Label(controls, style="SmallMuted.TLabel"))
@@ -33,12 +36,12 @@ class Booths(Layout):
         self._play = ttk.Button(
             controls, text="Play", style="Play.primary.TButton", command=self._play_selected
         )
-        self._scoreboard = Scoreboard(self, theme, of_rounds=True)
+        self.scoreboard = Scoreboard(self, theme, of_rounds=True)
 
         stage.grid(row=0, sticky="nsew")
         self._result.grid(row=1, sticky="nsew")
         controls.grid(row=3, sticky="ew")
-        self._scoreboard.grid(row=0, column=1, rowspan=4, sticky="nsew", padx=(gap, 0))
+        self.scoreboard.grid(row=0, column=1, rowspan=4, sticky="nsew", padx=(gap, 0))
         self._status.grid(row=0, column=0, sticky="sew")
         self._advice.grid(row=1, column=0, sticky="new")
         self._actions.grid(row=0, column=1, rowspan=2)
@@ -53,6 +56,9 @@ class Booths(Layout):
     def _may_play(self) -> bool:
         """The computer always goes first."""
         return self.screen.mover is not None and self.sitting.bot_turn() is None
+
+    def place_ending(self, ending: Ending) -> None:
+        ending.grid(row=2, rowspan=2, sticky="nsew")
 
     def take_focus(self) -> None:
         self._picker.take_focus()
@@ -90,17 +96,21 @@ class Booths(Layout):
         match, selected = self.match, self._picker.selected
         scene = self.screen.scene(selected) if selected else self.scene
         self._offer_own_keys()
+        log = self.screen.log()
+        revealed, self._told = len(log) > self._told, len(log)
         for booth, panel in zip(self._booths, scene.panels, strict=False):
             chosen = panel.seat is not None and match.locked(panel.seat) is not None
-            booth.draw(panel, chosen=chosen, keys=self._own_keys.legend(panel.seat))
+            booth.draw(
+                panel, chosen=chosen, keys=self._own_keys.legend(panel.seat), revealed=revealed
+            )
         message, tone = (
             (scene.message.text, scene.message.tone) if scene.message else (scene.prompt, "muted")
         )
-        self._result.configure(text=message, style=f"Result{tone.capitalize()}.TLabel")
-        self._scoreboard.draw(scene.totals, self.screen.log())
+        self._result.configure(text=readable(message), style=f"Result{tone.capitalize()}.TLabel")
+        self.scoreboard.draw(scene.totals, log)
         self._status.configure(text=scene.status)
-        self._advice.configure(text=self._what_to_do())
-        self._picker.set_enabled(not self.next_step())
+        self._advice.configure(text=readable(self._what_to_do()))
+        self._picker.set_enabled(not (match.outcome or self.next_step()))
         self._actions.offer(self.next_step())
         enable(self._play, selected is not None and self._may_play)
 
@@ -112,6 +122,7 @@ class Booths(Layout):
         else:
             picker = ChoiceList(self, theme, scene, self.sitting.presenter, self.draw)
         picker.grid(row=2, sticky="nsew")
+        self.rowconfigure(2, weight=2 * isinstance(picker, ChoiceList))
         # Tab follows the stacking order.
         picker.lift(self._result)
         return picker

@@ -1,18 +1,21 @@
-"""Choosing among many things: a filter, a list, and help on the selected one."""
+"""Choosing among many things: a filter, names in columns, and help on the selected one."""
 
 import tkinter as tk
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from tkinter.ttk import Frame
 
 import ttkbootstrap as ttk
 
 from rpsls.present import Choice, Presenter, Scene
+from rpsls.present.text import fold, without_accents
+from rpsls_tk.scripts import readable
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page
 
 
 class ChoiceList(Frame):
-    advice = "Type to filter the list. The arrow keys move in it, and Enter plays."
+    advice = "Click one, or type to filter the list. The arrow keys move in it, and Enter plays."
 
     def __init__(
         self,
@@ -23,52 +26,46 @@ class ChoiceList(Frame):
         changed: Callable[[], None],
     ) -> None:
         super().__init__(parent)
-        self._scene, self._presenter = scene, presenter
-        self._rows = {
-            choice.label: str(row) for row, choice in enumerate(scene.choices) if choice.moves
-        }
-        self._changed = changed
-        self._enabled = True
-        gap = theme.px(8)
+        self._theme, self._scene, self._presenter, self._changed = theme, scene, presenter, changed
+        self._listed: Sequence[Choice] = ()
+        self._position: int | None = None
+        self._columns, self._enabled = 1, True
+        gap, font = theme.px(8), theme.fonts["Body"]
+        self._pitch = max(font.measure(choice.label) for choice in scene.choices) + 2 * gap
         self._filter = tk.StringVar(self)
         self._entry = ttk.Entry(self, textvariable=self._filter, width=16)
-        self._list = ttk.Treeview(self, show="tree", selectmode="browse", height=6, takefocus=False)
-        self._list.column("#0", width=theme.px(190))
-        bar = ttk.Scrollbar(self, command=self._list.yview)
-        self._list.configure(yscrollcommand=bar.set)
-        self._detail = Page(self, theme, 20, 5)
+        self._names, self._detail = Page(self, theme, 20, 3), Page(self, theme, 20, 2)
+        self._names.text.configure(cursor="hand2", takefocus=False, wrap="none", spacing3=2, pady=4)
+        self._detail.text.configure(font=theme.fonts["Small"], pady=2, spacing3=0, takefocus=False)
         ttk.Label(self, text="Filter", style="BodyMuted.TLabel").grid(
             row=0, column=0, padx=(0, gap)
         )
-        self._entry.grid(row=0, column=1, columnspan=2, sticky="ew")
-        self._list.grid(row=1, column=0, columnspan=2, sticky="nsew", pady=(gap // 2, gap))
-        bar.grid(row=1, column=2, sticky="ns", pady=(gap // 2, gap))
-        self._detail.grid(row=0, column=3, rowspan=2, sticky="nsew", padx=(gap, 0), pady=(0, gap))
-        self.columnconfigure(3, weight=1)
-        for label, row in self._rows.items():
-            self._list.insert("", "end", row, text=label)
+        self._entry.grid(row=0, column=1, sticky="ew")
+        self._names.grid(row=1, columnspan=2, sticky="nsew", pady=gap // 2)
+        self._detail.grid(row=2, columnspan=2, sticky="ew", pady=(0, gap))
+        self.columnconfigure(1, weight=1)
+        self.rowconfigure(1, weight=1)
         self._filter.trace_add("write", lambda *_: self._narrow())
-        self._list.bind("<<TreeviewSelect>>", lambda event: self._show_selected())
-        self._entry.bind("<Up>", lambda event: self._step(-1))
-        self._entry.bind("<Down>", lambda event: self._step(1))
-        self._describe()
+        self._names.text.bind("<Configure>", lambda event: self._list_names())
+        self._names.text.bind("<Button-1>", self._clicked)
+        for key, across, down in (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1)):
+            self._entry.bind(f"<{key}>", partial(self._step, across, down))
+        self._fill()
 
     @property
     def selected(self) -> Choice | None:
-        chosen = self._list.selection()
-        return self._scene.choices[int(chosen[0])] if chosen and self._enabled else None
+        return (
+            self._listed[self._position] if self._enabled and self._position is not None else None
+        )
 
     def clear(self) -> None:
         """Leave no trace of the last choice, not even the scroll position."""
         self._filter.set("")
-        self._list.focus("")
-        self._describe()
         self.take_focus()
 
     def set_enabled(self, enabled: bool) -> None:
         self._enabled = enabled
         self._entry.configure(state="normal" if enabled else "disabled")
-        self._list.configure(selectmode="browse" if enabled else "none")
 
     def take_focus(self) -> None:
         self._entry.focus_set()
@@ -82,32 +79,60 @@ class ChoiceList(Frame):
             self._entry.insert("end", letter)
 
     def _narrow(self) -> None:
-        typed = self._filter.get().strip()
-        fits = self._scene.fitting(typed) if typed else self._scene.choices
-        rows = [self._rows[choice.label] for choice in fits if choice.moves]
-        self._list.selection_set(())
-        self._list.set_children("", *rows)
-        self._list.selection_set(rows[:1] if typed else ())
-        self._list.yview_moveto(0)
-        self._describe()
-
-    def _step(self, step: int) -> None:
-        rows, chosen = self._list.get_children(), self._list.selection()
-        if rows:
-            row = rows[(rows.index(chosen[0]) + step) % len(rows) if chosen else 0]
-            self._list.selection_set(row)
-            self._list.see(row)
-
-    def _show_selected(self) -> None:
-        self._describe()
+        self._fill()
         self._changed()
 
-    def _describe(self) -> None:
-        if choice := self.selected:
+    def _fill(self) -> None:
+        typed = self._filter.get().strip()
+        in_order = sorted(
+            self._scene.choices, key=lambda choice: without_accents(fold(choice.label))
+        )
+        fits = self._scene.fitting(typed) if typed else in_order
+        self._listed = [choice for choice in fits if choice.moves]
+        self._position = 0 if typed and self._listed else None
+        self._list_names()
+
+    def _list_names(self) -> None:
+        text = self._names.text
+        room = max(text.winfo_width() - 2 * self._theme.px(12), 1)
+        self._columns = columns = max(room // self._pitch, 1)
+        text.configure(state="normal", tabs=str(room // columns), tabstyle="wordprocessor")
+        text.delete("1.0", "end")
+        for place, choice in enumerate(self._listed):
+            gap = "\t" if place % columns else "\n" * bool(place)
+            text.insert("end", gap, (), f" {readable(choice.label)} ", f"name{place}")
+        if not self._listed:
+            text.insert("end", f'Nothing matches "{self._filter.get().strip()}".', "muted")
+        text.configure(state="disabled")
+        self._mark()
+
+    def _mark(self) -> None:
+        text, choice = self._names.text, self.selected
+        text.tag_remove("picked", "1.0", "end")
+        text.tag_configure("picked", background="#6d5ae6", foreground="#ffffff")
+        if choice:
+            text.tag_add("picked", f"name{self._position}.first", f"name{self._position}.last")
+            text.see("picked.first")
             self._detail.write(
                 [choice.help] if choice.help else self._presenter.look_up(choice.label)
             )
-        elif self._list.get_children():
-            self._detail.write([f"Select one of the {len(self._rows):,} to see how it fares."])
         else:
-            self._detail.write(["Nothing has those letters."])
+            self._detail.write(["Select one to see how it fares."], tag="muted")
+
+    def _go_to(self, position: int) -> str:
+        if self._enabled and self._listed:
+            self._position = min(max(position, 0), len(self._listed) - 1)
+            self._mark()
+            self._changed()
+        self.take_focus()
+        return "break"
+
+    def _step(self, across: int, down: int, event: object) -> str:
+        # With one row, up and down have only that row to move in.
+        step = across + down * (self._columns if len(self._listed) > self._columns else 1)
+        return self._go_to(0 if self._position is None else self._position + step)
+
+    def _clicked(self, event: "tk.Event[tk.Text]") -> str:
+        tags = self._names.text.tag_names(f"@{event.x},{event.y}")
+        places = [int(tag.removeprefix("name")) for tag in tags if tag.startswith("name")]
+        return self._go_to(places[0]) if places else "break"

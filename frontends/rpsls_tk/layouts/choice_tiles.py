@@ -8,13 +8,13 @@ from tkinter.ttk import Frame
 import ttkbootstrap as ttk
 
 from rpsls.present import Choice, Scene
+from rpsls_tk.scripts import readable
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import enable
 
-_MOST_IN_A_ROW = 6
-_MOST_ROWS = 3
+_MOST_ROWS = 4
 # The width that the picker can count on.
-_ROOM = 680
+_ROOM = 600
 _TYPING_PAUSE_SECONDS = 1.0
 
 
@@ -26,23 +26,30 @@ class ChoiceTiles(Frame):
         self._scene = scene
         self._position = tk.IntVar(self, -1)
         self._typed, self._typed_at = "", 0.0
-        rows = _rows_needed(theme, scene)
-        columns, gap = max(-(-len(scene.choices) // rows), 1), theme.px(8)
+        columns, gap = _columns(theme, scene), theme.px(8)
+        one_row, width = columns >= len(scene.choices), theme.px(_ROOM) // columns
+        style = theme.wrapping_style("Choice.Toolbutton", width - theme.px(24 if one_row else 66))
+        side = min(theme.px(64), width - theme.px(28)) if one_row else theme.px(26)
         self._buttons = []
         for position, choice in enumerate(scene.choices):
             button = ttk.Radiobutton(
                 self,
-                text=choice.label,
+                text=readable(choice.label),
                 value=position,
                 variable=self._position,
                 command=changed,
-                style="Choice.Toolbutton",
-                compound="top" if rows == 1 else "left",
+                style=style,
+                padding=theme.px(8) if one_row else (theme.px(6), theme.px(1)),
+                compound="top" if one_row else "left",
             )
-            theme.fit(button, choice.picture, *[theme.px(64 if rows == 1 else 24)] * 2)
+            theme.fit(button, choice.picture, side, side)
             row, column = divmod(position, columns)
             button.grid(
-                row=row, column=column, sticky="nsew", padx=(gap * bool(column), 0), pady=(0, gap)
+                row=row,
+                column=column,
+                sticky="nsew",
+                padx=(gap * bool(column), 0),
+                pady=(0, gap if one_row else gap // 2),
             )
             # The arrow keys are handled here, and Tk's own handling would move twice.
             for key, step in (("Left", -1), ("Right", 1), ("Up", -columns), ("Down", columns)):
@@ -54,7 +61,7 @@ class ChoiceTiles(Frame):
     @staticmethod
     def has_room(theme: Theme, scene: Scene) -> bool:
         few = len(scene.choices) <= 15
-        return few and _rows_needed(theme, scene) <= _MOST_ROWS
+        return few and len(scene.choices) <= _MOST_ROWS * _columns(theme, scene)
 
     @property
     def selected(self) -> Choice | None:
@@ -107,11 +114,12 @@ class ChoiceTiles(Frame):
         return move
 
 
-def _rows_needed(theme: Theme, scene: Scene) -> int:
-    """One row has the pictures above the names, and more have them beside."""
-    count, room = len(scene.choices), theme.px(_ROOM)
-    longest = max((theme.fonts["Strong"].measure(c.label) for c in scene.choices), default=0)
-    if count <= _MOST_IN_A_ROW and count * (longest + theme.px(30)) <= room:
-        return 1
-    in_a_row = min(max(room // (longest + theme.px(50)), 1), _MOST_IN_A_ROW)
-    return max(-(-count // in_a_row), 2)
+def _columns(theme: Theme, scene: Scene) -> int:
+    """As many as fit, where a name may wrap between its words but never within one."""
+    words = (word for choice in scene.choices for word in choice.label.split())
+    longest = max(map(theme.fonts["Strong"].measure, words), default=0)
+    count, room = max(len(scene.choices), 1), theme.px(_ROOM)
+    if count * (max(longest, theme.px(32)) + theme.px(28)) <= room:
+        return count
+    most = max(room // (longest + theme.px(56)), 1)
+    return -(-count // -(-count // min(most, count - 1 or 1)))

@@ -7,25 +7,31 @@ from tkinter.ttk import Frame
 
 import ttkbootstrap as ttk
 
-from rpsls.present import Panel
-from rpsls_tk.layouts.marks import marked
+from rpsls.present import Line, Panel
+from rpsls_tk.layouts.marks import on_the_table
+from rpsls_tk.motion import move
+from rpsls_tk.scripts import readable
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import Page
+from rpsls_tk.widgets import Page, wrapping
 
-_FRAME = 10
+_FRAME = 4
 
 
 class Grid(Frame):
-    def __init__(self, parent: tk.Misc, theme: Theme, clicked: Callable[[str], None]) -> None:
-        super().__init__(parent, style="Panel.TFrame", padding=theme.px(8))
-        self._theme, self._clicked = theme, clicked
+    def __init__(
+        self,
+        parent: tk.Misc,
+        theme: Theme,
+        clicked: Callable[[str], None],
+        aimed: Callable[[str], None],
+    ) -> None:
+        super().__init__(parent, style="Panel.TFrame", padding=theme.px(6))
+        self._theme, self._clicked, self._aimed = theme, clicked, aimed
         self._panel, self._targets = Panel(), set[str]()
         heading = ttk.Frame(self, style="Panel.TFrame")
         heading.pack(fill="x")
-        self._title = ttk.Label(heading, width=1)
+        self._title = wrapping(ttk.Label(heading))
         self._title.pack(fill="x")
-        self._caption = ttk.Label(heading, style="PanelSmallMuted.TLabel", width=1)
-        self._caption.pack(fill="x")
         self._notes = Page(self, theme, 10, 4)
         self._notes.text.configure(
             font=theme.fonts["Small"], padx=2, pady=0, spacing3=0, takefocus=False
@@ -33,7 +39,7 @@ class Grid(Frame):
         self._notes.pack(side="bottom", fill="x")
         # The grid is placed, not packed, so that it follows the window's size and never sets it.
         self._stage = ttk.Frame(self, style="Panel.TFrame")
-        self._stage.pack(fill="both", expand=True, pady=theme.px(4))
+        self._stage.pack(fill="both", expand=True, pady=theme.px(2))
         self._board = ttk.Frame(self._stage, style="Panel.TFrame")
         self._board.place(relx=0.5, rely=0.5, anchor="center")
         self._buttons: list[ttk.Button] = []
@@ -44,16 +50,21 @@ class Grid(Frame):
         if (len(old.cells), old.columns) != (len(panel.cells), panel.columns):
             self._lay_out()
         self._title.configure(
-            text=panel.title, style=f"PanelStrong{panel.tone.capitalize()}.TLabel"
+            text=readable(panel.title), style=f"PanelStrong{panel.tone.capitalize()}.TLabel"
         )
-        self._caption.configure(text=panel.caption)
         self._notes.write([])
-        for note in (note for note in panel.notes if note.text):
+        for note in (note for note in (*panel.notes, Line(panel.caption, "muted")) if note.text):
             self._notes.write([note.text], append=True, tag=note.tone)
         for button, cell in zip(self._buttons, panel.cells, strict=True):
             button.configure(text=cell.label, takefocus=cell.name in targets)
             button.state(["selected" if cell.name in targets else "!selected"])
         self._draw_cells()
+        for button, before, cell in zip(self._buttons, old.cells, panel.cells, strict=False):
+            if cell.label != before.label:
+                move(self._theme, button, cell.motion, before.picture)
+
+    def make_room(self, note_lines: int) -> None:
+        self._notes.text.configure(height=note_lines)
 
     def focus_on(self, name: str) -> None:
         self._focus_at([cell.name for cell in self._panel.cells].index(name))
@@ -71,9 +82,19 @@ class Grid(Frame):
             button.grid(row=index // columns, column=index % columns, sticky="nsew")
             for key, step in {"Left": -1, "Right": 1, "Up": -columns, "Down": columns}.items():
                 button.bind(f"<{key}>", partial(self._focus_at, index + step))
-            for change in ("<FocusIn>", "<FocusOut>"):
-                button.bind(change, lambda event: self._draw_cells())
+            for change in ("<FocusIn>", "<Motion>"):
+                button.bind(change, partial(self._aim_at, index))
             self._buttons.append(button)
+
+    def _aim_at(self, index: int, event: "tk.Event[tk.Misc]") -> None:
+        """The sight follows the focus, and the pointer while it is over a target."""
+        name = self._panel.cells[index].name
+        if event.type == tk.EventType.Motion:
+            if name in self._targets:
+                self._buttons[index].focus_set()
+        elif self._targets:
+            self._draw_cells()
+            self._aimed(name)
 
     def _click(self, index: int) -> None:
         self._clicked(self._panel.cells[index].name)
@@ -83,6 +104,6 @@ class Grid(Frame):
         across = self._stage.winfo_width() // columns - frame
         down = self._stage.winfo_height() // max(-(-len(cells) // columns), 1) - frame
         for button, cell in zip(self._buttons, cells, strict=True):
-            cursor = bool(self._targets) and button.instate(["focus"])
-            picture = marked(cell.picture, target=cell.name in self._targets, cursor=cursor)
+            cursor = bool(self._targets) and str(button) == str(self.tk.call("focus"))
+            picture = on_the_table(cell.picture, target=cell.name in self._targets, cursor=cursor)
             self._theme.fit(button, picture, across, down)

@@ -2,10 +2,13 @@
 
 import tkinter as tk
 from collections.abc import Callable
+from functools import partial
 from tkinter.ttk import Frame
 
 from rpsls import Sitting
 from rpsls.present import Hint
+from rpsls_tk.layouts.ending import Ending
+from rpsls_tk.layouts.scoreboard import Scoreboard
 from rpsls_tk.theme import Theme
 from rpsls_tk.thinker import Thinker
 from rpsls_tk.widgets import Action, enable, quiet_button
@@ -14,11 +17,19 @@ from rpsls_tk.widgets import Action, enable, quiet_button
 class Layout(Frame):
     """Shows one match. Each match gets a new one, so nothing lingers."""
 
+    scoreboard: Scoreboard
+
     def __init__(
-        self, parent: tk.Misc, theme: Theme, sitting: Sitting, rematch: Callable[[], None]
+        self,
+        parent: tk.Misc,
+        theme: Theme,
+        sitting: Sitting,
+        replace: Callable[[Callable[[], None]], None],
     ) -> None:
+        """``replace`` is given something that starts another match, and then shows that one."""
         super().__init__(parent)
-        self.theme, self.sitting, self._rematch = theme, sitting, rematch
+        self._ending: Ending | None = None
+        self.theme, self.sitting, self._replace = theme, sitting, replace
         self.match, self.screen = sitting.match, sitting.screen
         self.scene = self.screen.scene()
         self._thinker, self._adviser = Thinker(self), Thinker(self)
@@ -40,6 +51,10 @@ class Layout(Frame):
         """Select the advised move without playing it."""
         raise NotImplementedError
 
+    def place_ending(self, ending: Ending) -> None:
+        """Lay it over the controls, and leave the last position in sight."""
+        raise NotImplementedError
+
     def take_focus(self) -> None:
         raise NotImplementedError
 
@@ -50,9 +65,7 @@ class Layout(Frame):
         """For a layout that must tell a held key from a fresh press."""
 
     def next_step(self) -> list[Action]:
-        """What there is to do while nobody at the screen can move."""
-        if self.match.outcome:
-            return [("Rematch", self._rematch)]
+        """What there is to do while two people change over."""
         if (seat := self.screen.passing_to) is not None:
             return [(f"Show {self.match.names[seat]}'s side", self._change_over)]
         return []
@@ -67,6 +80,9 @@ class Layout(Frame):
         self.scene = self.screen.scene()
         enable(self.hint_button, self.screen.mover is not None)
         self.draw()
+        self.event_generate("<<MatchChanged>>")
+        if self.match.outcome and not self._ending:
+            self._end()
         turn = self.sitting.bot_turn()
         if turn is None or self._thinker.busy:
             return
@@ -81,6 +97,17 @@ class Layout(Frame):
         self._thinker.cancel()
         self._adviser.cancel()
         super().destroy()
+
+    def _end(self) -> None:
+        sitting, match = self.sitting, self.match
+        actions: list[Action] = [("Rematch", partial(self._replace, sitting.rematch))]
+        if name := sitting.memory.next_opponent():
+            change = partial(
+                sitting.change, match.game, against=name, best_of=match.best_of, rounds=match.rounds
+            )
+            actions.append((f"Next: {name}", partial(self._replace, change)))
+        self._ending = Ending(self, self.theme, sitting, self.scene, actions)
+        self.place_ending(self._ending)
 
     def _change_over(self) -> None:
         self.screen.show_side()

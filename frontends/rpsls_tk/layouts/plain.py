@@ -3,8 +3,10 @@
 import ttkbootstrap as ttk
 
 from rpsls.present import Hint, Move
+from rpsls_tk.layouts.ending import Ending
 from rpsls_tk.layouts.layout import Layout
 from rpsls_tk.layouts.scoreboard import Scoreboard
+from rpsls_tk.scripts import readable
 from rpsls_tk.widgets import Page, enable, wrapping
 
 
@@ -19,11 +21,11 @@ class Plain(Layout):
         self._list.configure(yscrollcommand=bar.set)
         self._status = wrapping(ttk.Label(self, style="Result.TLabel"))
         self._button = ttk.Button(self, style="Play.primary.TButton", command=self._press)
-        self._scoreboard = Scoreboard(self, self.theme, of_rounds=False)
+        self.scoreboard = Scoreboard(self, self.theme, of_rounds=False)
         self._page.grid(row=0, column=0, sticky="nsew", padx=(0, gap))
         self._list.grid(row=0, column=1, sticky="nsew")
         bar.grid(row=0, column=2, sticky="ns")
-        self._scoreboard.grid(row=0, column=3, sticky="nsew", padx=(gap, 0))
+        self.scoreboard.grid(row=0, column=3, sticky="nsew", padx=(gap, 0))
         self._status.grid(row=1, column=0, sticky="ew")
         self._button.grid(row=1, column=1, columnspan=2, sticky="ew", pady=(gap, 0))
         self.hint_button.grid(row=1, column=3, sticky="e")
@@ -44,13 +46,16 @@ class Plain(Layout):
         self._moves = [move for _, move in offered]
         self._list.delete(*self._list.get_children())
         for number, (choice, move) in enumerate(offered):
-            self._list.insert("", "end", str(number), text=move.label or choice.label)
+            self._list.insert("", "end", str(number), text=readable(move.label or choice.label))
         chosen = [self.match.names[s] for s in (0, 1) if self.match.locked(s) is not None]
         self._status.configure(
             text="".join(f"{name} has chosen. " for name in chosen) + scene.status
         )
-        self._scoreboard.draw(scene.totals, self.screen.log())
+        self.scoreboard.draw(scene.totals, self.screen.log())
         self._draw_button()
+
+    def place_ending(self, ending: Ending) -> None:
+        ending.grid(row=1, columnspan=4, sticky="nsew", pady=(self.theme.px(12), 0))
 
     def take_focus(self) -> None:
         self._list.focus_set()

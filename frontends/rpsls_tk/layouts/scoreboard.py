@@ -8,6 +8,7 @@ import ttkbootstrap as ttk
 
 from rpsls.present import Line, lamp
 from rpsls.present.text import printable
+from rpsls_tk.scripts import readable
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page, wrapping
 
@@ -26,8 +27,12 @@ class Scoreboard(Frame):
         self._lamps = {kind: theme.image(lamp(kind), theme.px(18)) for kind in _LAMPS}
         self._totals = ttk.Frame(self, style="Panel.TFrame")
         self._totals.pack(fill="x")
+        #: The window puts its buttons here, and what it offers before play starts.
+        self.buttons, self.welcome = (ttk.Frame(self, style="Panel.TFrame") for _ in range(2))
+        self.buttons.pack(side="bottom", fill="x")
         title = "Recent rounds" if of_rounds else "History"
-        ttk.Label(self, text=title, style="PanelSmallMuted.TLabel").pack(anchor="w")
+        self._heading = ttk.Label(self, text=title, style="PanelSmallMuted.TLabel")
+        self._heading.pack(anchor="w")
         self._log = Page(self, theme, 10, 5)
         self._log.text.configure(font=theme.fonts["Small"], padx=0, pady=theme.px(4))
         self._log.text.bind("<Configure>", lambda event: self._show_newest())
@@ -38,14 +43,28 @@ class Scoreboard(Frame):
         if totals and not labels:
             ttk.Separator(self._totals).pack(side="bottom", fill="x", pady=self._theme.px(8))
         while len(labels) < len(totals):
-            style = "PanelStrong.TLabel" if self._of_rounds else "PanelBody.TLabel"
-            labels.append(wrapping(ttk.Label(self._totals, style=style)))
-            labels[-1].pack(fill="x", pady=self._theme.px(2))
+            labels.append(wrapping(ttk.Label(self._totals)))
+            labels[-1].pack(fill="x", pady=self._theme.px(1))
         for number, label in enumerate(labels):
-            label.configure(text=totals[number].text if number < len(totals) else "")
+            line = totals[number] if number < len(totals) else Line("")
+            size = "Strong" if self._of_rounds else "Body"
+            label.configure(
+                text=readable(line.text), style=f"Panel{size}{line.tone.capitalize()}.TLabel"
+            )
         if len(log) > self._told:
             self._extend(log[max(self._told, len(log) - _MOST_ENTRIES) :])
             self._told = len(log)
+
+    def show_welcome(self, shown: bool) -> None:
+        """It stands in the log's place."""
+        if shown and self.welcome.winfo_children():
+            self._heading.pack_forget()
+            self._log.pack_forget()
+            self.welcome.pack(fill="both", expand=True)
+        elif self.welcome.winfo_manager():
+            self.welcome.pack_forget()
+            self._heading.pack(anchor="w")
+            self._log.pack(fill="both", expand=True)
 
     def _extend(self, entries: Sequence[Line]) -> None:
         text = self._log.text
@@ -53,7 +72,7 @@ class Scoreboard(Frame):
         for entry in entries:
             start = "1.0" if self._of_rounds else text.index("end-1c")
             lit = self._lamps.get(entry.tone)
-            words = printable(entry.brief or entry.text)
+            words = readable(printable(entry.brief or entry.text))
             text.insert(start, f"{'  ' * bool(lit)}{words}\n", "" if lit else entry.tone)
             if lit:
                 text.image_create(start, image=lit, pady=self._theme.px(2))

@@ -8,10 +8,12 @@ import ttkbootstrap as ttk
 
 from rpsls import IllegalMove
 from rpsls.present import Choice, Hint, Move
+from rpsls_tk.layouts.ending import Ending
 from rpsls_tk.layouts.grid import Grid
-from rpsls_tk.layouts.hand import Hand
+from rpsls_tk.layouts.hand import KEYS, Hand
 from rpsls_tk.layouts.layout import Layout
 from rpsls_tk.layouts.scoreboard import Scoreboard
+from rpsls_tk.scripts import readable
 from rpsls_tk.widgets import Actions, wrapping
 
 _HOW_TO_PICK = "Pick a card from your hand: click it, or press its number."
@@ -21,6 +23,7 @@ class Table(Layout):
     def build(self) -> None:
         theme, gap = self.theme, self.theme.px(10)
         self._picked: int | None = None
+        self._advised: Move | None = None
         self._typed = ""
         self._grids: list[Grid] = []
         self._stage = ttk.Frame(self)
@@ -29,11 +32,11 @@ class Table(Layout):
         tray = ttk.Frame(self)
         self._hand = Hand(tray, theme, self._pick)
         self._actions = Actions(tray)
-        self._scoreboard = Scoreboard(self, theme, of_rounds=False)
+        self.scoreboard = Scoreboard(self, theme, of_rounds=False)
 
         self._stage.grid(row=0, sticky="nsew")
-        self._scoreboard.grid(row=0, column=1, rowspan=3, sticky="nsew", padx=(gap, 0))
-        self._status.grid(row=1, sticky="ew", pady=(gap // 2, 0))
+        self.scoreboard.grid(row=0, column=1, rowspan=3, sticky="nsew", padx=(gap, 0))
+        self._status.grid(row=1, sticky="ew", pady=(gap // 4, 0))
         self._message.grid(row=2, sticky="nsew")
         tray.grid(row=3, columnspan=2, sticky="ew")
         self._hand.grid(row=0, column=0, sticky="ew")
@@ -43,17 +46,22 @@ class Table(Layout):
             stretching.columnconfigure(0, weight=1)
         for stretching in (self, self._stage):
             stretching.rowconfigure(0, weight=1)
-        self.rowconfigure(2, minsize=theme.px(36))
+        self.rowconfigure(2, minsize=2 * theme.fonts["Body"].metrics("linespace"))
+        self.bind("<Configure>", lambda event: self._fit())
 
     @property
     def _in_hand(self) -> Choice | None:
         return None if self._picked is None else self.scene.choices[self._picked]
 
+    def place_ending(self, ending: Ending) -> None:
+        ending.grid(row=3, columnspan=2, sticky="nsew")
+        self._status.grid_remove()
+
     def take_focus(self) -> None:
         if self.next_step():
             self._actions.buttons[0].focus_set()
         else:
-            self._hand.focus_on(self._picked or 0)
+            self._hand.focus_set()
 
     def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         key, choice = event.char.upper(), self._in_hand
@@ -61,28 +69,29 @@ class Table(Layout):
         names = [] if aimed is None else [cell.name for cell in self.scene.panels[aimed].cells]
         typed, self._typed = self._typed + key, ""
         if event.keysym == "Escape":
-            self._picked = None
+            picked, self._picked = self._picked, None
             self.draw()
-            self.take_focus()
+            if picked is not None:
+                self._hand.focus_on(picked)
         elif aimed is not None and (named := [n for n in names if key and n.upper() == typed]):
             self._aim(aimed, named[0])
-        elif key.isdecimal() and 0 < int(key) <= len(self.scene.choices):
-            self._pick(int(key) - 1)
+        elif key and key in KEYS[: len(self.scene.choices)]:
+            self._pick(KEYS.index(key))
         elif any(name.upper().startswith(key or typed) for name in names):
             self._typed = key or typed
         elif key == "H":
             self.hint_button.invoke()
 
-    def draw(self, only: Move | None = None) -> None:
-        scene, choice = self.scene, self._in_hand
+    def draw(self) -> None:
+        scene, choice, only = self.scene, self._in_hand, self._advised
         if len(self._grids) != len(scene.panels):
             self._lay_out_grids()
         for number, (grid, panel) in enumerate(zip(self._grids, scene.panels, strict=True)):
             aimed = choice.moves if choice and choice.panel == number else ()
             grid.draw(panel, {move.cell for move in aimed if move.cell and only in (None, move)})
         self._hand.draw(scene.choices, self._picked)
-        self._scoreboard.draw(scene.totals, self.screen.log())
-        self._status.configure(text=scene.status)
+        self.scoreboard.draw(scene.totals, self.screen.log())
+        self._status.configure(text=readable(scene.status))
         if choice is None:
             prompts = [scene.prompt, _HOW_TO_PICK] * (self.screen.mover is not None)
             self._say(
@@ -107,15 +116,36 @@ class Table(Layout):
             old.destroy()
             self._stage.columnconfigure(column, weight=0, uniform="")
         numbers = range(len(self.scene.panels))
-        self._grids = [Grid(self._stage, self.theme, partial(self._aim, n)) for n in numbers]
+        self._grids = [
+            Grid(self._stage, self.theme, partial(self._aim, n), self._preview) for n in numbers
+        ]
         for column, grid in enumerate(self._grids):
             grid.grid(
                 row=0, column=column, sticky="nsew", padx=(self.theme.px(10) * bool(column), 0)
             )
             self._stage.columnconfigure(column, weight=1, uniform="grid")
 
+    def _fit(self) -> None:
+        """In a low window the grids get the room."""
+        roomy = self.winfo_height() > self.theme.px(540)
+        self._hand.configure(height=self.theme.px(116 if roomy else 92))
+        self.scoreboard.configure(
+            width=self.theme.px(215 if self.winfo_width() > self.theme.px(950) else 180)
+        )
+        for grid in self._grids:
+            grid.make_room(5 if roomy else 4 if self.winfo_height() > self.theme.px(490) else 2)
+
+    def _preview(self, cell: str) -> None:
+        choice = self._in_hand
+        if choice and not self._advised:
+            previews = [move.preview for move in choice.moves if move.cell == cell]
+            if not previews:
+                self._say(f"{choice.label}: {choice.help} {cell} is not a target.")
+            elif previews[0]:
+                self._say(f"{choice.label}: {choice.help}\n{previews[0]}")
+
     def _say(self, message: str, tone: str = "") -> None:
-        self._message.configure(text=message, style=f"Body{tone}.TLabel")
+        self._message.configure(text=readable(message), style=f"Body{tone}.TLabel")
 
     def _offer(self, moves: Sequence[Move]) -> None:
         self._actions.offer([(m.label or m.text, partial(self._try, m.text)) for m in moves])
@@ -123,12 +153,14 @@ class Table(Layout):
     def _pick(self, index: int, only: Move | None = None) -> None:
         if self.screen.mover is None:
             return
-        self._picked, choice = index, self.scene.choices[index]
-        self.draw(only)
+        self._picked, self._advised, choice = index, only, self.scene.choices[index]
+        self.draw()
         cell = next((move.cell for move in ([only] if only else choice.moves) if move.cell), None)
         if cell and choice.panel is not None:
             self._grids[choice.panel].focus_on(cell)
-        elif choice.moves:
+        elif not choice.moves:
+            self._hand.focus_on(index)
+        else:
             self._actions.buttons[0].focus_set()
 
     def _aim(self, panel: int, cell: str) -> None:
@@ -142,6 +174,8 @@ class Table(Layout):
             self._say(
                 f"Aim this at the other side: {self.scene.panels[choice.panel].title}.", "Lose"
             )
+        elif self._advised and self._advised.cell == cell:
+            self._try(self._advised.text)
         elif len(moves := [move for move in choice.moves if move.cell == cell]) > 1:
             self._say("Which one?")
             self._offer(moves)

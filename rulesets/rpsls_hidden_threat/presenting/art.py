@@ -4,6 +4,8 @@ from rpsls.present import svg
 from rpsls_hidden_threat.grid import Spot
 from rpsls_hidden_threat.pieces import Card, Kind, Power, Ship
 
+#: For each seat, the colour of its cards' backs and of the lines on them.
+_BACKS = (("#1b4a8f", "#4f7cc0"), ("#96222a", "#c4575e"))
 SPOT_SIZE = (100, 92)
 CARD_SIZE = (80, 104)
 _NAVY, _SEA, _RED, _TEAL = "#1b3a63", "#cfe9f7", "#d62f35", "#0b7f8c"
@@ -29,20 +31,27 @@ _SHIELD = "M0 -12L10 -8V1Q10 9 0 13Q-10 9 -10 1V-8Z"
 _WRENCH = "M-12 12L2 -2M2 -2A7 7 0 1 1 12 -9L7 -5L4 -8L8 -13A7 7 0 0 0 2 -2"
 
 
-def spot_picture(spot: Spot, *, latest: bool = False) -> str:
-    """A coordinate card. The last one played on has a dot."""
+def spot_picture(spot: Spot, seat: int, *, latest: bool = False, unfound: bool = False) -> str:
+    """A coordinate card in its fleet's colour. The last one played on has a dot.
+
+    An unfound one was still face down when the game ended, and is shown faintly.
+    """
+    back, lines = _BACKS[seat]
     if spot.face_down:
         rings = "".join(f'<circle cx="50" cy="46" r="{r}"/>' for r in (25, 38))
-        body = _face(_NAVY) + f'<g fill="none" stroke="#3f6699" stroke-width="1.2">{rings}'
+        body = _face(back) + f'<g fill="none" stroke="{lines}" stroke-width="1.2">{rings}'
         body += '<path d="M50 5V21M50 71V87M7 46H25M75 46H93"/></g>'
-        body += svg.text(50, 46, spot.cell, 22, "#fff", more=_BOLD)
+        body += svg.text(50, 46, spot.cell, 26, "#fff", more=_BOLD)
     elif spot.ship is None:
         body = _face(_SEA) + _waves(40, 22) + _waves(56, 34) + _corner(spot.cell, "#47728f")
     else:
         body = _ship(spot, spot.ship)
+    if spot.ship or unfound:
+        edge = f'stroke="{back}" stroke-width="3"' + ' stroke-dasharray="7 7"' * unfound
+        body += f'<rect x="1.5" y="1.5" width="97" height="89" rx="6" fill="none" {edge}/>'
     if latest:
         body += '<circle cx="88" cy="12" r="5" fill="#f2622e" stroke="#fff" stroke-width="1.5"/>'
-    return svg.document(*SPOT_SIZE, body)
+    return svg.document(*SPOT_SIZE, f'<g opacity="{0.8 if unfound else 1}">{body}</g>')
 
 
 def _face(colour: str) -> str:
@@ -50,7 +59,7 @@ def _face(colour: str) -> str:
 
 
 def _corner(cell: str, ink: str) -> str:
-    return svg.text(9, 14, cell, 12, ink, "start", _BOLD)
+    return svg.text(7, 13, cell, 14, ink, "start", _BOLD)
 
 
 def _waves(y: int, x: int) -> str:
@@ -61,23 +70,30 @@ def _waves(y: int, x: int) -> str:
 def _ship(spot: Spot, ship: Ship) -> str:
     named = (power for word, power in _BY_NAME.items() if word in ship.name.lower())
     hull = _HULLS[ship.power or next(named, _BY_SIZE[min(ship.sinks_at, 5) - 1])]
-    name = ship.name if len(ship.name) <= 11 else ship.name.split()[-1]
-    size = min(13, 88 / svg.text_width(name, 1.08))
+    lines, size = _name_lines(ship.name)
+    # A long name takes the hull's room.
+    rise = size * (len(lines) - 1)
+    shrink = f"translate(50 {50 - rise * 0.8:.1f}) scale({1 - rise / 60:.2f}) translate(-50 -50)"
+    water = f"M0 {50 - rise * 0.8:.1f}H100V85Q100 92 93 92H7Q0 92 0 85Z"
+    name = "".join(
+        svg.text(50, 63 - rise + size * row, line, size, "#fff" if spot.sunk else _NAVY, more=_BOLD)
+        for row, line in enumerate(lines)
+    )
     if spot.sunk:
         return (
             _face("#56616f")
-            + f'<path d="{hull}" fill="#303844" transform="rotate(-16 50 45)"/>'
-            + '<path d="M0 46H100V85Q100 92 93 92H7Q0 92 0 85Z" fill="#3c4654"/>'
+            + f'<path d="{hull}" fill="#303844" transform="{shrink} rotate(-16 50 45)"/>'
+            + f'<path d="{water}" fill="#3c4654"/>'
             + _corner(spot.cell, "#dfe4ea")
-            + svg.text(50, 62, name, size, "#dfe4ea", more=_BOLD)
-            + svg.text(50, 79, "SUNK", 13, "#ffb3ad", more=f'{_BOLD} letter-spacing="2"')
+            + name
+            + svg.text(50, 80, "SUNK", 14, "#ffb3ad", more=f'{_BOLD} letter-spacing="2"')
         )
     body = (
         _face("#e9f5fc")
-        + f'<path d="{hull}" fill="{_STEEL}"/>'
-        + '<path d="M0 50H100V85Q100 92 93 92H7Q0 92 0 85Z" fill="#a9d6f0" fill-opacity=".85"/>'
+        + f'<path d="{hull}" fill="{_STEEL}" transform="{shrink}"/>'
+        + f'<path d="{water}" fill="#a9d6f0" fill-opacity=".85"/>'
         + _corner(spot.cell, _NAVY)
-        + svg.text(50, 61, name, size, _NAVY, more=_BOLD)
+        + name
         + _holes(spot, ship)
     )
     if spot.shields:
@@ -88,6 +104,15 @@ def _ship(spot: Spot, ship: Ship) -> str:
     return body
 
 
+def _name_lines(name: str) -> tuple[list[str], float]:
+    """The whole name, in the largest type that needs the fewest breaks."""
+    for size, most_lines in ((15, 2), (14, 2), (13, 2), (13, 3), (12, 3)):
+        lines = svg.wrapped(name, 94, size)
+        if len(lines) <= most_lines and (" ".join(lines) == name or most_lines == 3):
+            return lines, size
+    return svg.wrapped(name, 94, 11), 11
+
+
 def _holes(spot: Spot, ship: Ship) -> str:
     """One hole for each point that it takes to sink, and a peg in it for each point of damage."""
     pegs = [_RED if peg.card.is_red else "#fff" for peg in spot.pegs for _ in range(peg.damage)]
@@ -96,9 +121,9 @@ def _holes(spot: Spot, ship: Ship) -> str:
     for number in range(ship.sinks_at):
         x = 50 + (number - (ship.sinks_at - 1) / 2) * gap
         if number < len(pegs):
-            parts.append(_peg(x, 79, gap * 0.42, pegs[number]))
+            parts.append(_peg(x, 80, gap * 0.42, pegs[number]))
         else:
-            parts.append(f'<circle cx="{x:.1f}" cy="79" r="{gap * 0.2:.1f}" fill="#4d7ea0"/>')
+            parts.append(f'<circle cx="{x:.1f}" cy="80" r="{gap * 0.2:.1f}" fill="#4d7ea0"/>')
     return "".join(parts)
 
 

@@ -10,6 +10,7 @@ from rpsls_hidden_threat.moves import Action, Move
 from rpsls_hidden_threat.pieces import Card, Kind
 from rpsls_hidden_threat.presenting import art
 from rpsls_hidden_threat.presenting.sentences import advice
+from rpsls_hidden_threat.presenting.teaching import preview, why_unplayable
 from rpsls_hidden_threat.rulebook import card_text
 from rpsls_hidden_threat.view import CardView
 
@@ -43,7 +44,9 @@ def _card(card: Card, count: int, view: CardView, moves: Sequence[Move], own_pan
         own,
         text=f"{card}{times}",
         picture=art.card_picture(card, count, dimmed=bool(moves) and not own),
-        help=card_text(card, view.variant),
+        help=why_unplayable(card, view)
+        if moves and not own
+        else card_text(card, view.variant, view.mine.powers),
         tone="red" if card.is_red else "" if card.is_peg else "green",
         panel=(1 - own_panel if card.is_peg else own_panel) if verb else None,
         verb=verb,
@@ -51,4 +54,7 @@ def _card(card: Card, count: int, view: CardView, moves: Sequence[Move], own_pan
 
 
 def _offered(moves: Iterable[Move], view: CardView) -> list[present.Move]:
-    return [present.Move(str(m), label=advice(m, view), cell=m.cell or "") for m in moves]
+    return [
+        present.Move(str(m), label=advice(m, view), cell=m.cell or "", preview=preview(m, view))
+        for m in moves
+    ]

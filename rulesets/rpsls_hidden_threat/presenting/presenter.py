@@ -1,33 +1,53 @@
 """The card game's screen: two fleets and a hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rpsls.present import Cell, Line, Panel, Perspective, Presenter, Scene
+from rpsls_hidden_threat import rulebook
+from rpsls_hidden_threat.game import HiddenThreat
 from rpsls_hidden_threat.grid import Spot
 from rpsls_hidden_threat.moves import Action, Event, Move
-from rpsls_hidden_threat.notation import EXAMPLES
-from rpsls_hidden_threat.pieces import Ship, red
-from rpsls_hidden_threat.presenting import art, sentences
+from rpsls_hidden_threat.notation import examples
+from rpsls_hidden_threat.pieces import Power, Ship
+from rpsls_hidden_threat.presenting import art, sentences, teaching
 from rpsls_hidden_threat.presenting.choices import choices
-from rpsls_hidden_threat.rulebook import power_text
+from rpsls_hidden_threat.presenting.sentences import COLOURS
 from rpsls_hidden_threat.view import CardView, SideView, describe_spot
 
 Seen = Perspective[CardView]
 
 
+# The powers in few enough words to stand beside a ship's name in a terminal.
+_BRIEF_POWERS = {
+    Power.MEND: "mends each turn",
+    Power.DIVE: "only white hurts it",
+    Power.WHITE_DAMAGE: "white does damage",
+    Power.RED_BONUS: "red does 1 more",
+    Power.BIG_HAND: "2 more cards",
+}
+
+
 class CardPresenter(Presenter):
-    typing_help = f"Type a move like {EXAMPLES}."
+    game: HiddenThreat
     adviser = "admiral"
+
+    def __init__(self, game: HiddenThreat) -> None:
+        super().__init__(game)
+        self.typing_help = f"Type a move like {examples(game.variant)}."
 
     def scene(self, seen: Seen) -> Scene:
         view = seen.view
         sunk = [sum(spot.sunk for spot in _side(view, 1 - seat).grid) for seat in (0, 1)]
+        ships = len(view.variant.fleet)
         return Scene(
             "table",
-            status=seen.ending or sentences.status(view, seen.names, is_mine=bool(seen.moves)),
+            status=seen.ending or sentences.status(view, seen.names, seen.you),
             message=self.tell(seen, view.log[-1]) if view.log else Line(sentences.GOAL),
             prompt=_prompt(seen.moves),
-            totals=[Line(f"Ships sunk: {seen.names[0]} {sunk[0]}, {seen.names[1]} {sunk[1]}")],
+            totals=[
+                Line(f"{seen.names[s]} sank {sunk[s]} of {ships}", COLOURS[s], seat=s)
+                for s in seen.seats
+            ],
             panels=[_fleet(seen, seat) for seat in seen.seats],
             choices=choices(view, seen.moves, own_panel=seen.seats.index(view.seat)),
         )
@@ -36,14 +56,34 @@ class CardPresenter(Presenter):
         return seen.view.log
 
     def tell(self, seen: Seen, event: Event) -> Line:
-        tone = "accent" if event.seat else ""
-        return Line(sentences.sentence(event, seen.names), tone, seat=event.seat)
+        return Line(sentences.sentence(event, seen.names), COLOURS[event.seat], seat=event.seat)
 
     def explain(self, seen: Seen, move: Move) -> str:
-        return f"The admiral says: {sentences.advice(move, seen.view)}."
+        advice = sentences.advice(move, seen.view)
+        return f"The admiral says: {advice}. {teaching.reason(move, seen.view)}"
+
+    def rules(self) -> Iterator[str | Cell]:
+        variant = self.game.variant
+        yield from rulebook.overview(variant)
+        yield from ("", Cell(rulebook.CARDS_HEADING, tone="accent"))
+        for card, line in rulebook.card_lines(variant).items():
+            yield Cell(line, picture=art.card_picture(card))
+        yield from ("", Cell(rulebook.ships_heading(variant), tone="accent"))
+        for ship in variant.fleet:
+            picture = art.spot_picture(Spot("", face_down=False, ship=ship), seat=0)
+            yield Cell(rulebook.ship_line(ship, variant), picture=picture)
 
     def picture(self) -> str:
-        return art.card_picture(red(2))
+        variant = self.game.variant
+        ship = max(variant.fleet, key=lambda each: (each.power is Power.RED_BONUS, -each.sinks_at))
+        return art.spot_picture(Spot("", face_down=False, ship=ship), seat=1)
+
+    def summary(self) -> str:
+        variant = self.game.variant
+        simple = all(card.is_peg for card in variant.deck) and not any(
+            s.power for s in variant.fleet
+        )
+        return "A card game: find and sink the hidden fleet." + " Peg cards only." * simple
 
 
 def _side(view: CardView, seat: int) -> SideView:
@@ -59,31 +99,54 @@ def _prompt(moves: Sequence[Move]) -> str:
 def _fleet(seen: Seen, seat: int) -> Panel:
     view, side = seen.view, _side(seen.view, seat)
     latest = sentences.last_struck(view, seat)
+    cells = [_cell(spot, seat, view.log[-1] if spot.cell == latest else None) for spot in side.grid]
+    notes = [_ship_note(spot, spot.ship, view) for spot in side.grid if spot.ship]
+    if seen.revealed:
+        unfound = [(n, s) for n, s in enumerate(side.grid) if s.face_down]
+        for place, spot in unfound:
+            cells[place] = _unfound_cell(spot, seat, seen.revealed[seat][place])
+        ships = [f"{ship.name} at {s.cell}" for n, s in unfound if (ship := seen.revealed[seat][n])]
+        notes.append(Line(f"Never found: {', '.join(ships)}" if ships else "Every ship was found."))
+    else:
+        notes.append(sentences.still_hidden(side, view))
     whose = "Your" if seat == seen.you else f"{seen.names[seat]}’s"
     return Panel(
-        f"{whose} fleet",
-        [_cell(spot, latest=spot.cell == latest) for spot in side.grid],
+        f"{whose} fleet ({COLOURS[seat]})",
+        cells,
         columns=view.variant.columns,
         caption=sentences.piles(side),
-        notes=[
-            *(_ship_note(spot, spot.ship, view) for spot in side.grid if spot.ship),
-            Line(sentences.still_hidden(side, view)),
-        ],
+        notes=notes,
         seat=seat,
+        tone=COLOURS[seat],
     )
 
 
-def _cell(spot: Spot, *, latest: bool) -> Cell:
+def _cell(spot: Spot, seat: int, event: Event | None) -> Cell:
+    """``event`` is the latest move, if that was made on this card."""
     if spot.ship is None:
-        mark, tone = ("░░░░", "blue") if spot.face_down else ("~ ~", "muted")
+        mark, tone = ("░░░░", COLOURS[seat]) if spot.face_down else ("~ ~", "muted")
     else:
-        mark, tone = _damage(spot, spot.ship), "muted" if spot.sunk else "lose" * bool(spot.pegs)
+        mark, tone = _damage(spot, spot.ship), "muted" if spot.sunk else "tie" * bool(spot.pegs)
+    motion = event and ("sink" if event.sunk else "turn" if event.revealed else "hit")
     return Cell(
         f"{spot.cell}: {describe_spot(spot)}",
         text=f"{spot.cell} {mark}",
-        picture=art.spot_picture(spot, latest=latest),
+        picture=art.spot_picture(spot, seat, latest=event is not None),
         name=spot.cell,
         tone=tone,
+        motion=motion or "",
+    )
+
+
+def _unfound_cell(spot: Spot, seat: int, ship: Ship | None) -> Cell:
+    shown = spot._replace(face_down=False, ship=ship)
+    return Cell(
+        f"{spot.cell}: {ship.name if ship else 'open sea'}, never turned over",
+        text=f"{spot.cell} {'ship!' if ship else '(~)'}",
+        picture=art.spot_picture(shown, seat, unfound=True),
+        name=spot.cell,
+        tone=COLOURS[seat],
+        motion="turn",
     )
 
 
@@ -96,10 +159,10 @@ def _damage(spot: Spot, ship: Ship) -> str:
 
 def _ship_note(spot: Spot, ship: Ship, view: CardView) -> Line:
     """A terminal's grid has no room for the ship's name, so the brief form always gives it."""
-    power = power_text(ship.power, view.variant) if ship.power and not spot.sunk else ""
-    shield = f", shield {spot.shielding}" * bool(spot.shields)
+    power = None if spot.sunk else ship.power
+    state = ", sunk" if spot.sunk else f", shield {spot.shielding}" * bool(spot.shields)
     return Line(
-        power and f"{ship.name}: {power}",
+        f"{ship.name}: {rulebook.power_text(power, view.variant)}" if power else "",
         "muted" if spot.sunk else "accent",
-        brief=f"{spot.cell} {ship.name}{', sunk' * spot.sunk}{shield}" + (power and f": {power}"),
+        brief=f"{spot.cell} {ship.name}{state}" + (f": {_BRIEF_POWERS[power]}" if power else ""),
     )

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from rpsls.present import Line
 from rpsls.present.text import counted, listed
 from rpsls_hidden_threat.moves import Action, Event, Move
 from rpsls_hidden_threat.view import CardView, SideView
 
+COLOURS = ("blue", "red")
 GOAL = "Find and sink every enemy ship. Nobody knows where the ships lie, not even their owner."
 
 
@@ -17,12 +19,16 @@ def sentence(event: Event, names: Sequence[str]) -> str:
         Action.PLAY_TWO: "uses Play Two.",
         Action.DISCARD: f"discards {counted(move.whites, 'white card')}.",
         Action.DRAW_THREE: "draws three cards.",
-        Action.REPAIR: f"repairs the {ship}, removing {move.peg}, and plays again.",
-        Action.MEND: f"mends the {ship}, removing {move.peg}.",
+        Action.REPAIR: f"repairs the {ship}, removing {_peg(move)}, and plays again.",
+        Action.MEND: f"mends the {ship}, removing {_peg(move)}.",
         Action.REDRAW: f"cannot play, and discards {listed(event.shown) or 'an empty hand'}.",
     }[move.action]
-    lapse = f" With no card to play, {who} forgoes {counted(event.lapsed, 'play')}."
+    lapse = f" {who} has no card to play next."
     return f"{who} {told}{lapse if event.lapsed else ''}"
+
+
+def _peg(move: Move) -> str:
+    return f"{move.peg.damage} damage ({move.peg.card})" if move.peg else ""
 
 
 def _shot(event: Event) -> str:
@@ -43,17 +49,16 @@ def _shot(event: Event) -> str:
     return " ".join(parts)
 
 
-def status(view: CardView, names: Sequence[str], *, is_mine: bool) -> str:
-    """Whose turn it is, and what they owe."""
-    if view.to_move is None:
-        return "The game is over."
-    owed = counted(view.owed, "play")
-    if not is_mine:
-        return f"{names[view.to_move]} is playing: {owed} owed."
+def status(view: CardView, names: Sequence[str], you: int | None) -> str:
+    """Whose turn it is, and how much of it is left."""
+    seat = view.to_move or 0
+    whose = f"{'Your' if seat == you else f'{names[seat]}’s'} turn ({COLOURS[seat]})"
     if view.drawn:
         more = f", then {view.owed - 1} more" if view.owed > 1 else ""
-        return f"Play one of the cards that you drew{more}."
-    return f"Your turn: {owed} owed." if view.has_played else "Your turn: play one card."
+        return f"{whose}: play one that you drew{more}."
+    if view.has_played:
+        return f"{whose}: {counted(view.owed, 'more card')} to play."
+    return f"{whose}: play one card." if view.hand and seat == view.seat else f"{whose}."
 
 
 def last_struck(view: CardView, seat: int) -> str | None:
@@ -68,10 +73,18 @@ def piles(side: SideView) -> str:
     return f"Hand {side.hand_size}, deck {side.deck_size}, discards {discards}"
 
 
-def still_hidden(side: SideView, view: CardView) -> str:
+def still_hidden(side: SideView, view: CardView) -> Line:
     found = {spot.ship for spot in side.grid}
-    hidden = [f"{ship.name} {ship.sinks_at}" for ship in view.variant.fleet if ship not in found]
-    return f"Still hidden: {', '.join(hidden)}" if hidden else "Every ship has been found."
+    hidden = [ship for ship in view.variant.fleet if ship not in found]
+    if not hidden:
+        return Line("Every ship has been found.", "muted")
+    first, *others = hidden
+    told = [
+        f"{first.name} (sinks at {first.sinks_at})",
+        *(f"{s.name} (at {s.sinks_at})" for s in others),
+    ]
+    brief = f"Hidden: {', '.join(ship.name for ship in hidden)}"
+    return Line(f"Still hidden: {', '.join(told)}", "muted", brief=brief)
 
 
 def advice(move: Move, view: CardView) -> str:
@@ -87,7 +100,7 @@ def advice(move: Move, view: CardView) -> str:
         Action.PLAY_TWO: "Play two",
         Action.DISCARD: f"Discard {counted(move.whites, 'white')}",
         Action.DRAW_THREE: "Draw three",
-        Action.REPAIR: f"Repair {move.peg} on your {name}",
-        Action.MEND: f"Mend {move.peg} on your {name}",
+        Action.REPAIR: f"Repair {_peg(move)} on your {name}",
+        Action.MEND: f"Mend {_peg(move)} on your {name}",
         Action.REDRAW: "Show your hand and draw a new one",
     }[move.action]

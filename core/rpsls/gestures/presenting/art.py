@@ -1,13 +1,16 @@
 """A picture for every gesture: five drawn hands, and a lettered badge for the rest."""
 
+import re
+from collections import Counter
+from functools import lru_cache
+
 from rpsls._engine.text import fold
 from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.ruleset import Ruleset
 from rpsls.present import svg
 
 SIZE = 120
 INK = "#2b2440"
-# Only a browser is sure to have a font for emoji, and only a browser passes this test.
-_IN_A_BROWSER = 'requiredExtensions="http://www.w3.org/1999/xhtml"'
 _SKIN = "#ffcf6b"
 _CREASE = "#d9952b"
 _OUTLINE = 2.4
@@ -119,25 +122,42 @@ def colour(gesture: Gesture) -> str:
     return hand[1] if hand else _BADGE_COLOURS[gesture.position % len(_BADGE_COLOURS)]
 
 
-def emblem(gesture: Gesture, mirrored: bool = False) -> str:
+def emblem(rules: Ruleset, gesture: Gesture, mirrored: bool = False) -> str:
     """The gesture on a disc, SIZE units across, for use inside another drawing."""
     disc = f'<circle cx="60" cy="60" r="59" fill="{colour(gesture)}"/>'
     if hand := _hand(gesture):
         flip = "translate(120 0) scale(-1 1)" if mirrored else ""
         return f'{disc}<g transform="{flip} translate(3 -1) scale(.95)">{hand[0]}</g>'
     ring = '<circle cx="60" cy="60" r="51" fill="none" stroke="#fff" stroke-opacity=".4" '
-    letters = svg.text(60, 60, _initials(gesture), 42, "#fff", more='font-weight="700"')
+    mark = _badge_letters(rules)[gesture.position]
+    letters = svg.text(
+        60, 60, mark, min(42, 84 / svg.text_width(mark, 1.05)), "#fff", more='font-weight="700"'
+    )
     lettered = f'{ring} stroke-width="2.5"/>{letters}'
-    if not gesture.emoji:
-        return disc + lettered
-    face = '<circle cx="60" cy="60" r="51" fill="#fff"/>' + svg.text(60, 60, gesture.emoji, 60, INK)
-    return f"{disc}<switch><g {_IN_A_BROWSER}>{face}</g><g>{lettered}</g></switch>"
+    return disc + (svg.emoji(gesture.emoji, lettered) if gesture.emoji else lettered)
 
 
-def picture(gesture: Gesture, mirrored: bool = False) -> str:
-    return svg.document(SIZE, SIZE, emblem(gesture, mirrored), gesture.label)
+def picture(rules: Ruleset, gesture: Gesture, mirrored: bool = False) -> str:
+    return svg.document(SIZE, SIZE, emblem(rules, gesture, mirrored), gesture.label)
 
 
-def _initials(gesture: Gesture) -> str:
-    words = gesture.label.split()
-    return (words[0][0] + words[1][0]).upper() if len(words) > 1 else gesture.label[:2]
+@lru_cache(maxsize=32)
+def _badge_letters(rules: Ruleset) -> list[str]:
+    """For each gesture, the first of its short forms that no other gesture could have."""
+    forms = [_short_forms(gesture.label) for gesture in rules.gestures]
+    claims = Counter(form for each in forms for form in set(map(fold, each)))
+    own = [next((form for form in each if claims[fold(form)] == 1), "") for each in forms]
+    # A short name, such as Air beside Airplane, keeps its whole self.
+    short = [g.label if len(g.label) <= 6 else "" for g in rules.gestures]
+    return [
+        mark or whole or f"{gesture.label[:2]}{gesture.position + 1}"
+        for mark, whole, gesture in zip(own, short, rules.gestures, strict=True)
+    ]
+
+
+def _short_forms(label: str) -> list[str]:
+    words = [re.sub(r"\W", "", word) for word in label.split()]
+    initials = "".join(word[:1] for word in words[:3]).upper()
+    letters = "".join(words) or label
+    starts = [letters[:length] for length in (2, 3, 4)]
+    return [*[initials] * (len(initials) > 1), *starts, letters[:3] + letters[3:][-2:]]

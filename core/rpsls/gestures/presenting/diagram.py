@@ -17,6 +17,7 @@ _MOST_ON_A_CIRCLE = 8
 _MOST_WITH_NUMBERS = 101
 _HEADER = 64
 _MARGIN = 20
+_LABEL_WIDTH, _LINE_HEIGHT = 170, 19
 
 
 class Inks(NamedTuple):
@@ -49,9 +50,11 @@ def _circle(rules: Ruleset, inks: Inks) -> tuple[int, int, str, str]:
     # Points are complex numbers here, which keeps the geometry short.
     count = len(rules.gestures)
     radius, disc = 120 + 11 * count, 44 - count
-    reach = max(svg.text_width(gesture.label, 17) for gesture in rules.gestures)
+    wrapped = list(map(_label_lines, rules.gestures))
+    reach = max(svg.text_width(line, 17) for label in wrapped for line in label)
+    extra = _LINE_HEIGHT * (max(map(len, wrapped)) - 1)
     width = round(2 * (radius + disc + reach + _MARGIN))
-    centre = complex(width / 2, _HEADER + 32 + disc + radius)
+    centre = complex(width / 2, _HEADER + 32 + extra + disc + radius)
     outward = {g: cmath.rect(1, math.tau * (g.position / count - 0.25)) for g in rules.gestures}
     spots = {gesture: centre + radius * way for gesture, way in outward.items()}
     lines, labels, tied = [], [], False
@@ -68,10 +71,10 @@ def _circle(rules: Ruleset, inks: Inks) -> tuple[int, int, str, str]:
         if rules.has_points:
             labels.append(_tag(start + (end - start) * 0.3, figure(verdict.points), inks))
     for gesture, spot in spots.items():
-        labels.append(_node(gesture, spot, disc, outward[gesture], inks))
+        labels.append(_node(rules, gesture, spot, disc, outward[gesture], inks))
     key = "Each arrow points from winner to loser." + " Dots join a tie." * tied
     key += " Numbers are points." * rules.has_points
-    height = round(max(spot.imag for spot in spots.values()) + disc + 30 + _MARGIN)
+    height = round(max(spot.imag for spot in spots.values()) + disc + 30 + extra + _MARGIN)
     return width, height, key, "".join(lines + labels)
 
 
@@ -95,15 +98,36 @@ def _tag(spot: complex, words: str, inks: Inks) -> str:
     ) + svg.text(spot.real, spot.imag, words, 13, inks.text)
 
 
-def _node(gesture: Gesture, spot: complex, disc: float, outward: complex, inks: Inks) -> str:
+def _label_lines(gesture: Gesture) -> list[str]:
+    return svg.wrapped(gesture.label, _LABEL_WIDTH, 17)
+
+
+def _node(
+    rules: Ruleset, gesture: Gesture, spot: complex, disc: float, outward: complex, inks: Inks
+) -> str:
+    """A label runs away from the middle, so that it meets neither an arrow nor its neighbour."""
     place = f"translate({spot.real - disc:.1f} {spot.imag - disc:.1f}) scale({disc / 60:.3f})"
-    if abs(outward.real) < 0.6:
-        at, anchor = spot + complex(0, math.copysign(disc + 16, outward.imag)), "middle"
+    lines = _label_lines(gesture)
+    half = _LINE_HEIGHT * (len(lines) - 1) / 2
+    if abs(outward.real) < 0.1:
+        at, anchor = spot + complex(0, math.copysign(disc + 16 + half, outward.imag)), "middle"
     else:
         at = spot + math.copysign(disc + 8, outward.real)
+        at += complex(0, math.copysign(half + 14, outward.imag) * (abs(outward.real) < 0.75))
         anchor = "start" if outward.real > 0 else "end"
-    label = svg.text(at.real, at.imag, gesture.label, 16, inks.text, anchor, 'font-weight="700"')
-    return f'<g transform="{place}">{art.emblem(gesture)}</g>{label}'
+    label = "".join(
+        svg.text(
+            at.real,
+            at.imag - half + _LINE_HEIGHT * row,
+            line,
+            16,
+            inks.text,
+            anchor,
+            'font-weight="700"',
+        )
+        for row, line in enumerate(lines)
+    )
+    return f'<g transform="{place}">{art.emblem(rules, gesture)}</g>{label}'
 
 
 def _grid(rules: Ruleset, inks: Inks) -> tuple[int, int, str, str]:

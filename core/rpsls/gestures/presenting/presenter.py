@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from rpsls._engine.errors import IllegalMove
+from rpsls._engine.text import fold, listed, without_accents
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.presenting import art, rounds
 from rpsls.gestures.presenting.rounds import Round, Seen
@@ -29,7 +30,7 @@ class GesturePresenter(Presenter):
 
     def __init__(self, game: Ruleset) -> None:
         super().__init__(game)
-        self.topics = game.gestures
+        self.topics = _in_order(game)
         self._choices = _choices(game)
 
     def scene(self, seen: Seen) -> Scene:
@@ -57,6 +58,9 @@ class GesturePresenter(Presenter):
             brief=f"{event + 1}. {left} vs {right}",
         )
 
+    def count(self, seen: Seen) -> dict[str, float]:
+        return rounds.counts(seen)
+
     def is_private(self, view: object, shared: object) -> bool:
         return False
 
@@ -82,7 +86,19 @@ class GesturePresenter(Presenter):
         return diagram(self.game, DARK if dark else LIGHT)
 
     def picture(self) -> str:
-        return art.picture(self.game.gestures[-1])
+        gestures = self.game.gestures
+        return art.picture(self.game, gestures[-1 if len(gestures) <= 5 else -2])
+
+    def summary(self) -> str:
+        choice = listed(self.game.gestures, "or", most=5)
+        return f"Both choose at once: {choice}." + " Wins earn points." * self.game.has_points
+
+
+def _in_order(rules: Ruleset) -> Sequence[Gesture]:
+    """A few keep their file's order. Among many, one is found by its letters."""
+    if len(rules.gestures) <= MOST_IN_FULL:
+        return rules.gestures
+    return sorted(rules.gestures, key=lambda gesture: without_accents(fold(gesture)))
 
 
 @lru_cache(maxsize=32)
@@ -93,25 +109,25 @@ def _choices(rules: Ruleset) -> tuple[Choice, ...]:
         Choice(
             gesture.label,
             [Move(gesture.name)],
-            picture=art.picture(gesture, mirrored=True),
+            picture=art.picture(rules, gesture, mirrored=True),
             help=" ".join(strengths(rules, gesture)) if few else "",
             aliases=[*gesture.aliases, *filter(None, [gesture.emoji])],
         )
-        for gesture in rules.gestures
+        for gesture in _in_order(rules)
     )
 
 
 def _booth(seen: Seen, seat: int, last: Round | None) -> Panel:
     if last is None:
         return Panel(seen.names[seat], seat=seat)
-    hand = _hand(last.gestures[seat], facing_right=seat == seen.seats[0])
+    hand = _hand(seen.view.ruleset, last.gestures[seat], facing_right=seat == seen.seats[0])
     return Panel(seen.names[seat], [hand], seat=seat, tone=seen.tone(last.verdict.winner, seat))
 
 
-def _hand(gesture: Gesture, *, facing_right: bool) -> Cell:
+def _hand(rules: Ruleset, gesture: Gesture, *, facing_right: bool) -> Cell:
     return Cell(
         f"Played {gesture}",
         text=f"{gesture.emoji or ''} {gesture.label}".strip(),
-        picture=art.picture(gesture, mirrored=facing_right),
+        picture=art.picture(rules, gesture, mirrored=facing_right),
         name=gesture.label,
     )

@@ -46,6 +46,9 @@ class GoofspielPresenter(Presenter):
         bids = " to ".join(map(str, sorted(event.bids, reverse=True)))
         return Line(f"{who} takes the {event.prize}, {bids}.", seen.tone(event.winner))
 
+    def summary(self) -> str:
+        return "Bid your cards for prizes."
+
     def picture(self) -> str:
         return card(len(self.game.suit), *_PRIZE)
 

@@ -1,0 +1,133 @@
+"""The words that a player may type instead of a move."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from rpsls import RpslsError, Sitting
+from rpsls.present import about
+from rpsls_cli.output import say, symbol
+from rpsls_cli.terminal import reading
+from rpsls_cli.terminal.keyboard import Keyboard
+
+SYNONYMS = {"exit": "quit", "?": "help", "opponents": "opponent"}
+
+
+class Command(NamedTuple):
+    help: str
+    #: It is given whatever follows the command's word.
+    run: Callable[[str], None]
+    takes_topic: bool = False
+    #: Whether the opening lines name it. ``help`` has them all.
+    usual: bool = True
+
+
+class Commands:
+    """Those of one match. A command that starts another leaves the loop to notice."""
+
+    def __init__(self, sitting: Sitting, keyboard: Keyboard, redraw: Callable[[], None]) -> None:
+        self._sitting, self._keyboard = sitting, keyboard
+        presenter = sitting.presenter
+        self.by_word = {
+            page.word: Command(page.summary, partial(reading.show_page, sitting, page))
+            for page in presenter.pages
+        }
+        if presenter.adviser:
+            told = f"what the {presenter.adviser} would play, against the computer"
+            hint = partial(reading.show_hint, sitting)
+            self.by_word["hint"] = Command(told, hint, usual=sitting.screen.gives_hints)
+        rare = partial(Command, usual=False)
+        self.by_word |= {
+            "rules": Command(
+                "how the game is played", partial(reading.show_rules, presenter, keyboard), True
+            ),
+            "board": rare("draw the game again", lambda _: redraw()),
+            "background": Command(
+                "where the game comes from", lambda _: say(presenter.background())
+            ),
+            "about": Command("who made this program", lambda _: say("\n".join(about()))),
+            "games": Command("list the games; add a name to play one", self._games, True),
+            "opponent": Command(
+                "the opponents and your record; add a name to play one", self._opponent, True
+            ),
+            "next": rare("after a win, play the next harder opponent", self._next),
+            "forget": rare("clear your record at this game", self._forget),
+            "names": rare("name two players, as in: names Ann, Bo", self._names, True),
+            "continue": rare("go on with your latest unfinished match", self._continue),
+            "resign": rare("give up this match", self._resign),
+            "rematch": rare("start the match again", lambda _: self._leave(sitting.rematch)),
+            "reset": Command(
+                "everything as it was at the start", lambda _: self._leave(sitting.reset)
+            ),
+            "help": Command("this list", self._help),
+            "quit": Command("stop; Ctrl-D does too", lambda _: self._leave(_stop)),
+        }
+
+    def _leave(self, how: Callable[[], None]) -> None:
+        question = "This match is not saved, and would be lost. Leave it?"
+        if not self._sitting.would_lose or self._keyboard.agrees(question):
+            how()
+
+    def _games(self, topic: str) -> None:
+        sitting, catalogue = self._sitting, self._sitting.catalogue
+        if topic:
+            against = "human" if len(sitting.people) == 2 else None
+            self._leave(partial(sitting.change, catalogue.load(topic), against=against))
+            return
+        for game in catalogue.games():
+            say((game.source.name.ljust(21), "cyan"), catalogue.presenter(game).summary())
+        say("To play one, type games and its name.")
+
+    def _opponent(self, topic: str) -> None:
+        sitting, match = self._sitting, self._sitting.match
+        if topic:
+            length = {"best_of": match.best_of, "rounds": match.rounds}
+            self._leave(lambda: sitting.change(match.game, against=topic, **length))
+            return
+        say(("From easiest to hardest:", "bold"))
+        for opponent in sitting.memory.ladder():
+            mark = symbol("✓", "*") if opponent.beaten else " "
+            say((f"{mark} ", "green"), (opponent.name.ljust(10), "cyan"), opponent.summary)
+            for unit, score in (("Matches", opponent.matches), ("Rounds", opponent.rounds)):
+                if score:
+                    say((f"{' ' * 12}{unit}: {score}.", "dim"))
+        say("  ", ("human".ljust(10), "cyan"), sitting.opponents()["human"])
+        say(f"{symbol('✓', '*')} is beaten in a match. To play one, type opponent and its name.")
+
+    def _next(self, topic: str) -> None:
+        if (name := self._sitting.memory.next_opponent()) is None:
+            raise RpslsError("There is a next opponent after a win, up to the hardest.")
+        self._opponent(name)
+
+    def _forget(self, topic: str) -> None:
+        if self._keyboard.agrees("Clear your record at this game for good?"):
+            self._sitting.memory.clear_scores()
+            say("Your record at this game is cleared.")
+
+    def _names(self, topic: str) -> None:
+        names = [name.strip() for name in topic.split("," if "," in topic else None)]
+        if len(names) != 2 or len(self._sitting.people) != 2:
+            raise RpslsError("Two people at this keyboard can give names, as in: names Ann, Bo")
+        self._sitting.rename(*names)
+        say(" against ".join(self._sitting.match.names), ".")
+
+    def _continue(self, topic: str) -> None:
+        self._leave(self._sitting.memory.carry_on)
+
+    def _resign(self, topic: str) -> None:
+        screen, match = self._sitting.screen, self._sitting.match
+        seat = screen.passing_to if screen.mover is None else screen.mover
+        if seat is None:
+            raise RpslsError("The match is over.")
+        if self._keyboard.agrees(f"{match.names[seat]}, give up this match?"):
+            self._sitting.resign(seat)
+
+    def _help(self, topic: str) -> None:
+        say(self._sitting.presenter.typing_help, " Tab completes it.")
+        for word, command in self.by_word.items():
+            say("  ", (word.ljust(12), "cyan"), command.help)
+        say("With a slash, as in /rules and /background, a word is always the command.")
+
+
+def _stop() -> None:
+    raise EOFError

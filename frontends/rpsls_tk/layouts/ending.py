@@ -1,0 +1,51 @@
+"""The end of a match: who won, the score, the player's record, and what to play next."""
+
+import tkinter as tk
+from collections.abc import Sequence
+from tkinter.ttk import Frame
+
+import ttkbootstrap as ttk
+
+from rpsls import Sitting
+from rpsls.present import Scene, lamp
+from rpsls_tk.motion import move
+from rpsls_tk.scripts import readable
+from rpsls_tk.theme import Theme
+from rpsls_tk.widgets import Action, Actions, wrapping
+
+
+class Ending(Frame):
+    def __init__(
+        self,
+        parent: tk.Misc,
+        theme: Theme,
+        sitting: Sitting,
+        scene: Scene,
+        actions: Sequence[Action],
+    ) -> None:
+        super().__init__(parent, style="Panel.TFrame", padding=(theme.px(14), theme.px(4)))
+        winner = sitting.match.outcome and sitting.match.outcome.winner
+        tone = "tie" if winner is None else "win" if winner in sitting.people else "lose"
+        emblem = ttk.Label(self, style="PanelBody.TLabel")
+        theme.show(emblem, lamp(tone), theme.px(56))
+        emblem.pack(side="left", padx=(0, theme.px(14)))
+        self.actions = Actions(self, style="Panel.TFrame")
+        self.actions.offer(actions)
+        self.actions.pack(side="right")
+        words = ttk.Frame(self, style="Panel.TFrame")
+        words.pack(fill="x", expand=True)
+        headline, mark, score = scene.status.partition("! ")
+        score = score or " ".join(f"{line.text}." for line in scene.totals if line.seat is not None)
+        played = (each for each in sitting.memory.ladder() if each.name == sitting.against)
+        record = [
+            f"Your matches against {each.name}: {each.matches}." for each in played if each.matches
+        ]
+        lines = {
+            f"Title{tone.capitalize()}": headline + mark.strip(),
+            "Body": " ".join([score, *record]).strip(),
+        }
+        for style, text in lines.items():
+            wrapping(ttk.Label(words, text=readable(text), style=f"Panel{style}.TLabel")).pack(
+                fill="x"
+            )
+        move(theme, emblem, "grow")

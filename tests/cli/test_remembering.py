@@ -1,0 +1,83 @@
+"""At a real terminal of 80 by 24."""
+
+import re
+import signal
+
+import pexpect
+
+import rpsls
+from tests.support import form
+from tests.support.command import play, terminal
+
+SMALL = {"size": (24, 80), "NO_COLOR": "1"}
+
+
+def typed(child, line):
+    """What is shown in reply."""
+    child.sendline(line)
+    child.expect(r"\n(\x1b\[\S*?h)?> $")
+    return re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|\r(?!\n)", "", child.before).splitlines()[1:]
+
+
+def test_a_killed_game_is_offered_and_continued():
+    with terminal("play", "hidden-threat-simple", "--seed", 2) as child:
+        child.expect("> $")
+        typed(child, "white c4")
+        child.kill(signal.SIGKILL)
+    with terminal("play", **SMALL) as child:
+        child.expect("continue.* for Battleship Hidden Threat, simple against ensign")
+        child.expect("> $")
+        assert any("Your hand" in line for line in typed(child, "continue"))
+        assert any("Your turn" in line for line in typed(child, "board"))
+
+
+def test_the_table_fits_with_whole_names_all_through_a_game():
+    sitting, names = rpsls.Sitting(rpsls.load("hidden-threat"), seed=11), set()
+    player = rpsls.bot("random", sitting.match.game, 1)
+    with terminal("play", "hidden-threat", "--seed", 11, **SMALL) as child:
+        child.expect("> $")
+        sitting.play_bots()
+        while not sitting.match.outcome:
+            move = player.choose(sitting.match.view(0), sitting.match.moves(0))
+            sitting.submit(0, move)
+            sitting.play_bots()
+            shown = typed(child, str(move))
+            (top,) = (n for n, line in enumerate(shown) if line.startswith("Your fleet"))
+            assert (len(shown) - top <= 23, max(map(len, shown)) <= 80) == (True, True)
+            names |= set(re.findall(r"[A-C]\d (Aircraft Carrier|Battleship)", "\n".join(shown)))
+    assert names == {"Aircraft Carrier", "Battleship"}
+
+
+def test_long_rules_are_paged():
+    with terminal("play", "rps-15", **SMALL) as child:
+        child.expect("> $")
+        pages = [typed(child, line) for line in ("rules", "")]
+        assert [(len(page), "Enter for more" in page[-1]) for page in pages] == [(23, True)] * 2
+        child.sendline("q")
+        child.sendline("quit")
+        child.expect(pexpect.EOF)
+        assert " beats " not in child.before
+
+
+def test_the_simple_games_help_names_only_its_own_moves():
+    output = play("hidden-threat-simple", typed="help\nnonsense\n").stdout
+    assert "Type a move like white c4 or red 4 a1." in output
+    assert not re.search("shield|repair|play two|draw three", output, re.I)
+
+
+def test_rematch_keeps_the_totals_and_reset_goes_back_to_the_launch():
+    output = play("--against", "human", typed="r\nsc\nrematch\np\np\nopponent nash\n").stdout
+    assert output.splitlines()[-4:] == form.totals(2, 1, 0, 1)
+    output = play(typed="r\ngames classic\nopponent nash\nreset\n").stdout
+    assert "Spock\nAgainst random" in output.partition("Against nash")[2]
+    assert output.splitlines()[-4:] == form.totals(0, 0, 0, 0)
+
+
+def test_an_ending_gives_the_record_and_offers_the_next_opponent():
+    with terminal("play", "--best-of", 1, "--seed", 1, **SMALL) as child:
+        child.expect("> $")
+        ending = " ".join(typed(child, "lizard"))
+        assert "against random: won 1, lost 0" in ending
+        assert "next to take on hunter" in ending
+        assert any(line.startswith("Against hunter") for line in typed(child, "next"))
+        assert any(line.startswith("✓ random") for line in typed(child, "opponent"))

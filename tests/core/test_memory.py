@@ -1,0 +1,190 @@
+"""What is kept from one launch to the next."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import rpsls
+from tests.support import form
+from tests.support.command import SAMPLES, play, wait_until
+from tests.support.games import ALWAYS_SCISSORS, catalogue_with
+
+CATALOGUE = catalogue_with(ALWAYS_SCISSORS)
+
+
+def launch(game="rpsls", told=None, **settings):
+    sitting = rpsls.Sitting(CATALOGUE.load(game), **settings)
+    if told is not None:
+        sitting.tell = told.append
+    sitting.remember()
+    return sitting
+
+
+def throw(sitting, *moves):
+    for move in moves:
+        sitting.play_bots()
+        sitting.submit(0, move or sitting.match.moves(0)[0])
+    return sitting
+
+
+def totals(sitting):
+    return [line.text for line in sitting.screen.scene().totals][:4]
+
+
+def record_against(sitting, name):
+    return next(each for each in sitting.memory.ladder() if each.name == name)
+
+
+def test_a_match_is_continued_after_a_kill():
+    left = throw(launch("hidden-threat"), "", "", "").match
+    again = launch()
+    assert again.match.game.name == "rpsls"
+    assert again.memory.unfinished() == "Battleship Hidden Threat against ensign, after 3 moves"
+    again.memory.carry_on()
+    assert (again.match.view(0), again.against) == (left.view(0), "ensign")
+    assert again.memory.unfinished() is None
+
+
+def test_a_finished_or_untouched_match_is_not_offered():
+    throw(launch(against="snip", best_of=1), "rock")
+    launch("hidden-threat", seed=1).play_bots()
+    launch("hidden-threat", seed=2).play_bots()
+    assert launch().memory.unfinished() is None
+
+
+def test_the_library_and_a_pipe_write_nothing(home):
+    with rpsls.Sitting(CATALOGUE.load("rpsls"), best_of=1) as sitting:
+        throw(sitting, "rock").memory.prefer(dark=True)
+    play("--rounds", 2, typed="rock\nopponent\ncontinue\nforget\nrock\n")
+    assert not home.exists()
+
+
+def test_the_totals_run_until_reset_and_each_ruleset_has_its_own():
+    sitting = throw(launch(against="snip", best_of=3), "rock", "paper")
+    rules = sitting.match.game
+    sitting.rematch()
+    throw(sitting, "scissors").change(CATALOGUE.load("classic"), against="snip")
+    assert totals(throw(sitting, "rock")) == form.totals(1, 1, 0, 0)
+    sitting.change(rules, against="hunter", rounds=10)
+    assert totals(sitting) == form.totals(3, 1, 1, 1)
+    assert totals(rpsls.Sitting.from_json(sitting.to_json())) == form.totals(3, 1, 1, 1)
+    sitting.reset()
+    assert (totals(sitting), sitting.against, sitting.match.best_of) == (
+        form.totals(0, 0, 0, 0),
+        "snip",
+        3,
+    )
+
+
+def test_a_continued_match_brings_its_rounds_once():
+    throw(launch(against="snip"), "paper")
+    sitting = launch(against="snip")
+    sitting.memory.carry_on()
+    throw(sitting, "rock").rematch()
+    sitting.memory.carry_on()
+    assert totals(sitting) == form.totals(2, 1, 1, 0)
+
+
+def test_the_record_counts_matches_rounds_and_streaks_across_launches():
+    for gesture in ("rock", "rock", "paper", "rock"):
+        sitting = throw(launch(against="snip", best_of=1), "scissors", gesture)
+    snip = record_against(launch(), "snip")
+    assert (str(snip.matches), snip.beaten) == ("won 3, lost 1, tied 0, best streak 2", True)
+    assert (snip.rounds.won, snip.rounds.lost, snip.rounds.tied) == (3, 1, 4)
+    assert not record_against(launch("classic"), "snip").beaten
+    sitting.memory.clear_scores()
+    assert not record_against(launch(), "snip").matches
+
+
+def test_opponents_run_from_easiest_to_hardest_and_a_win_offers_the_next():
+    sitting = rpsls.Sitting(rpsls.load("rpsls"), best_of=1, seed=1)
+    assert list(sitting.opponents()) == ["novice", "random", "hunter", "nash", "oracle", "human"]
+    sitting.play_bots()
+    assert (sitting.against, sitting.memory.next_opponent()) == ("random", None)
+    sitting.submit(0, sitting.match.game.loses_to(sitting.match.locked(1))[0])
+    assert sitting.memory.next_opponent() == "hunter"
+
+
+def test_two_windows_at_once_lose_nothing(home):
+    windows = [launch(against="snip") for _ in range(2)]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda sitting: throw(sitting, *["rock"] * 25), windows))
+    assert record_against(launch(), "snip").rounds.won == 50
+    windows[1].rematch()
+    windows[1].memory.carry_on()
+    for sitting in windows:
+        throw(sitting, "paper")
+    saved = [rpsls.Match.from_json(p.read_bytes()) for p in home.glob("matches/unfinished/*")]
+    assert sorted(match.view(0).played for match in saved)[-2:] == [26, 26]
+
+
+def test_only_so_many_matches_are_kept(home):
+    sitting = launch(against="snip", rounds=2)
+    for _ in range(55):
+        throw(sitting, "rock", "rock").rematch()
+        throw(sitting, "rock").rematch()
+    assert len(list(home.glob("matches/*/*"))) == 100
+
+
+def test_an_unwritable_folder_costs_a_note_and_never_the_game(home):
+    home.write_text("not a folder")
+    told = []
+    with launch(against="snip", told=told) as sitting:
+        throw(sitting, "rock", "rock", "rock")
+        assert (totals(sitting), sitting.would_lose) == (form.totals(3, 3, 0, 0), True)
+    assert len(told) == 2
+    assert "not being saved" in told[0]
+
+
+@pytest.mark.parametrize(
+    "damage", [b"", b"\0\1", b"[]", b'{"format": "x"}', b'{"record": "rpsls match"']
+)
+def test_damaged_files_are_set_aside_with_a_note(home, damage):
+    throw(launch(against="snip"), "rock").memory.prefer(dark=True)
+    newest = home / "matches/unfinished/99999999999999999999-a.json"
+    for path in (newest, home / "scores.json", home / "preferences.json"):
+        path.write_bytes(damage)
+    told = []
+    sitting = launch(against="snip", told=told)
+    assert sitting.memory.unfinished().endswith("after 1 move")
+    assert record_against(throw(sitting, "rock"), "snip").rounds.won == 1
+    assert len(told) == 3
+    assert [path.read_bytes() for path in home.rglob("*.json.[du]*")] == [damage] * 3
+
+
+def test_a_newer_file_is_left_alone(home):
+    home.mkdir()
+    (home / "preferences.json").write_text('{"format": 2}')
+    told = []
+    memory = launch(told=told).memory
+    memory.prefer(dark=True)
+    assert (memory.preference("dark", False), len(told)) == (True, 1)
+    assert json.loads((home / "preferences.json").read_text()) == {"format": 2}
+
+
+def test_two_peoples_names_are_kept_and_told_apart():
+    sitting = launch(against="human")
+    sitting.rename("Ann", "ann")
+    sitting.rematch()
+    assert sitting.match.names == launch(against="human").match.names == ("Ann", "ann 2")
+    assert launch().match.names == ("Player", "Computer")
+
+
+def test_a_batch_of_rounds_is_saved_while_play_is_idle(folder):
+    sitting = rpsls.Sitting(CATALOGUE.load("rpsls"), against="snip", record="a.json")
+    throw(sitting, *["rock"] * 1200)
+    wait_until(lambda: len(json.loads((folder / "a.json").read_bytes())["moves"][0]) == 1200)
+
+
+def test_a_data_folder_of_format_1_opens_whole(home):
+    shutil.copytree(SAMPLES / "data-folder-1", home)
+    sitting = launch("classic")
+    assert (sitting.memory.preference("dark", False), sitting.memory.preference("width", 0)) == (
+        True,
+        900,
+    )
+    assert str(record_against(sitting, "novice").matches) == "won 1, lost 0, tied 0, best streak 1"
+    sitting.memory.carry_on()
+    assert (sitting.match.view(0).mine, sitting.against) == (["rock", "paper"], "novice")

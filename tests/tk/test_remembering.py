@@ -1,0 +1,161 @@
+"""The window loses nothing, and remembers."""
+
+import pytest
+
+import rpsls
+from tests.support import form
+from tests.support.command import SAMPLES
+
+
+@pytest.fixture
+def answer(monkeypatch, display):
+    """Sets the reply to every question, and gives the list of those that are asked."""
+    asked = []
+
+    def reply_with(yes):
+        monkeypatch.setattr(
+            "tkinter.messagebox.askyesno", lambda _, text, **more: asked.append(text) or yes
+        )
+        return asked
+
+    return reply_with
+
+
+def test_a_card_game_left_by_reset_or_by_closing_is_continued(open_window, answer):
+    asked, window = answer(False), open_window("hidden-threat-simple", seed=2)
+    window.wait(lambda: window.enabled("Hint"))
+    window.press("Key-1", "c", "Key-4")
+    seed = window.sitting.match.seed
+    window.press("Control-r")
+    assert window.sitting.match.seed != seed
+    window.click("Exit")
+    window = open_window()
+    assert {"Total Games Played: 0", "Continue"} <= set(window.texts())
+    window.click("Continue")
+    assert (window.sitting.match.seed, window.shows("Player fires white at C4"), asked) == (
+        seed,
+        True,
+        [],
+    )
+
+
+def test_with_nowhere_to_save_it_says_so_and_asks_before_losing_the_match(
+    open_window, home, answer
+):
+    home.write_text("not a folder")
+    window = open_window(against="snip")
+    window.throw("Rock")
+    assert window.shows("not being saved")
+    asked = answer(False)
+    for leave in (
+        lambda: window.pick("hunter"),
+        lambda: window.click("Reset"),
+        lambda: window.click("Exit"),
+    ):
+        leave()
+    assert (len(asked), window.sitting.against, form.WIN in window.texts()) == (3, "snip", True)
+    answer(True)
+    window.click("Reset")
+    assert "Total Games Played: 0" in window.texts()
+
+
+@pytest.mark.parametrize("button", ["Open record", "Open ruleset"])
+def test_a_record_is_saved_and_opened(open_window, folder, monkeypatch, button):
+    for dialog in ("asksaveasfilename", "askopenfilename"):
+        monkeypatch.setattr(f"tkinter.filedialog.{dialog}", lambda **options: "a.json")
+    window = open_window("glico", against="snip")
+    window.throw("Rock")
+    window.click("Save record")
+    assert rpsls.Match.from_json((folder / "a.json").read_bytes()).view(0).mine == ["rock"]
+    window.click("Exit")
+    window = open_window()
+    window.click(button)
+    assert {"Glico", "Player Points: 3"} <= set(window.texts())
+
+
+def test_an_ending_offers_the_next_opponent_and_the_record_can_be_cleared(open_window, answer):
+    window = open_window(against="snip", best_of=1)
+    window.throw("Rock")
+    assert window.shows("Final score: 1-0. Your matches against snip: won 1, lost 0")
+    window.click("Next: nash")
+    assert (window.sitting.against, window.sitting.match.best_of) == ("nash", 1)
+    window.click("Your record")
+    for yes in (False, True):
+        assert window.shows("Beaten. Matches: won 1")
+        answer(yes)
+        window.click("Clear record")
+    assert not window.shows("Beaten.")
+
+
+def test_the_look_the_motion_and_the_size_are_remembered(open_window):
+    window = open_window()
+    window.click("Dark")
+    window.click("Motion")
+    window.root.geometry("950x640")
+    window.wait(lambda: window.root.winfo_width() == 950)
+    background = window.root["background"]
+    window.click("Exit")
+    window = open_window()
+    assert (window.root["background"], window.root.winfo_width(), window.root.winfo_height()) == (
+        background,
+        950,
+        640,
+    )
+    assert not window.button("Motion").instate(["selected"])
+
+
+@pytest.mark.parametrize("motion", [True, False])
+def test_a_reveal_moves_briefly_and_never_holds_up_the_next_round(open_window, motion):
+    window = open_window(against="snip")
+    if not motion:
+        window.click("Motion")
+    for _ in range(3):
+        window.throw("Rock")
+    assert set(form.totals(3, 3, 0, 0)) <= set(window.texts())
+    moved = [widget for widget in window.widgets() if "_frame" in vars(widget)]
+    assert len(moved) == 2 * motion
+    window.wait(lambda: all(str(w["image"][0]) == str(vars(w)["_picture"]) for w in moved))
+
+
+def test_two_people_give_names(open_window):
+    window = open_window(against="human")
+    window.click("Names")
+    window.press("A", "n", "n", "Return")
+    window.root.focus_force()
+    window.press("a", "i")
+    assert "Ann Wins - Rock crushes scissors!" in window.texts()
+
+
+def test_the_card_game_is_in_sight_at_launch_and_all_games_have_a_picture(open_window):
+    from tkinter import ttk
+
+    window = open_window()
+    (cards,) = (b for b in window.widgets(ttk.Button) if "A card game" in b["text"])
+    window.click(cards)
+    assert window.sitting.match.game.source.name == "hidden-threat"
+    window.click("All games")
+    games = [b for b in window.widgets(ttk.Button) if "gamesdialog" in str(b) and "\n" in b["text"]]
+    assert (len(games), all(button["image"] for button in games)) == (13, True)
+    window.click(games[-1])
+    assert window.shows("Air \t Airplane")
+    window.press("q", "q")
+    assert window.shows('Nothing matches "qq".')
+
+
+@pytest.mark.parametrize("size", ["880x600", "1366x700"])
+def test_long_names_fit_their_buttons(open_window, size):
+    window = open_window(SAMPLES / "rulesets/names/long-gestures.toml")
+    window.root.geometry(size)
+    window.settle()
+    for gesture in window.sitting.match.game.gestures:
+        assert (
+            window.button(gesture.label).winfo_width()
+            >= window.button(gesture.label).winfo_reqwidth()
+        )
+
+
+@pytest.mark.skipif("sys.platform != 'linux'", reason="elsewhere Tk lays out Arabic itself")
+def test_arabic_is_joined_and_runs_from_the_right(open_window):
+    window = open_window({"gestures": ["حجر", "ورقة", "مقص"], "cycle": "beats-previous"})
+    # From the left: final reh, medial jeem, initial hah.
+    assert "\ufeae\ufea0\ufea3" in window.texts()
