@@ -15,6 +15,7 @@ from rpsls._engine.source import Problems, Source
 from rpsls._load import load
 from rpsls._plugins.catalogue import Catalogue, bot
 from rpsls._plugins.hooks import BotSpec, Family, Frontend, Option, hookimpl
+from rpsls._plugins.user_folders import data_folder
 from rpsls._sitting.bot_turn import BotTurn
 from rpsls._sitting.screen import Screen
 from rpsls._sitting.sitting import Sitting
@@ -83,6 +84,7 @@ __all__ = [
     "Verdict",
     "bot",
     "check",
+    "data_folder",
     "hookimpl",
     "load",
     "tournament",

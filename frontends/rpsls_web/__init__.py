@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rpsls import Catalogue
@@ -29,13 +31,20 @@ def create_app(
     origins: Iterable[str] = (),
     limits: Limits | None = None,
     catalogue: Catalogue | None = None,
+    store: str | os.PathLike[str] | None = None,
 ) -> Starlette:
-    """An ASGI app to run or mount. It offers these names or paths, or else every game."""
+    """An ASGI app to run or mount. It offers these names or paths, or else every game.
+
+    With a ``store``, the rooms are kept in that SQLite file and outlast the process.
+    """
     from rpsls_web.app import build_app
     from rpsls_web.limits import Limits
     from rpsls_web.lobby import Lobby
     from rpsls_web.menu import Menu
+    from rpsls_web.store import Store
 
     catalogue = catalogue or Catalogue()
     loaded = catalogue.games() if games is None else [catalogue.load(game) for game in games]
-    return build_app(Lobby(Menu(catalogue, loaded), limits or Limits()), origins)
+    menu = Menu(catalogue, loaded)
+    kept = None if store is None else Store(Path(store).expanduser())
+    return build_app(Lobby(menu, limits or Limits(), kept), origins)

@@ -1,6 +1,7 @@
 """The routes. Every link is relative, so the app works wherever it is mounted."""
 
 import io
+import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache, lru_cache
@@ -29,7 +30,7 @@ _STATIC = Path(__file__).with_name("static")
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _SVG = "image/svg+xml"
-_GONE = "This room is gone. Rooms end when nobody uses them, or when the server stops."
+_GONE = "This room is gone. Rooms end when nobody uses them."
 _MOST_LINK_LENGTH = 400
 _MOST_RULE_LINES = 120
 _HEADERS = {
@@ -49,9 +50,9 @@ def build_app(lobby: Lobby, origins: Iterable[str]) -> Starlette:
         Route("/static/{name}", _static),
         Route("/icon.svg", site.icon),
         Route("/menu", site.menu),
-        Route("/games/{game:int}", site.about),
-        Route("/games/{game:int}/diagram.svg", site.diagram),
-        Route("/games/{game:int}/topic", site.topic),
+        Route("/games/{game}", site.about),
+        Route("/games/{game}/diagram.svg", site.diagram),
+        Route("/games/{game}/topic", site.topic),
         Route("/rooms", site.open_room, methods=["POST"]),
         Route("/rooms/{code}/qr.svg", site.qr_code),
         Route("/rooms/{code}/record.json", site.record),
@@ -94,7 +95,6 @@ class _Site:
 
     def __init__(self, lobby: Lobby, origins: Iterable[str]) -> None:
         self._lobby = lobby
-        self._presenters = [lobby.menu.catalogue.presenter(game) for game in lobby.menu.games]
         self._origins = {origin.rstrip("/").lower() for origin in origins}
 
     async def menu(self, request: Request) -> Response:
@@ -110,7 +110,8 @@ class _Site:
         return JSONResponse({"games": games, "about": about()})
 
     def icon(self, request: Request) -> Response:
-        return Response(self._presenters[0].picture(), media_type=_SVG)
+        menu = self._lobby.menu
+        return Response(menu.catalogue.presenter(menu.games[0]).picture(), media_type=_SVG)
 
     def about(self, request: Request) -> Response:
         presenter = self._presenter(request)
@@ -145,30 +146,39 @@ class _Site:
         except RpslsError as refusal:
             raise HTTPException(503, str(refusal)) from None
 
-    def qr_code(self, request: Request) -> Response:
+    async def qr_code(self, request: Request) -> Response:
         # Only the browser knows the public address, as there may be a proxy between.
         self._room(request)
         link = request.query_params.get("link", "")
-        if len(link) > _MOST_LINK_LENGTH or not link.endswith(request.path_params["code"]):
+        if len(link) > _MOST_LINK_LENGTH or not link.partition("#")[0].endswith(
+            request.path_params["code"]
+        ):
             raise HTTPException(400, "That is not a link to this room.")
         picture = io.BytesIO()
         segno.make_qr(link).save(picture, kind="svg", scale=6, light="#fff", omitsize=True)
         return Response(picture.getvalue(), media_type=_SVG)
 
     async def record(self, request: Request) -> Response:
-        match = self._room(request).finished_match
-        if match is None:
+        room = self._room(request)
+        record, name = room.previous_record, "rpsls-previous-match"
+        if room.match.outcome:
+            record, name = room.match.to_json(), "rpsls-match"
+        if record is None:
             raise HTTPException(409, "A record is ready once its match is over or has been reset.")
-        headers = {"Content-Disposition": 'attachment; filename="rpsls-match.json"'}
-        return Response(match.to_json(), media_type="application/json", headers=headers)
+        headers = {"Content-Disposition": f'attachment; filename="{name}.json"'}
+        return Response(record, media_type="application/json", headers=headers)
 
     async def socket(self, socket: WebSocket) -> None:
         if not self._is_own_origin(socket):
             await socket.close()
             return
         await socket.accept()
-        room = self._lobby.rooms.get(socket.path_params["code"])
-        await (Connection(socket, room).run() if room else turn_away(socket, _GONE))
+        room = self._lobby.room(socket.path_params["code"])
+        await (
+            Connection(socket, room, self._lobby.addresses).run()
+            if room
+            else turn_away(socket, _GONE)
+        )
 
     def _is_own_origin(self, connection: HTTPConnection) -> bool:
         """Browsers always send Origin here, and a page cannot forge the other two headers."""
@@ -183,12 +193,15 @@ class _Site:
         return bool(claimed) and claimed in (host.split(",")[0].strip().lower() for host in hosts)
 
     def _room(self, request: Request) -> Room:
-        if room := self._lobby.rooms.get(request.path_params["code"]):
+        if room := self._lobby.room(request.path_params["code"]):
             return room
         raise HTTPException(404, _GONE)
 
     def _presenter(self, request: Request) -> Presenter:
-        number: int = request.path_params["game"]
-        if number >= len(self._presenters):
-            raise HTTPException(404)
-        return self._presenters[number]
+        # Starlette's own int would fail on a number of thousands of digits.
+        number: str = request.path_params["game"]
+        if re.fullmatch("[0-9]{1,6}", number) and (
+            found := self._lobby.menu.presenter(int(number))
+        ):
+            return found
+        raise HTTPException(404)

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -29,10 +29,11 @@ class _Dismissed(Exception):
 
 
 class Connection:
-    def __init__(self, socket: WebSocket, room: Room) -> None:
+    def __init__(self, socket: WebSocket, room: Room, addresses: Sequence[str]) -> None:
         self.name = ""
+        self.token: str | None = None
         self._socket, self._room, self._limits = socket, room, room.limits
-        self._updates = Updates(room, self)
+        self._updates = Updates(room, self, addresses)
         self._wake = asyncio.Event()
         self._stale = False
         self._notes: deque[dict[str, Any]] = deque(maxlen=_MOST_WAITING_NOTES)
@@ -89,8 +90,8 @@ class Connection:
                 kind, fields = parse(await self._receive())
             if kind != "hello":
                 raise Nonsense("The first message must be a hello.")
-            self.name, token, spare = fields
-            self._room.join(self, token, spare)
+            self.name, *claims = fields
+            self._room.join(self, *claims)
             while True:
                 text = await self._receive()
                 try:
@@ -132,9 +133,13 @@ class Connection:
             "configure": room.configure,
             "sit": room.sit,
             "stand": room.stand,
+            "free": room.free,
+            "resign": room.resign,
         }
-        screen = room.sitting.screen_for(room.seat_of(self))
-        if kind == "hint":
+        screen = room.sitting.screen_for(room.seats.number_of(self))
+        if kind == "ping":
+            self._note(type="pong")
+        elif kind == "hint":
             hint = await asyncio.wrap_future(in_background(screen.hint()))
             self._note(type=kind, move=hint.move, message=hint.sentence)
         elif kind == "page":

@@ -1,34 +1,39 @@
-"""All the rooms, by their codes. They live in memory alone."""
+"""All the rooms, by their codes: in memory, and in the store if there is one."""
 
 import asyncio
+import logging
 import secrets
 import time
+from collections.abc import Sequence
 
 from rpsls import RpslsError, Sitting
 from rpsls_web.limits import Limits
 from rpsls_web.menu import FILE_MARK, HUMAN, Menu
 from rpsls_web.room import Room
+from rpsls_web.saving import RoomSaver, restore
+from rpsls_web.store import Store
 
 _CODE_BYTES = 12
 
 
 class Lobby:
-    def __init__(self, menu: Menu, limits: Limits) -> None:
-        self.menu = menu
-        self.limits = limits
-        self.rooms: dict[str, Room] = {}
+    def __init__(self, menu: Menu, limits: Limits, store: Store | None = None) -> None:
+        self.menu, self.limits, self._store = menu, limits, store
+        #: The addresses at which other devices may reach this server, likeliest first.
+        self.addresses: Sequence[str] = ()
+        self._rooms: dict[str, Room] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
 
-    def adopt(self, sitting: Sitting) -> str:
-        """Make a room that never expires, as the host's own must not."""
-        bot = self.menu.bot if sitting.against == HUMAN else sitting.against
-        code = secrets.token_urlsafe(_CODE_BYTES)
-        self.rooms[code] = Room(sitting, bot, self.menu, self.limits)
-        return code
+    def adopt(self, sitting: Sitting) -> tuple[str, dict[int, str]]:
+        """Make the host's room, which never expires. A saved match's seats each get a token."""
+        code, room = self._new_room(sitting, is_hosts=True)
+        people = sitting.people if sitting.match.has_begun else ()
+        tokens = room.seats.reserve(people, sitting.match.names)
+        room.save()
+        return code, tokens
 
     def open_room(self) -> str:
-        if len(self.rooms) >= self.limits.rooms:
-            self._make_space()
+        self._make_space()
         menu = self.menu
         sitting = Sitting(
             menu.games[0],
@@ -37,14 +42,54 @@ class Lobby:
             rounds=menu.length.rounds,
             catalogue=menu.catalogue,
         )
-        code = self.adopt(sitting)
+        code, room = self._new_room(sitting, is_hosts=False)
+        room.save()
         self._watch(code)
         return code
 
+    def room(self, code: str) -> Room | None:
+        if code not in self._rooms and self._store and code.isascii():
+            self._bring_back(code, self._store)
+        return self._rooms.get(code)
+
+    def _new_room(self, sitting: Sitting, *, is_hosts: bool) -> tuple[str, Room]:
+        bot = self.menu.bot if sitting.against == HUMAN else sitting.against
+        code = secrets.token_urlsafe(_CODE_BYTES)
+        self._keep(code, Room(sitting, bot, self.menu, self.limits, is_hosts=is_hosts))
+        return code, self._rooms[code]
+
+    def _keep(self, code: str, room: Room) -> None:
+        self._rooms[code] = room
+        if self._store:
+            saver = RoomSaver(self._store, code)
+
+            def save() -> None:
+                if not saver.save(room):
+                    self._close(code, "This room has moved to another server.")
+
+            room.save = save
+
+    def _bring_back(self, code: str, store: Store) -> None:
+        try:
+            stored = store.take(code)
+            room = stored and restore(stored, self.menu, self.limits)
+        except Exception as error:
+            logging.getLogger("rpsls_web").error("A stored room cannot be brought back: %s", error)
+            return
+        if room:
+            self._keep(code, room)
+            # Its players get the usual time to come back before the computer stands in.
+            for seat in filter(None, room.seats.places):
+                room.seats.start_grace(seat)
+            if not room.is_hosts:
+                self._watch(code)
+
     def _make_space(self) -> None:
         """The room that has stood empty longest gives way, once its grace time is over."""
-        empty = [code for code in self._timers if not self.rooms[code].guests]
-        oldest = min(empty, key=lambda code: self.rooms[code].last_used, default=None)
+        if len(self._rooms) < self.limits.rooms:
+            return
+        empty = [code for code in self._timers if not self._rooms[code].seats.guests]
+        oldest = min(empty, key=lambda code: self._rooms[code].last_used, default=None)
         if oldest is None or self._unused_for(oldest) < self.limits.grace_seconds:
             raise RpslsError(f"All {self.limits.rooms:,} rooms are in use. Try again later.")
         self._close(oldest)
@@ -52,7 +97,9 @@ class Lobby:
     def _watch(self, code: str) -> None:
         # A timer to each room, since a mounted app is told of no start-up to begin a sweep from.
         limits = self.limits
-        allowed = limits.idle_seconds if self.rooms[code].guests else limits.empty_seconds
+        if self._store:
+            self._store.remove(None)
+        allowed = limits.idle_seconds if self._rooms[code].seats.guests else limits.empty_seconds
         if (left := allowed - self._unused_for(code)) > 0:
             wait = min(left, limits.empty_seconds, limits.idle_seconds)
             self._timers[code] = asyncio.get_running_loop().call_later(wait, self._watch, code)
@@ -60,9 +107,13 @@ class Lobby:
             self._close(code)
 
     def _unused_for(self, code: str) -> float:
-        return time.monotonic() - self.rooms[code].last_used
+        return time.monotonic() - self._rooms[code].last_used
 
-    def _close(self, code: str) -> None:
+    def _close(
+        self, code: str, why: str = "This room was closed because nobody was using it."
+    ) -> None:
         if timer := self._timers.pop(code, None):
             timer.cancel()
-        self.rooms.pop(code).close("This room was closed because nobody was using it.")
+        self._rooms.pop(code).close(why)
+        if self._store:
+            self._store.remove(code)

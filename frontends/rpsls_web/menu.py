@@ -1,9 +1,11 @@
 """The games, bots and lengths that the host offers. A client can choose nothing else."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
 from rpsls import Catalogue, Game, Length
+from rpsls.present import Presenter
 from rpsls_web.errors import BadSetting
 
 AnyGame = Game[Any, Any, Any]
@@ -28,6 +30,33 @@ class Menu:
         self.games = games
         self.bot = catalogue.default_bot(games[0]) if bot == HUMAN else bot
         self.length = length or Length()
+        #: The games on offer, and then those that only a stored room still plays.
+        self._known = list(games)
+        self._presenters: dict[int, Presenter] = {}
+        self._json: dict[int, str] = {}
+
+    def number_of(self, game: AnyGame) -> int:
+        return next(number for number, known in enumerate(self._known) if known is game)
+
+    def presenter(self, number: int) -> Presenter | None:
+        if number < len(self._known) and number not in self._presenters:
+            self._presenters[number] = self.catalogue.presenter(self._known[number])
+        return self._presenters.get(number)
+
+    def as_json(self, game: AnyGame) -> str:
+        if (number := self.number_of(game)) not in self._json:
+            table = {"name": game.source.name, **game.source.table}
+            self._json[number] = json.dumps(table, sort_keys=True, default=str)
+        return self._json[number]
+
+    def from_json(self, ruleset: str) -> AnyGame:
+        """Rooms share one copy of a game. A ruleset that has since been edited stays as it was."""
+        for game in self._known:
+            if self.as_json(game) == ruleset:
+                return game
+        self._known.append(self.catalogue.load(json.loads(ruleset)))
+        self._json[len(self._known) - 1] = ruleset
+        return self._known[-1]
 
     def bots(self, game: AnyGame) -> dict[str, str]:
         """Each bot's summary by its name, with the game's usual opponent first."""

@@ -7,13 +7,16 @@ from rpsls import RpslsError
 
 # Each kind's fields, in the order of the arguments that they become.
 _SHAPES: dict[str, dict[str, type]] = {
-    "hello": {"name": str, "token": str, "spare": str},
+    "hello": {"name": str, "token": str, "spare": str, "watching": bool},
+    "ping": {},
     "move": {"ticket": str, "move": str},
     "rename": {"name": str},
     "reset": {"match": int},
+    "resign": {"match": int},
     "configure": {"game": int, "bot": str, "length": int},
     "sit": {},
     "stand": {},
+    "free": {},
     "hint": {},
     "page": {"word": str},
 }
@@ -32,6 +35,7 @@ def parse(text: str | None) -> tuple[str, list[Any]]:
     kind = message.get("type") if isinstance(message, dict) else None
     if not isinstance(kind, str) or kind not in _SHAPES:
         raise Nonsense(f"A message is an object whose type is one of: {', '.join(_SHAPES)}.")
+    message.setdefault("watching", False)
     for field, expected in _SHAPES[kind].items():
         if type(message.get(field)) is not expected:
             raise Nonsense(f"A {kind} message needs {field}, as {expected.__name__}.")

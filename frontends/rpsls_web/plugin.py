@@ -7,13 +7,18 @@ _OPTIONS = (
     rpsls.Option("port", 8000, "The port to listen on; 0 takes any that is free."),
     rpsls.Option("no-browser", False, "Print the room's link without opening it."),
     rpsls.Option("origin", "", "The public address, if a proxy hides it: https://example.org"),
+    rpsls.Option(
+        "store", "", "The SQLite file to keep the rooms in.  [default: in your data folder]"
+    ),
 )
 
 
-def _run(sitting: rpsls.Sitting, host: str, port: int, no_browser: bool, origin: str) -> None:
+def _run(
+    sitting: rpsls.Sitting, host: str, port: int, no_browser: bool, origin: str, store: str
+) -> None:
     from rpsls_web.server import serve
 
-    serve(sitting, host, port, origin, open_browser=not no_browser)
+    serve(sitting, host, port, origin, store, open_browser=not no_browser)
 
 
 @rpsls.hookimpl

@@ -2,14 +2,21 @@
 
 import asyncio
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
 from typing import Protocol
+
+from rpsls import RpslsError
+from rpsls_web.limits import Limits
 
 
 class Guest(Protocol):
     """A connection, as a room sees it. None of these calls waits."""
 
     name: str
+    #: The token of the seat that it holds. The room itself keeps only hashes.
+    token: str | None
 
     def refresh(self) -> None:
         """Something has changed."""
@@ -23,16 +30,120 @@ class Guest(Protocol):
 class Seat:
     """It outlasts its player's connection, and the token wins it back."""
 
-    guest: Guest | None
+    token_hash: str
     name: str
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(18))
+    #: False while it waits for the first use of its own link.
+    claimed: bool = True
+    guest: Guest | None = None
     #: Runs from when the player goes until the computer stands in.
     grace: asyncio.TimerHandle | None = None
 
     def opens_to(self, token: str) -> bool:
-        return secrets.compare_digest(self.token.encode(), token.encode("utf-8", "replace"))
+        return secrets.compare_digest(self.token_hash, _hashed(token))
+
+    def lasting(self) -> dict[str, object]:
+        return {"token_hash": self.token_hash, "name": self.name, "claimed": self.claimed}
 
     def end_grace(self) -> None:
         if self.grace:
             self.grace.cancel()
             self.grace = None
+
+
+class Seats:
+    def __init__(self, limits: Limits, changed: Callable[[], None]) -> None:
+        self._limits, self._changed = limits, changed
+        self.guests: list[Guest] = []
+        self.places: list[Seat | None] = [None, None]
+
+    @property
+    def watchers(self) -> int:
+        return len(self.guests) - self.is_here(0) - self.is_here(1)
+
+    def number_of(self, guest: Guest) -> int | None:
+        return next((n for n, seat in enumerate(self.places) if seat and seat.guest is guest), None)
+
+    def is_here(self, number: int) -> bool:
+        return bool((seat := self.places[number]) and seat.guest)
+
+    def is_abandoned(self, number: int) -> bool:
+        """Whether its player has been away for longer than the grace time."""
+        seat = self.places[number]
+        return bool(seat and seat.claimed and not (seat.guest or seat.grace))
+
+    def reserve(self, numbers: Sequence[int], names: Sequence[str]) -> dict[int, str]:
+        """Keep seats for the players of a saved match, and give the token of each."""
+        first = _new_token()
+        tokens = dict(zip(numbers, (first, invitation_from(first)), strict=False))
+        for number, token in tokens.items():
+            self.places[number] = Seat(_hashed(token), names[number], claimed=False)
+        return tokens
+
+    def admit(self, guest: Guest, token: str, spares: Sequence[str], watching: bool) -> bool:
+        """Whether the guest is new and should have the empty seat.
+
+        The spares are from the browser's other tabs, so they take only a seat left vacant.
+        """
+        taken = [seat for seat in self.places if seat]
+        claims = [(seat, token) for seat in taken if seat.opens_to(token)]
+        others = [(seat, spare) for seat in taken for spare in spares if seat.opens_to(spare)]
+        claims += [] if watching else [(seat, spare) for seat, spare in others if not seat.guest]
+        # Neither a watcher who reloads, nor a player in another tab, must unseat the computer.
+        sits = not (claims or others or watching or token) and None in self.places
+        if claims:
+            self._give_back(*claims[0], guest)
+        elif not sits and self.watchers >= self._limits.watchers:
+            raise RpslsError(f"This room is full: it has {self._limits.watchers} watchers.")
+        self.guests.append(guest)
+        return sits
+
+    def seat(self, guest: Guest) -> int:
+        number, guest.token = self.places.index(None), _new_token()
+        self.places[number] = Seat(_hashed(guest.token), guest.name, guest=guest)
+        return number
+
+    def vacate(self, number: int) -> None:
+        if seat := self.places[number]:
+            seat.end_grace()
+        self.places[number] = None
+
+    def part(self, guest: Guest) -> None:
+        self.guests.remove(guest)
+        for seat in filter(None, self.places):
+            if seat.guest is guest:
+                seat.guest = None
+                self.start_grace(seat)
+
+    def start_grace(self, seat: Seat) -> None:
+        def end() -> None:
+            seat.end_grace()
+            self._changed()
+
+        seat.grace = asyncio.get_running_loop().call_later(self._limits.grace_seconds, end)
+
+    def close(self, reason: str) -> None:
+        for seat in filter(None, self.places):
+            seat.end_grace()
+        guests, self.guests = self.guests, []
+        for guest in guests:
+            guest.dismiss(reason)
+
+    def _give_back(self, seat: Seat, token: str, guest: Guest) -> None:
+        if seat.guest:
+            self.guests.remove(seat.guest)
+            seat.guest.dismiss("Your seat is now open in another tab or window.")
+        seat.guest, seat.claimed, guest.token = guest, True, token
+        seat.end_grace()
+
+
+def invitation_from(token: str) -> str:
+    """The second player's token follows from the first's, so the first can pass it on."""
+    return _hashed(f"invitation {token}")[:36]
+
+
+def _new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def _hashed(token: str) -> str:
+    return sha256(token.encode("utf-8", "replace")).hexdigest()

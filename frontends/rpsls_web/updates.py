@@ -1,5 +1,6 @@
 """A room as one guest sees it, less whatever that guest has been sent already."""
 
+from collections.abc import Sequence
 from dataclasses import is_dataclass, replace
 from functools import lru_cache
 from hashlib import blake2s
@@ -9,7 +10,7 @@ from rpsls import Screen
 from rpsls.present import Choice, Line, Scene, lamp
 from rpsls.present.text import counted, fold, listed, without_accents
 from rpsls_web.room import Room
-from rpsls_web.seats import Guest
+from rpsls_web.seats import Guest, invitation_from
 
 Json = dict[str, Any]
 _MOST_LOG_ENTRIES = 200
@@ -20,8 +21,8 @@ _MOST_TILES = 15
 class Updates:
     """Everything here comes from the guest's own screen, so nothing can be another's secret."""
 
-    def __init__(self, room: Room, guest: Guest) -> None:
-        self._room, self._guest = room, guest
+    def __init__(self, room: Room, guest: Guest, addresses: Sequence[str]) -> None:
+        self._room, self._guest, self._addresses = room, guest, addresses
         self._screen = room.sitting.screen_for(None)
         self._set_up_for: tuple[int, int | None] | None = None
         self._logged = 0
@@ -30,7 +31,7 @@ class Updates:
         self._new_pictures: dict[str, str] = {}
 
     def next(self) -> Json:
-        room, seat = self._room, self._room.seat_of(self._guest)
+        room, seat = self._room, self._room.seats.number_of(self._guest)
         message: Json = {"type": "state"}
         if self._set_up_for != (room.match_number, seat):
             self._set_up_for, self._logged, self._choices = (room.match_number, seat), 0, None
@@ -46,15 +47,16 @@ class Updates:
         message |= {
             "ticket": None if seat is None else room.ticket(seat),
             "booths": [self._booth(scene, number) for number in (0, 1)],
-            "watchers": len(room.guests) - room.is_here(0) - room.is_here(1),
-            "emptySeat": room.seats[1] is None,
+            "watchers": room.seats.watchers,
+            **self._seating(seat),
             "sign": self._sign(seat),
             "status": self._status(scene),
             "open": screen.mover is not None,
             "over": room.match.outcome is not None,
-            "record": room.finished_match is not None,
+            "atStake": room.match.has_begun and not room.match.outcome,
+            "record": "this" if room.match.outcome else room.previous_record and "earlier",
             "scene": {k: self._plain(v) for k, v in vars(scene).items() if k != "choices"},
-            "log": [_log_entry(line) for line in fresh],
+            "log": [_log_entry(line, scene.layout == "booths") for line in fresh],
         }
         message["pictures"], self._new_pictures = self._new_pictures, {}
         return message
@@ -86,18 +88,22 @@ class Updates:
 
     def _setup(self, screen: Screen) -> Json:
         room, game, presenter = self._room, self._room.match.game, self._room.sitting.presenter
-        own = None if screen.seat is None else room.seats[screen.seat]
+        own = screen.seat is not None
         return {
             "match": room.match_number,
             "seat": screen.seat,
-            "token": own and own.token,
+            "token": self._guest.token if own else None,
+            "maker": screen.seat == room.maker,
+            "addresses": self._addresses if own else (),
             "title": game.source.title,
             "rulesTitle": presenter.rules_title,
             "pages": [[page.word, page.title] for page in presenter.pages if own],
-            "hints": screen.gives_hints and own is not None,
-            "game": room.menu.games.index(game),
+            "hints": screen.gives_hints and own,
+            "game": room.menu.number_of(game),
             "bot": room.bot,
-            "length": list(room.menu.lengths(game)).index(room.match.length),
+            "length": list(presenter.lengths(room.menu.length, room.match.length)).index(
+                room.match.length
+            ),
             "lamps": {k: self._picture(lamp(k)) for k in ("here", "chosen", "win", "lose", "tie")},
         }
 
@@ -106,7 +112,7 @@ class Updates:
 
     def _booth(self, scene: Scene, number: int) -> Json:
         room, outcome = self._room, self._room.match.outcome
-        covered, here = room.is_covered(number), room.is_here(number)
+        covered, here = room.is_covered(number), room.seats.is_here(number)
         lit = ["here"] * (here or covered) + ["chosen"] * self._has_chosen(number)
         if outcome:
             lit.append({None: "tie", number: "win"}.get(outcome.winner, "lose"))
@@ -121,21 +127,40 @@ class Updates:
 
     def _sign(self, seat: int | None) -> str:
         """Who is missing, and what is being done about it."""
-        room = self._room
-        if room.seats[1] is None and not (room.match.bots[1] or room.is_covered(1)):
-            return f"This saved match goes on when {room.match.names[1]} opens the link."
-        if room.seats[1] is None:
-            return "The second seat is empty, so the computer is playing it."
-        for number in (0, 1):
-            name = room.match.names[number]
+        room, seats, names = self._room, self._room.seats, self._room.match.names
+        told = "You are watching. " * (seat is None)
+        if room.unsaved:
+            told += "The server cannot save this room. "
+        if seat is not None and (missed := room.missed(seat)):
+            return told + missed
+        if any(room.match.bots):
+            return f"{told}The second seat is empty, so the computer is playing it."
+        for number, place in enumerate(seats.places):
+            if place is None:
+                return f"{told}The match goes on when someone takes the empty seat."
+            if not place.claimed:
+                return f"{told}This saved match goes on when {names[number]} opens their own link."
             if room.is_covered(number):
-                return f"The computer is standing in until {name} comes back."
-            if not room.is_here(number):
-                if not room.is_here(1 - number):
-                    return "Both players are away. Their seats are kept for them."
+                return f"{told}The computer is standing in until {names[number]} comes back."
+            if not place.guest and not seats.is_here(1 - number):
+                return f"{told}Both players are away. Their seats are kept for them."
+            if not place.guest:
                 grace = counted(room.limits.grace_seconds, "second")
-                return f"{name} has lost the connection. After {grace} the computer will stand in."
-        return "Both seats are taken, so you are watching." if seat is None else ""
+                lost = f"{names[number]} has lost the connection."
+                return f"{told}{lost} After {grace} the computer will stand in."
+        return "Both seats are taken, so you are watching." if seat is None else told.strip()
+
+    def _seating(self, seat: int | None) -> Json:
+        """What this guest may do about the seats."""
+        room, second = self._room, self._room.seats.places[1]
+        can_free = seat == room.maker == 0 and second is not None and not second.guest
+        waits = can_free and second is not None and not second.claimed
+        return {
+            "emptySeat": None in room.seats.places,
+            "canFree": can_free,
+            "keepsScore": can_free and room.can_be_handed_on,
+            "invitation": invitation_from(self._guest.token or "") if waits else None,
+        }
 
     def _status(self, scene: Scene) -> str:
         room, match, seat = self._room, self._room.match, self._screen.seat
@@ -156,5 +181,7 @@ def _key_of(drawing: str) -> str:
     return blake2s(drawing.encode("utf-8", "replace"), digest_size=6).hexdigest()
 
 
-def _log_entry(line: Line) -> Json:
-    return {"text": line.brief or line.text, "tone": line.tone}
+def _log_entry(line: Line, of_rounds: bool) -> Json:
+    if of_rounds:
+        return {"text": line.brief or line.text, "tone": line.tone}
+    return {"text": line.text, "tone": line.tone, "brief": line.brief, "seat": line.seat}

@@ -35,14 +35,14 @@ def cold_check(path):
 def beside_nashpy(folder):
     import nashpy
 
-    from rpsls.gestures.balance.analysis import balance_of
+    from rpsls.gestures.balance.analysis import _solved
 
     warnings.simplefilter("ignore")
     for size in (5, 7, 25, 101):
         path, payoffs = lopsided(folder, size)
         game = nashpy.Game(payoffs)
         jobs = {
-            "rpsls, reading included": lambda p=path: (balance_of.cache_clear(), rpsls.check(p)),
+            "rpsls, reading included": lambda p=path: (_solved.cache_clear(), rpsls.check(p)),
             "Nashpy linear_program": game.linear_program,
         }
         if size < 9:

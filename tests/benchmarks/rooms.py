@@ -1,52 +1,117 @@
-"""Many rooms at once on loopback, each with two players who play a round a second."""
+"""Many rooms at once on loopback, with the store on: ``load``, ``kills`` and ``abandoned``."""
 
 import argparse
 import asyncio
 import gc
 import json
+import socket
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 from websockets.asyncio.client import connect
+from websockets.exceptions import WebSocketException
 
 from tests.benchmarks.measure import megabytes, target
 from tests.support.rooms import open_room
 
-# With as many rooms allowed as a wave has, the second wave must replace the first.
 SERVER = """
-import asyncio, sys
+import asyncio, json, sys
 from rpsls_web import Limits, create_app
-from rpsls_web.server import listen, server_for
-listener = listen("127.0.0.1", 0)
-app = create_app(limits=Limits(rooms=int(sys.argv[1]), grace_seconds=1))
-print(listener.getsockname()[1], flush=True)
+from rpsls_web.listener import listen
+from rpsls_web.server import server_for
+port, store, game, limits = sys.argv[1:]
+listener = listen("127.0.0.1", int(port))
+app = create_app(games=[game], store=store, limits=Limits(**json.loads(limits)))
+print(flush=True)
 asyncio.run(server_for(app).serve([listener]))
 """
+LOST = (OSError, WebSocketException)
+
+
+class Server:
+    def __init__(self, folder, game, **limits):
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            port = spare.getsockname()[1]
+        self.address = f"http://127.0.0.1:{port}/"
+        self._command = [
+            sys.executable,
+            "-c",
+            SERVER,
+            str(port),
+            f"{folder}/rooms.db",
+            game,
+            json.dumps(limits),
+        ]
+
+    def __enter__(self):
+        self.process = subprocess.Popen(self._command, stdout=subprocess.PIPE)
+        self.process.stdout.readline()
+        return self
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.communicate()
+
+    def kill_and_restart(self):
+        self.__exit__()
+        self.__enter__()
 
 
 class Player:
-    def __init__(self, socket):
-        self.socket, self.state, self.log = socket, None, []
+    """It reconnects and sends its move again, as the page does."""
+
+    def __init__(self, room):
+        self.room, self.token, self.state, self.log = room, "", None, []
+        #: How many of its moves the server has acknowledged, and how often it then forgot one.
+        self.acknowledged = self.forgotten = 0
+
+    async def join(self):
+        async with asyncio.timeout(60):
+            while True:
+                try:
+                    self.socket = await connect(
+                        f"ws{self.room[4:]}socket", proxy=None, compression=None
+                    )
+                    await self.send(type="hello", name="", token=self.token, spare="")
+                    await self.hear()
+                    return self
+                except LOST:
+                    await asyncio.sleep(0.5)
+
+    async def hear(self):
+        message = json.loads(await self.socket.recv())
+        assert message["type"] in ("state", "news"), message
+        if message["type"] == "state":
+            if "setup" in message:
+                self.token, self.log, self.setup = message["setup"]["token"], [], message["setup"]
+            self.state, made = message, int(message["ticket"].partition(".")[2])
+            self.forgotten += made < self.acknowledged
+            self.acknowledged = made
+            self.log += [entry["text"] for entry in message["log"]]
 
     async def until(self, condition):
-        while not (self.state and condition()):
-            message = json.loads(await self.socket.recv())
-            assert message["type"] in ("state", "news"), message
-            if message["type"] == "state":
-                self.state = message
-                self.log += [entry["text"] for entry in message["log"]]
+        while not condition():
+            try:
+                await self.hear()
+            except LOST:
+                await self.join()
+
+    async def move(self, text):
+        ticket = self.state["ticket"]
+        while self.state["ticket"] == ticket:
+            try:
+                await self.send(type="move", ticket=ticket, move=text)
+                while self.state["ticket"] == ticket:
+                    await self.hear()
+            except LOST:
+                await self.join()
 
     async def send(self, **message):
         await self.socket.send(json.dumps(message))
-
-
-async def join(room):
-    player = Player(await connect(f"ws{room[4:]}socket", proxy=None, compression=None))
-    await player.send(type="hello", name="", token="", spare="")
-    await player.until(lambda: True)
-    return player
 
 
 async def play(first, second, start, rounds, waits):
@@ -55,49 +120,83 @@ async def play(first, second, start, rounds, waits):
     for number in range(1, rounds + 1):
         await asyncio.sleep(start + number - time.monotonic())
         gesture = ("Rock", "Paper", "Spock")[number % 3]
-        await first.send(type="move", ticket=first.state["ticket"], move=gesture)
-        await second.until(lambda: "chosen" in second.state["booths"][0]["lit"])
+        await first.move(gesture)
         chosen = time.monotonic()
-        await second.send(type="move", ticket=second.state["ticket"], move="lizard")
-        for player in (first, second):
-            await player.until(lambda p=player, n=number: len(p.log) >= n)
+        await second.move("lizard")
+        await first.until(lambda n=number: len(first.log) >= n)
         waits.append(time.monotonic() - chosen)
         expected.append(f"{number}. {gesture} vs Lizard")
-    assert first.log == expected
-    assert second.state["scene"]["totals"][0]["text"] == f"Total Games Played: {rounds}"
+    return first.forgotten + second.forgotten + (first.log != expected)
 
 
-async def wave(address, count, rounds):
-    rooms = [await asyncio.to_thread(open_room, address) for _ in range(count)]
-    pairs = [(await join(room), await join(room)) for room in rooms]
+async def wave(server, count, rounds, kills=0):
+    rooms = [await asyncio.to_thread(open_room, server.address) for _ in range(count)]
+    pairs = [(await Player(room).join(), await Player(room).join()) for room in rooms]
     start, waits = time.monotonic(), []
-    async with asyncio.timeout(rounds + 60):
-        await asyncio.gather(
+    async with asyncio.timeout(rounds + 180):
+        games = asyncio.gather(
             *(play(*p, start + n / count, rounds, waits) for n, p in enumerate(pairs))
         )
+        for _ in range(kills):
+            await asyncio.sleep(rounds / (kills + 2) - 0.5)
+            assert not games.done()
+            await asyncio.to_thread(server.kill_and_restart)
+        wrong = sum(await games)
     await asyncio.gather(*(player.socket.close() for pair in pairs for player in pair))
-    print(f"{len(waits):,} rounds, none lost or counted twice")
-    print(f"Median wait: {statistics.median(waits) * 1000:.1f} ms")
-    target("99% of results within, ms", statistics.quantiles(waits, n=100)[98] * 1000, at_most=100)
+    print(
+        f"{len(waits):,} rounds through {kills} kills; median wait {statistics.median(waits) * 1000:.1f} ms"
+    )
+    target("Moves lost or counted twice", wrong, at_most=0)
+    return statistics.quantiles(waits, n=100)[98] * 1000
+
+
+def load(folder, asked):
+    # With as many rooms allowed as a wave has, the second wave must replace the first.
+    with Server(folder, "rpsls", rooms=asked.rooms, grace_seconds=1) as server:
+        for _ in range(2):
+            target(
+                "99% of results within, ms",
+                asyncio.run(wave(server, asked.rooms, asked.seconds)),
+                at_most=100,
+            )
+            target("The server's peak MB so far", megabytes(server.process.pid), at_most=250)
+            time.sleep(2)
+
+
+def kills(folder, asked):
+    with Server(folder, "rpsls", grace_seconds=600) as server:
+        asyncio.run(wave(server, asked.rooms, asked.seconds, kills=10))
+
+
+def abandoned(folder, asked):
+    async def visit(server, places):
+        async with places:
+            player = await Player(await asyncio.to_thread(open_room, server.address)).join()
+            await player.send(type="configure", game=0, bot="oracle", length=0)
+            await player.until(lambda: player.setup["bot"] == "oracle")
+            for number in (1, 2):
+                await player.move("rock")
+                await player.until(lambda n=number: len(player.log) == n)
+            await player.socket.close()
+
+    async def crowd(server):
+        places = asyncio.Semaphore(20)
+        await asyncio.gather(*(visit(server, places) for _ in range(1000)))
+
+    with Server(folder, "rps-101") as server:
+        asyncio.run(crowd(server))
+        target("1,000 abandoned rooms, peak MB", megabytes(server.process.pid), at_most=300)
+        print(f"The store: {Path(folder, 'rooms.db').stat().st_size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":
+    parts = {"load": load, "kills": kills, "abandoned": abandoned}
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
     parser.add_argument("--rooms", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=60)
-    parser.add_argument("--waves", type=int, default=2)
     asked = parser.parse_args()
     # The client's own pauses would be counted as the server's.
     gc.disable()
-    command = [sys.executable, "-c", SERVER, str(asked.rooms)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-        try:
-            address, peaks = f"http://127.0.0.1:{int(server.stdout.readline())}/", []
-            for _ in range(asked.waves):
-                asyncio.run(wave(address, asked.rooms, asked.seconds))
-                peaks.append(megabytes(server.pid))
-                target("The server's peak MB so far", peaks[-1], at_most=250)
-                time.sleep(2)
-            print(f"After the last wave, {peaks[-1] / peaks[0]:.3f} times the first")
-        finally:
-            server.terminate()
+    with tempfile.TemporaryDirectory() as folder:
+        parts[asked.part](folder, asked)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import subprocess
 import threading
 from contextlib import contextmanager, suppress
 from urllib.error import HTTPError
@@ -10,14 +11,15 @@ from urllib.request import ProxyHandler, Request, build_opener
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from rpsls_web.server import listen, server_for
-from tests.support.command import wait_until
+from rpsls_web.listener import listen
+from rpsls_web.server import server_for
+from tests.support.command import COMMAND, wait_until
 
 
 @contextmanager
-def serving(app):
+def serving(app, port=0):
     server = server_for(app)
-    with listen("127.0.0.1", 0) as listener:
+    with listen("127.0.0.1", port) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         thread = threading.Thread(target=lambda: asyncio.run(server.serve([listener])))
         thread.start()
@@ -27,6 +29,24 @@ def serving(app):
         finally:
             server.should_exit = True
             thread.join()
+
+
+@contextmanager
+def hosting(*arguments, port=0, **options):
+    """The real command, and the first link that it prints. It is killed at the end."""
+    command = [COMMAND, "play", "--frontend", "web", "--no-browser", "--port", port, *arguments]
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.PIPE, text=True, **options
+    ) as host:
+        try:
+            yield host, host.stdout.readline().split()[-1]
+        finally:
+            host.kill()
+
+
+def room_at(link):
+    address, _, code = link.partition("#")[0].partition("?room=")
+    return f"{address}rooms/{code}/"
 
 
 def fetch(address, method="GET", **headers):

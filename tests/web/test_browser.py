@@ -1,12 +1,9 @@
 """The page, in real Chromium."""
 
-import os
 import re
-import shutil
 from pathlib import Path
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
@@ -15,69 +12,8 @@ from rpsls_web import create_app
 from tests.support import form
 from tests.support.command import SAMPLES
 from tests.support.examples import GOOFSPIEL, NIM
-from tests.support.needs import need
+from tests.support.page import PHONE, button, change_game, lamps, throw, two_players
 from tests.support.rooms import serving
-
-PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    need(path, "Chromium is not on PATH, and CHROMIUM does not name it")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser, stack):
-    """Opens a page in its own context. It must raise no error and ask nothing of another host."""
-    trouble = []
-
-    def open_page(address, **options):
-        page = stack.enter_context(browser.new_context(**options)).new_page()
-        home = re.match(r"http://[^/]+/", address)[0]
-        page.on("pageerror", trouble.append)
-        page.on("console", lambda note: "Content Security" in note.text and trouble.append(note))
-        page.on("request", lambda asked: asked.url.startswith(home) or trouble.append(asked.url))
-        page.goto(address)
-        expect(page.locator("#room:visible, #ended:visible")).to_be_visible()
-        return page
-
-    yield open_page
-    assert not trouble
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def throw(page, label):
-    expect(page.locator("#status")).to_contain_text("Choose a gesture")
-    page.get_by_role("radio", name=label, exact=True).check()
-    button(page, "Play").click()
-
-
-def change_game(page, **choices):
-    button(page, "Change game").click()
-    for menu, label in choices.items():
-        page.select_option(f"#{menu}", label=label)
-    button(page, "Start a new match").click()
-    expect(page.locator("#settings")).to_be_hidden()
-
-
-def lamps(page, booth):
-    """Booth 0 is the page's own."""
-    return expect(page.locator(".booth").nth(booth).locator(".lit"))
-
-
-def two_players(visit, address, **options):
-    first = visit(address)
-    second = visit(first.url, **options)
-    expect(first.locator(".booth h2")).to_have_text(["Player 1", "Player 2"])
-    return first, second
 
 
 def test_a_whole_best_of_3_with_names_a_watcher_and_the_record(serve, visit):
@@ -136,6 +72,10 @@ def test_the_stand_in_comes_and_goes(serve, visit):
     expect(ann.locator("#result")).to_have_text("Player 1 Wins - Rock crushes scissors!")
     bo.goto(ann.url)
     expect(ann.locator("#signboard")).to_be_hidden()
+    expect(bo.locator("#sign")).to_have_text(
+        "While you were away, the computer made 1 move for you."
+    )
+    expect(bo.locator("#history")).to_contain_text("(the computer played for Player 2)")
     lamps(bo, 0).to_have_text(["Here", "Lose"])
     throw(bo, "Paper")
     throw(ann, "Rock")
@@ -170,9 +110,9 @@ def test_a_card_game_between_two_browsers(serve, visit):
             break
         page = next(page for page in pages if "Waiting" not in page.inner_text("#status"))
         page.locator(".hand button:not([aria-label*='not playable'])").last.dispatch_event("click")
-        page.locator(".target, .tray .row .row button").last.dispatch_event("click")
+        page.locator(".target, .options button").last.dispatch_event("click")
         if page.inner_text("#message") == "Which one?":
-            page.locator(".tray .row .row button").first.dispatch_event("click")
+            page.locator(".options button").first.dispatch_event("click")
     winner = pages[int(pages[0].inner_text("#status").split()[1]) - 1]
     expect(winner.locator(".side:not(.own) [aria-label$=sunk]")).to_have_count(5)
     lamps(winner, 0).to_have_text(["Here", "Win"])

@@ -1,21 +1,24 @@
+import gc
 import json
 import socket
 import subprocess
+import sys
 import threading
+import weakref
+from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import ifaddr
 import pytest
 from websockets.exceptions import InvalidStatus
 
 import rpsls
-from rpsls_web import Limits
-from rpsls_web.app import build_app
-from rpsls_web.lobby import Lobby
-from rpsls_web.menu import Menu
+from rpsls_web.addresses import own_addresses
 from tests.support import form
 from tests.support.command import COMMAND, run, wait_until
-from tests.support.games import bot_spec, play_rounds, plugin
-from tests.support.rooms import fetch, open_room, serving
+from tests.support.games import bot_spec, plugin
+from tests.support.rooms import fetch, hosting, open_room, room_at
 
 
 def configure(client, bot, game=0, length=0):
@@ -68,7 +71,10 @@ def test_a_choice_locked_before_leaving_is_the_one_that_counts(serve, join):
     for count in (1, 2):
         stayer.move("rock")
         stayer.until(lambda state, count=count: len(stayer.log) == count)
-    assert [entry["text"] for entry in stayer.log] == ["1. Rock vs Lizard", "2. Rock vs Scissors"]
+    assert [entry["text"] for entry in stayer.log] == [
+        "1. Rock vs Lizard",
+        "2. Rock vs Scissors (the computer played for Player 2)",
+    ]
 
 
 def test_the_stand_in_takes_a_card_players_turns(serve, join):
@@ -202,6 +208,8 @@ def test_every_reply_has_a_policy_and_nothing_else_is_served(serve):
         ("static/main.js", 200),
         ("static/..%2Fapp.py", 404),
         ("games/99", 404),
+        (f"games/{'9' * 5000}", 404),
+        (f"games/{'9' * 5000}/topic", 404),
     ]:
         found, _, headers = fetch(address + path)
         assert (found, "default-src 'none'" in headers["Content-Security-Policy"]) == (status, True)
@@ -232,21 +240,6 @@ def test_a_busy_port_is_explained():
         port = busy.getsockname()[1]
         result = run("play", "--frontend", "web", "--no-browser", "--port", port, status=1)
     assert f"Port {port} is in use" in result.stderr
-
-
-def test_a_resumed_match_between_two_people_waits_for_the_second(folder, stack, join):
-    rules = rpsls.load("classic")
-    saved = play_rounds(rpsls.Match(rules, names=["Ann", "Bo"]), ("rock", "paper"))
-    Path("a.json").write_text(saved.to_json())
-    sitting = rpsls.Sitting.resume("a.json")
-    lobby = Lobby(Menu(sitting.catalogue, [sitting.match.game]), Limits())
-    room = f"{stack.enter_context(serving(build_app(lobby, [])))}rooms/{lobby.adopt(sitting)}/"
-    ann = join(room)
-    ann.move("rock")
-    assert ann.state["sign"] == "This saved match goes on when Bo opens the link."
-    bo = join(room)
-    bo.move("paper")
-    assert bo.totals[:3] == ["Total Games Played: 2", "Ann Won: 0", "Bo Won: 2"]
 
 
 def test_opening_ones_own_link_again_does_not_end_the_match(serve, join):
@@ -283,3 +276,77 @@ def test_there_are_no_hints_against_a_person(serve, join):
     while (reply := mover.receive())["type"] not in ("hint", "refusal"):
         pass
     assert reply == {"type": "refusal", "message": "There are no hints against another person."}
+
+
+def test_pressing_reset_again_and_again_starts_no_more_thinking(serve, join):
+    go, started = threading.Event(), []
+    slow = plugin(
+        bots=[bot_spec("slow", lambda view, moves: started.append(1) or (go.wait(30) and "rock"))]
+    )
+    player = join(open_room(serve(slow, messages_a_second=1000)))
+    configure(player, "slow")
+    wait_until(lambda: started)
+    for _ in range(20):
+        number = player.setup["match"]
+        player.send("reset", match=number)
+        player.until(lambda state, number=number: player.setup["match"] > number)
+    assert len(started) == 1
+    go.set()
+    player.sees_lamp(1, "chosen")
+
+
+def test_an_empty_room_keeps_no_bot(serve, join):
+    alive = weakref.WeakSet()
+
+    class Counted:
+        def __init__(self, game, chance):
+            alive.add(self)
+
+        def choose(self, view, moves):
+            return "scissors"
+
+    room = open_room(serve(plugin(bots=[rpsls.BotSpec("counted", "", Counted)])))
+    player = join(room)
+    configure(player, "counted")
+    player.sees_lamp(1, "chosen")
+    assert len(alive) == 1
+    player.socket.close()
+    wait_until(lambda: gc.collect() is None or not alive)
+    back = join(room, token=player.setup["token"])
+    for count in (1, 2):
+        back.move("rock")
+        back.until(lambda state, count=count: len(back.log) == count)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on open files to set")
+def test_at_the_limit_of_open_files_visitors_are_turned_away_and_play_goes_on(stack, join):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+
+    with hosting(stderr=subprocess.PIPE, preexec_fn=limit) as (host, link):
+        address = link.partition("?")[0]
+        player = join(room_at(link))
+        with ExitStack() as crowd:
+            for _ in range(60):
+                crowd.enter_context(socket.create_connection(("127.0.0.1", urlsplit(link).port)))
+            wait_until(lambda: fetch(address)[0] == 503)
+            player.move("rock")
+        wait_until(lambda: fetch(address)[0] == 200)
+        host.kill()
+        log = host.stderr.read()
+    assert (log.count("turned away"), "Traceback" in log) == (1, False)
+
+
+def test_every_likely_address_is_offered_with_virtual_adapters_last(monkeypatch):
+    adapters = {
+        "VirtualBox Host-Only Ethernet Adapter": "192.168.56.1",
+        "Software Loopback": "127.0.0.1",
+        "vEthernet (WSL)": "192.168.80.1",
+        "Ethernet": "169.254.3.3",
+        "Intel(R) Wi-Fi 6": "10.20.3.7",
+    }
+    found = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in adapters.items()]
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: found)
+    assert own_addresses() == ["10.20.3.7", "192.168.56.1", "192.168.80.1"]

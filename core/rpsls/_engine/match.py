@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic
 from rpsls._engine.chance import Chance, as_integer, seed_or_fresh
 from rpsls._engine.errors import IllegalMove, WrongCall
 from rpsls._engine.game import SEATS, Game, Length, Outcome, PlayedInRounds, require_game
+from rpsls._engine.history import History
 from rpsls._engine.record import Record, parse_record
 from rpsls._engine.text import one_line, quoted
 from rpsls._engine.typing import ViewT
@@ -52,6 +53,9 @@ class Match(Generic[ViewT]):
         self._waiting: tuple[int, ...]
         self._locked: dict[int, Any]
         self._stopped: Outcome | None = None
+        self._steps = 0
+        #: For each seat and each step in which it was stood in for, the place of that move.
+        self._stand_ins: tuple[dict[int, int], dict[int, int]] = ({}, {})
         self._in_rounds = hasattr(game, "start_rounds")
         if not self._length:
             self._enter(game.start(self._chance))
@@ -133,18 +137,30 @@ class Match(Generic[ViewT]):
         """The seat's move that waits for the other's, or None. Show it to that seat alone."""
         return self._locked.get(_seat(seat))
 
-    def submit(self, seat: int, move: object) -> None:
+    def moves_by(self, seat: int) -> Sequence[Any]:
+        """The seat's moves so far, a locked one included. Show them to that seat alone."""
+        return History(self._made[_seat(seat)], self.moves_made(seat))
+
+    def stood_in(self, seat: int) -> tuple[int, ...]:
+        """Which of the seat's moves, counting from 0, the computer made for an absent person."""
+        return tuple(self._stand_ins[_seat(seat)].values())
+
+    def submit(self, seat: int, move: object, *, stand_in: bool = False) -> None:
         """Lock a move, or its text. The game steps once no seat owes one."""
         seat = _seat(seat)
         legal = self.moves(seat)
         if not legal:
             raise IllegalMove(self._why_not_now(seat))
         move = self._legal_move(seat, move, legal)
+        step = self._steps
         if len(self._waiting) > 1:
             self._locked[seat] = move
             self._waiting = (1 - seat,)
         else:
             self._enter(self._game.step(self._state, {**self._locked, seat: move}, self._chance))
+            self._steps += 1
+        if stand_in:
+            self._stand_ins[seat][step] = len(self._made[seat])
         self._made[seat].append(move)
 
     def resign(self, seat: int) -> None:
@@ -183,6 +199,7 @@ class Match(Generic[ViewT]):
             self._bots,
             (first, second),
             outcome,
+            stand_ins=[[n for n in self.stood_in(seat) if n < made[seat]] for seat in SEATS],
         )
 
     def _revealed(self) -> Any:

@@ -27,6 +27,8 @@ class Record(NamedTuple):
     outcome: Outcome | None
     #: Why a tournament stopped the match early, by seat.
     forfeits: tuple[tuple[int, str], ...] = ()
+    #: For each seat, the places of the moves that the computer made for its person.
+    stand_ins: Sequence[Sequence[int]] = ((), ())
     #: What a sitting or a tournament keeps beside the match, under its own key.
     extras: Mapping[str, Any] = MappingProxyType({})
 
@@ -45,6 +47,7 @@ class Record(NamedTuple):
             "outcome": outcome,
             "ruleset": self.ruleset,
             "moves": self.moves,
+            **({"stand_ins": self.stand_ins} if any(self.stand_ins) else {}),
             **self.extras,
         }
         try:
@@ -90,8 +93,18 @@ def parse_record(text: str | bytes) -> Record:
         moves=(mine, theirs),
         outcome=_outcome(_field(data, "outcome", dict, None)),
         forfeits=_forfeits(_field(data, "tournament", dict, None) or {"forfeits": []}),
+        stand_ins=_stand_ins(data),
         extras={key: data[key] for key in ("sitting", "tournament") if key in data},
     )
+
+
+def _stand_ins(data: dict[str, Any]) -> Sequence[Sequence[int]]:
+    places: Sequence[Sequence[int]] = (
+        _pair(data, "stand_ins", list) if "stand_ins" in data else ((), ())
+    )
+    if not all(type(place) is int for each in places for place in each):
+        raise _damaged("stand_ins")
+    return places
 
 
 def _forfeits(data: dict[str, Any]) -> tuple[tuple[int, str], ...]:

@@ -36,13 +36,13 @@ def _opening(record: Record, read: ReadGame) -> Match:
 
 
 def _replay(record: Record, match: Match) -> None:
-    made = match._made
+    made, stand_ins = match._made, list(map(set, record.stand_ins))
     while movers := [seat for seat in match.waiting if len(made[seat]) < len(record.moves[seat])]:
         step = {seat: record.moves[seat][len(made[seat])] for seat in movers}
         for seat, text in step.items():
             number = len(made[seat]) + 1
             try:
-                match.submit(seat, text)
+                match.submit(seat, text, stand_in=number - 1 in stand_ins[seat])
                 if str(made[seat][-1]) != text:
                     raise IllegalMove(f"{quoted(text)} is not a move as a record writes it.")
             except IllegalMove as error:

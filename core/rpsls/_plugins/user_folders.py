@@ -5,6 +5,7 @@ from pathlib import Path
 
 
 def data_folder() -> Path:
+    """Where matches, scores, preferences and rooms are kept. It may not exist yet."""
     if home := os.environ.get("RPSLS_HOME"):
         return expanded(home)
     from platformdirs import user_data_path

@@ -7,7 +7,7 @@ from rpsls._engine.record import Record
 from rpsls._engine.replay import restore
 from rpsls._engine.text import one_line
 from rpsls._plugins.catalogue import FILE_MARK, Catalogue
-from rpsls._sitting.move_log import MoveLog
+from rpsls._sitting.log import MoveLog, log_of
 from rpsls._sitting.screen import perspective, write_page
 
 
@@ -23,9 +23,9 @@ def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
     yield ""
     if (events := presenter.events(seen)) is None:
         moves = MoveLog(match)
-        log = (moves.line(index, *SEATS) for index in range(moves.catch_up()))
+        log = log_of(match, moves.catch_up(), lambda index: moves.line(index, *SEATS))
     else:
-        log = (presenter.tell(seen, event) for event in events)
+        log = log_of(match, len(events), lambda index: presenter.tell(seen, events[index]))
     number = 0
     for number, line in enumerate(log, 1):
         yield f"{number}. {line.text}"

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rpsls._engine.errors import AmbiguousMove, IllegalMove, RpslsError
 from rpsls._engine.game import SEATS
 from rpsls._engine.match import Match
 from rpsls._engine.text import fold, listed, quoted
 from rpsls._sitting.booths import with_booths_filled
-from rpsls._sitting.move_log import MoveLog
+from rpsls._sitting.log import MoveLog, log_of
 from rpsls.present import Cell, Choice, Hint, Line, Page, Perspective, Scene
 
 if TYPE_CHECKING:
@@ -78,11 +78,11 @@ class Screen:
         presenter, match = self._sitting.presenter, self._sitting.match
         seen = self._perspective(self._reader)
         if (events := presenter.events(seen)) is not None:
-            return _Log(len(events), lambda index: presenter.tell(seen, events[index]))
+            return log_of(match, len(events), lambda index: presenter.tell(seen, events[index]))
         if self._moves is None or self._moves.match is not match:
             self._moves = MoveLog(match)
         moves = self._moves
-        return _Log(moves.catch_up(), lambda index: moves.line(index, seen.seat))
+        return log_of(match, moves.catch_up(), lambda index: moves.line(index, seen.seat))
 
     def submit(self, move: object) -> None:
         """Make the mover's move, or raise IllegalMove in words that are safe on this screen."""
@@ -234,15 +234,3 @@ def write_page(page: Page, readers: Sequence[Perspective]) -> Iterator[Cell]:
         if len(readers) > 1:
             yield Cell(f"{page.title}, {seen.names[seen.seat or 0]}", tone="accent")
         yield from (each if isinstance(each, Cell) else Cell(each) for each in page.write(seen))
-
-
-class _Log(Sequence[Line]):
-    def __init__(self, length: int, word: Callable[[int], Line]) -> None:
-        self._indices, self._word = range(length), word
-
-    def __len__(self) -> int:
-        return len(self._indices)
-
-    def __getitem__(self, index: Any) -> Any:
-        found = self._indices[index]
-        return list(map(self._word, found)) if isinstance(found, range) else self._word(found)

@@ -44,6 +44,7 @@ class Sitting:
     _memory: "Memory | None" = None
     _two_names = ("", "")
     _match: Match
+    _bots: dict[int, Bot]
     _earlier: Counts
     _launch: tuple[AnyGame, str, Length]
     _presenting: tuple[AnyGame, Presenter] | None = None
@@ -168,16 +169,16 @@ class Sitting:
         """From now on a match's seed says nothing of the next's, so players may have its record."""
         self._secret = os.urandom(16).hex()
 
-    def submit(self, seat: int, move: object) -> None:
-        """Make a person's move."""
-        if seat in self._bots:
+    def submit(self, seat: int, move: object, *, stand_in: bool = False) -> None:
+        """Make a person's move, or one that the computer makes for them while they are away."""
+        if seat in (0, 1) and self._match.bots[seat]:
             raise IllegalMove("The computer holds that seat.")
-        self._match.submit(seat, move)
+        self._match.submit(seat, move, stand_in=stand_in)
         self._moved()
 
     def resign(self, seat: int) -> None:
         """A person gives up the match."""
-        if seat in self._bots:
+        if seat in (0, 1) and self._match.bots[seat]:
             raise IllegalMove("The computer holds that seat.")
         self._match.resign(seat)
         self._moved()
@@ -192,11 +193,17 @@ class Sitting:
         match = self._match
         for seat in match.waiting:
             if name := match.bots[seat]:
+                if seat not in self._bots:
+                    self._bots[seat] = self._new_bot(name, match, seat)
                 return self._turn(name, seat, self._bots[seat])
         return None
 
+    def release_bots(self) -> None:
+        """Free their memory while nobody plays. They are made again, and catch up, when needed."""
+        self._bots = {}
+
     def stand_in_turn(self, seat: int, bot: str) -> BotTurn:
-        """The move that a person owes, for a new bot to think of. Submit it as theirs."""
+        """The move that a person owes, for a new bot to think of. Submit it as a stand-in's."""
         return self._turn(bot, seat, self._new_bot(bot, self._match, seat))
 
     def finish_turn(self, turn: BotTurn, move: object) -> None:
@@ -346,7 +353,7 @@ class Sitting:
             name and self.catalogue._bot_spec(name, match.game).name for name in match.bots
         )
         match._bots = first, second
-        self._bots = {s: self._new_bot(name, match, s) for s, name in enumerate(match.bots) if name}
+        self._bots = {}
         if hasattr(self, "_match"):
             self._totals.leave(self._match, self.screen._counts())
         else:

@@ -72,7 +72,7 @@ class Scoreboard(Frame):
         for entry in entries:
             start = "1.0" if self._of_rounds else text.index("end-1c")
             lit = self._lamps.get(entry.tone)
-            words = readable(printable(entry.brief or entry.text))
+            words = readable(printable((self._of_rounds and entry.brief) or entry.text))
             text.insert(start, f"{'  ' * bool(lit)}{words}\n", "" if lit else entry.tone)
             if lit:
                 text.image_create(start, image=lit, pady=self._theme.px(2))

@@ -4,13 +4,27 @@ import { asAddress, byId, fill, make, write } from "./dom.js";
 
 const get = (address) => fetch(address).then((reply) => reply.json());
 
+function open(id) {
+  if (!byId(id).open) byId(id).showModal();
+  byId(id).querySelector(".body").scrollTop = 0;
+}
+
+// Gives whether the guest agreed.
+export function ask(question, yes) {
+  write(byId("question-text"), question);
+  write(byId("yes"), yes);
+  byId("question").returnValue = "";
+  byId("question").showModal();
+  return new Promise((resolve) => (byId("question").onclose = () => resolve(byId("question").returnValue === "yes")));
+}
+
 export function setUpDialogs({ code, current, send, tell }) {
   const opens = (buttons, dialog, prepare) => {
     for (const button of buttons) {
       byId(button).onclick = async () => {
         try {
           await prepare(current());
-          byId(dialog).showModal();
+          open(dialog);
         } catch {
           tell("The server cannot be reached.");
         }
@@ -22,8 +36,8 @@ export function setUpDialogs({ code, current, send, tell }) {
     write(byId("background-text"), (await get(`games/${game}`)).background);
   });
   opens(["open-help"], "help", async () => write(byId("about"), (await get("menu")).about.join("\n")));
-  opens(["open-invite", "invite-now"], "invite", () => prepareInvitation(code));
-  opens(["open-settings"], "settings", (setup) => prepareSettings(setup, send));
+  opens(["open-invite", "invite-now"], "invite", (room) => prepareInvitation(code, room));
+  opens(["open-settings"], "settings", () => prepareSettings(current, send));
   for (const button of document.querySelectorAll("dialog .close")) {
     button.onclick = () => button.closest("dialog").close();
   }
@@ -40,7 +54,7 @@ function drawCells(parent, cells) {
 export function showPage(title, cells) {
   write(byId("page-title"), title);
   drawCells(byId("page-text"), cells);
-  if (!byId("page").open) byId("page").showModal();
+  open("page");
 }
 
 async function prepareRules({ game, rulesTitle }) {
@@ -54,21 +68,34 @@ async function prepareRules({ game, rulesTitle }) {
   }
 }
 
-function prepareInvitation(code) {
-  const link = new URL(`?room=${code}`, location.href).href;
-  byId("link").value = link;
-  byId("qr").src = `rooms/${code}/qr.svg?link=${encodeURIComponent(link)}`;
-  byId("only-here").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  write(byId("copy"), "Copy");
+function prepareInvitation(code, { addresses, invitation }) {
+  const local = /^(localhost|127\.[\d.]+|\[::1\])$/;
+  const own = new URL(".", location.href).href;
+  // Behind a proxy, the page's own address is the only one that is right.
+  const direct = local.test(location.hostname) || addresses.includes(location.origin);
+  const places = [...new Set([own, ...(direct ? addresses.map((each) => `${each}/`) : [])])];
+  const reachable = places.filter((each) => !local.test(new URL(each).hostname));
+  const offered = reachable.length ? reachable : [own];
+  fill(byId("address"), offered, () => make("option"), (option, each) => write(option, new URL(each).host));
+  byId("addresses").hidden = offered.length < 2;
+  byId("only-here").hidden = reachable.length > 0;
+  byId("address").onchange = () => {
+    const place = offered[Math.max(byId("address").selectedIndex, 0)];
+    byId("link").value = `${place}?room=${code}${invitation ? `#seat=${invitation}` : ""}`;
+    byId("qr").src = `rooms/${code}/qr.svg?link=${encodeURIComponent(byId("link").value)}`;
+    write(byId("copy"), "Copy");
+  };
+  byId("address").onchange();
   byId("copy").onclick = async () => {
     byId("link").select();
     // Only https and localhost have navigator.clipboard, and a home network is neither.
-    const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(byId("link").value).then(() => true, () => false);
     write(byId("copy"), copied || document.execCommand("copy") ? "Copied" : "Copy it by hand");
   };
 }
 
-async function prepareSettings(setup, send) {
+async function prepareSettings(current, send) {
+  const setup = current();
   const { games } = await get("menu");
   const [game, length, bot] = ["game", "length", "bot"].map(byId);
   const offer = (menu, labels, chosen) => {
@@ -88,8 +115,10 @@ async function prepareSettings(setup, send) {
   followGame(setup.bot, setup.length);
   game.onchange = () => followGame(bot.selectedIndex ? bot.value : null, length.selectedIndex);
   bot.onchange = describeBot;
-  byId("settings-form").onsubmit = (event) => {
+  byId("settings-form").onsubmit = async (event) => {
     event.preventDefault();
+    const question = "Start a new match? This one and its score will be gone.";
+    if (current().atStake && !(await ask(question, "End this match"))) return;
     send("configure", { game: game.selectedIndex, bot: chosenBot()[0], length: length.selectedIndex });
     byId("settings").close();
   };

@@ -1,12 +1,13 @@
 // The page: it finds or opens a room, draws what the server sends, and sends what the guest does.
 
 import { Booths } from "./booths.js";
+import { drawControls, setUpControls } from "./controls.js";
 import { setUpDialogs, showPage } from "./dialogs.js";
-import { byId, fillText, keepPictures, make, picture, stored, write } from "./dom.js";
-import { Seats } from "./seats.js";
-import { Table } from "./table.js";
-import { RoomSocket } from "./socket.js";
+import { byId, fill, keepPictures, make, picture, write } from "./dom.js";
 import { Plain } from "./plain.js";
+import { Seats } from "./seats.js";
+import { RoomSocket } from "./socket.js";
+import { Table } from "./table.js";
 
 const LAYOUTS = { booths: Booths, table: Table, plain: Plain };
 const RESULTS = { win: "Won", lose: "Lost", tie: "Drawn" };
@@ -16,14 +17,24 @@ const NEWS_MS = 6000;
 const status = make("p", { id: "status", role: "status" });
 const rematch = make("button", { className: "main big", type: "button" }, "Rematch");
 const hint = make("button", { type: "button", onclick: () => send("hint") }, "Hint");
-let socket, setup, seats, layout, choices, ticket, usedTicket, newsTimer;
+let socket, setup, state, seats, layout, choices, newsTimer;
+// The move that has been played and not yet acknowledged. Its ticket makes it count only once.
+let sending = null;
 
-const send = (type, fields) => socket.send(type, fields);
+function send(type, fields) {
+  if (!socket.send(type, fields)) tell("The connection is lost. Try again when it is back.");
+}
 
 function play(move) {
-  if (ticket === usedTicket) return;
-  usedTicket = ticket;
-  send("move", { ticket, move });
+  if (sending) return;
+  sending = { ticket: state.ticket, move };
+  socket.send("move", sending);
+  drawSending();
+}
+
+function drawSending() {
+  byId("room").classList.toggle("sending", Boolean(sending));
+  write(status, sending ? "Sending your move…" : state.status);
 }
 
 function tell(message) {
@@ -34,16 +45,16 @@ function tell(message) {
 
 function end(reason) {
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-  byId("room").hidden = byId("offline").hidden = document.querySelector("nav").hidden = true;
+  byId("room").hidden = byId("offline").hidden = true;
   byId("ended").hidden = false;
+  byId("ended").prepend(make("h1", {}, "rpsls"));
   write(byId("ended-why"), reason);
 }
 
 function lost(failures) {
-  const doubt = failures > 3 ? " The server may have stopped; if so, this room is gone." : "";
+  const doubt = failures > 3 ? " The server may have stopped, or be full." : "";
   byId("offline").hidden = false;
   write(byId("offline"), `The connection is lost. Trying again…${doubt}`);
-  byId("room").inert = true;
 }
 
 function heard(message) {
@@ -52,60 +63,71 @@ function heard(message) {
   else if (message.type === "hint" && layout.hinted) layout.hinted(message);
   else if (message.type === "page") showPage(new Map(setup.pages).get(message.word), message.cells);
   else if (message.type === "refusal") {
-    usedTicket = null;
+    sending = null;
+    drawSending();
     if (layout.refused) layout.refused(message.message);
     else tell(message.message);
   } else tell(message.message);
 }
 
-function begin(kind) {
-  if (setup.token) socket.keepSeat(setup.token);
-  usedTicket = null;
+function begin(kind, sameMatch) {
+  socket.keepSeat(setup.token);
   document.title = setup.title;
   write(byId("title"), setup.title);
   write(byId("open-rules"), setup.rulesTitle);
-  byId("room").dataset.layout = kind;
   byId("history").replaceChildren();
-  byId("open-settings").hidden = setup.seat !== 0;
-  byId("stand").hidden = setup.seat !== 1;
-  byId("reset").hidden = setup.seat === null;
   const pageButton = ([word, title]) => make("button", { onclick: () => send("page", { word }) }, title);
   byId("pages").replaceChildren(...setup.pages.map(pageButton));
+  // After a reconnection the layout stays, with whatever the player had selected.
+  if (sameMatch) return;
+  byId("room").dataset.layout = kind;
   seats = new Seats(byId("booths"), setup);
   layout = new LAYOUTS[kind](byId("scene"), { setup, seats, status, rematch, hint, play });
 }
 
-function draw(state) {
-  keepPictures(state.pictures);
-  if (state.setup) {
-    setup = state.setup;
-    begin(state.scene.layout);
-  }
+function draw(next) {
+  const focused = document.activeElement;
+  keepPictures(next.pictures);
+  state = next;
   choices = state.choices ?? choices;
-  ticket = state.ticket;
-  byId("room").hidden = byId("room").inert = document.querySelector("nav").hidden = false;
+  if (sending?.ticket !== state.ticket || !state.open) sending = null;
+  if (state.setup) {
+    const sameMatch = setup?.match === state.setup.match && setup.seat === state.setup.seat;
+    if (setup && !sameMatch && !state.emptySeat) byId("invite").close();
+    setup = state.setup;
+    begin(state.scene.layout, sameMatch);
+    if (sending) socket.send("move", sending);
+  }
+  byId("room").hidden = false;
   byId("offline").hidden = true;
-  write(byId("sign"), state.sign);
-  byId("signboard").hidden = !state.sign;
-  byId("invite-now").hidden = !state.emptySeat || setup.seat === null;
-  byId("sit").hidden = !state.emptySeat || setup.seat !== null;
-  if (!state.emptySeat && state.setup) byId("invite").close();
-  write(status, state.status);
-  write(byId("watchers"), state.watchers ? `${state.watchers} watching` : "");
+  byId("room").classList.toggle("over", state.over);
+  drawSending();
+  drawControls(setup, state);
+  drawTotals(state.scene.totals);
   rematch.hidden = !state.over || setup.seat === null;
-  byId("record").hidden = !state.record;
-  fillText(byId("totals"), "li", state.scene.totals.map(({ text }) => text));
-  hint.hidden = !(setup.hints && state.open);
+  hint.hidden = !setup.hints || state.over;
+  hint.ariaDisabled = String(!state.open);
   seats.draw(state.booths);
   layout.draw({ ...state, choices });
   extendHistory(state.log);
+  if (focused !== document.body && !isUsable(focused)) (rematch.hidden ? layout.home() : rematch).focus({ preventScroll: true });
+}
+
+const isUsable = (element) => element.isConnected && !element.matches(":disabled") && element.offsetParent !== null;
+
+// On a narrow screen each seat's totals stand under its own booth.
+function drawTotals(totals) {
+  fill(byId("totals"), totals, () => make("li"), (item, { text, seat, tone }) => {
+    write(item, text);
+    item.className = `${tone ?? ""} ${seat === null ? "both" : seat === (setup.seat ?? 0) ? "left" : "right"}`;
+  });
 }
 
 function extendHistory(entries) {
   const history = byId("history");
   for (const { text, tone } of entries) {
     const lamp = tone in RESULTS ? [picture(setup.lamps[tone], RESULTS[tone])] : [];
-    history.prepend(make("li", {}, ...lamp, make("span", {}, text)));
+    history.prepend(make("li", { className: lamp.length ? "" : tone }, ...lamp, make("span", {}, text)));
   }
   while (history.children.length > MOST_HISTORY) history.lastElementChild.remove();
 }
@@ -113,28 +135,20 @@ function extendHistory(entries) {
 async function openRoom() {
   const reply = await fetch("rooms", { method: "POST" }).catch(() => null);
   if (!reply?.ok) return end(reply ? await reply.text() : "The server cannot be reached.");
-  const { room } = await reply.json();
-  history.replaceState(null, "", `?room=${room}`);
-  return room;
+  return (await reply.json()).room;
 }
 
 byId("retry").onclick = () => location.reload();
 const code = new URLSearchParams(location.search).get("room") || (await openRoom());
 if (code) {
+  const ownToken = new URLSearchParams(location.hash.slice(1)).get("seat");
+  if (ownToken) RoomSocket.keepToken(code, ownToken);
+  // The token leaves the address bar, so that the address is safe to pass on.
+  history.replaceState(null, "", `?room=${encodeURIComponent(code)}`);
+  window.onhashchange = () => location.reload();
   socket = new RoomSocket(code, { heard, lost });
-  setUpDialogs({ code, current: () => setup, send, tell });
-  byId("record").href = `rooms/${encodeURIComponent(code)}/record.json`;
-  byId("name").value = stored("localStorage", "rpsls name");
-  byId("naming").onsubmit = (event) => {
-    event.preventDefault();
-    stored("localStorage", "rpsls name", byId("name").value);
-    send("rename", { name: byId("name").value });
-  };
-  rematch.onclick = byId("reset").onclick = (event) => {
-    const shared = rematch.hidden && byId("history").children.length && byId("invite-now").hidden;
-    if (event.detail > 1 || (shared && !confirm("Start again? This clears the score for both of you."))) return;
-    send("reset", { match: setup.match });
-  };
-  byId("sit").onclick = () => send("sit");
-  byId("stand").onclick = () => send("stand");
+  socket.token = ownToken ?? undefined;
+  const current = () => ({ ...setup, ...state });
+  setUpDialogs({ code, current, send, tell });
+  setUpControls({ code, current, send, rematch });
 }

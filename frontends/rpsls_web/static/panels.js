@@ -13,6 +13,19 @@ export function drawFace(element, { picture: key, label }) {
   element.classList.toggle("wordy", !key);
 }
 
+const MOTIONS = {
+  grow: ["scale(.6)", "scale(1.06)", "none"],
+  turn: ["scaleX(0)", "none"],
+  hit: ["translateX(-7%)", "translateX(7%)", "translateX(-4%)", "none"],
+  sink: ["translateY(-18%) rotate(0)", "translateY(10%) rotate(-9deg)", "none"],
+};
+
+export function move(element, motion) {
+  if (motion in MOTIONS && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    element.firstChild.animate({ transform: MOTIONS[motion] }, 280);
+  }
+}
+
 export function drawNotes(list, notes) {
   fill(list, notes.filter(({ text }) => text), () => make("li"), (item, { text, tone }) => {
     write(item, text);
@@ -21,23 +34,23 @@ export function drawNotes(list, notes) {
 }
 
 export function makePanel() {
-  const heading = make("div", { className: "heading" }, make("h2"), make("p", { className: "quiet" }));
-  const parts = [heading, make("div", { className: "grid" }), make("ul", { className: "notes" })];
-  return make("section", { className: "side panel" }, ...parts);
+  const parts = [make("h2"), make("div", { className: "grid" }), make("ul", { className: "notes", tabIndex: 0 })];
+  return make("section", { className: "side panel" }, make("div", {}, ...parts));
 }
 
 // Gives the grid, whose children are the cells.
 export function drawPanel(element, panel, cellTag = "div") {
-  const [{ children: [title, caption] }, grid, notes] = element.children;
+  const [title, grid, notes] = element.firstChild.children;
   write(title, panel.title);
   title.className = panel.tone ?? "";
   element.ariaLabel = panel.title;
-  write(caption, panel.caption);
-  drawNotes(notes, panel.notes);
-  grid.style.setProperty("--columns", panel.columns);
+  drawNotes(notes, [...panel.notes, { text: panel.caption, tone: "muted" }]);
+  element.style.setProperty("--columns", panel.columns);
+  element.style.setProperty("--rows", Math.ceil(panel.cells.length / panel.columns) || 1);
   fill(grid, panel.cells, () => makeFace(cellTag, cellTag === "div" ? { role: "img" } : {}), (face, cell) => {
     drawFace(face, cell);
-    face.ariaLabel = cell.label;
+    if (face.dataset.label && face.dataset.label !== cell.label) move(face, cell.motion);
+    face.ariaLabel = face.dataset.label = cell.label;
   });
   return grid;
 }

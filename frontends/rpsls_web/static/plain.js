@@ -11,6 +11,10 @@ export class Plain {
     parent.replaceChildren(this.text, controls, this.moves);
   }
 
+  home() {
+    return this.moves;
+  }
+
   draw({ scene, choices, open }) {
     const rows = scene.panels.flatMap(({ title, caption, cells, notes }) => [
       ...[title, caption].filter(Boolean),

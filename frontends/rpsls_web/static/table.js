@@ -7,21 +7,30 @@ const HOW_TO_PICK = "Pick a card from your hand.";
 
 export class Table {
   picked = null;
+  turn = [];
 
   constructor(parent, { setup, status, rematch, hint, play }) {
     Object.assign(this, { setup, play });
     this.sides = make("div", { className: "sides" });
-    this.message = make("p", { id: "message", role: "status" });
+    this.lastTurn = make("p", { id: "last-turn", role: "status", tabIndex: 0 });
+    this.message = make("p", { id: "message", role: "status", tabIndex: 0 });
     this.hand = make("div", { className: "hand", role: "group", ariaLabel: "Your hand", tabIndex: -1 });
-    this.options = make("div", { className: "row" });
-    const buttons = make("div", { className: "row" }, this.options, rematch, hint);
-    const tray = make("div", { className: "tray" }, status, this.message, this.hand, buttons);
+    this.options = make("div", { className: "options" });
+    // Every part of the tray has a fixed place, so that nothing moves under a finger.
+    const buttons = make("div", { className: "buttons" }, this.options, rematch, hint);
+    const tray = make("div", { className: "tray" }, this.lastTurn, status, this.message, this.hand, buttons);
     parent.replaceChildren(this.sides, tray);
+    document.onkeydown = (event) => tray.isConnected && this.#keyPressed(event);
   }
 
-  draw({ scene, choices, open, ticket }) {
-    if (ticket !== this.ticket || !open) this.picked = null;
-    Object.assign(this, { scene, choices, open, ticket });
+  home() {
+    return this.hand;
+  }
+
+  draw({ scene, choices, open, over, ticket, log, booths, setup }) {
+    if (ticket !== this.ticket || !open) this.picked = this.advised = null;
+    Object.assign(this, { scene, choices, open, over, ticket });
+    this.#follow(log, booths, setup);
     this.#redraw();
   }
 
@@ -36,10 +45,37 @@ export class Table {
     this.#say(message, "accent");
   }
 
-  #redraw(only) {
-    const { scene, open } = this;
+  // The other side's whole turn stays in sight while the player makes theirs.
+  #follow(log, booths, afresh) {
+    if (afresh) this.turn = [];
+    for (const entry of log) {
+      const own = entry.seat === this.setup.seat;
+      if (!own && (this.turnIsOver || entry.seat !== this.turn[0]?.seat)) this.turn = [];
+      if (!own) this.turn.push(entry);
+      this.turnIsOver = own;
+    }
+    const [first] = this.turn;
+    const brief = this.turn.length > 1 && first.seat !== null && this.turn.every((entry) => entry.brief);
+    const told = this.turn.map((entry) => (brief ? entry.brief : entry.text));
+    write(this.lastTurn, brief ? `${booths[first.seat].name}: ${told.join("; ")}.` : told.join(" "));
+    this.lastTurn.className = first?.tone ?? "";
+  }
+
+  #keyPressed(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog")) return;
+    const index = "1234567890".indexOf(event.key);
+    if (event.key === "Escape" && this.picked !== null) {
+      const card = this.hand.children[this.picked];
+      this.picked = this.advised = null;
+      this.#redraw();
+      card.focus({ preventScroll: true });
+    } else if (index in this.choices) this.#pick(index);
+  }
+
+  #redraw() {
+    const { scene, open, advised } = this;
     const choice = this.choices[this.picked];
-    const moves = choice?.moves.filter(({ text }) => !only || text === only) ?? [];
+    const moves = choice?.moves.filter(({ text }) => !advised || text === advised) ?? [];
     fill(this.sides, scene.panels, makePanel, (element, panel, number) => {
       element.classList.toggle("own", panel.seat === (this.setup.seat ?? 0));
       const buttons = drawPanel(element, panel, "button").children;
@@ -49,6 +85,9 @@ export class Table {
         buttons[index].classList.toggle("target", target);
         buttons[index].tabIndex = target ? 0 : -1;
         buttons[index].onclick = () => this.#aim(number, cell.name);
+        const preview = target && !advised && moves.find((move) => move.cell === cell.name).preview;
+        const tell = () => this.#say(`${choice.label}: ${choice.help ?? ""} ${preview}`);
+        buttons[index].onfocus = buttons[index].onpointerenter = preview ? tell : null;
       });
     });
     const newCard = (index) => makeFace("button", { onclick: () => this.#pick(index) });
@@ -59,7 +98,9 @@ export class Table {
     });
     this.#offer(moves.filter((move) => !move.cell));
     const aim = moves.some((move) => move.cell) ? " Now choose a marked target." : "";
-    if (!choice) this.#say([scene.message?.text, ...(open ? [scene.prompt, HOW_TO_PICK] : [])].join(" "));
+    const latest = this.turn.length && !this.turnIsOver ? "" : scene.message?.text;
+    const prompts = open ? [scene.prompt, HOW_TO_PICK] : this.over ? scene.totals.map(({ text }) => `${text}.`) : [];
+    if (!choice) this.#say([latest, ...prompts].filter(Boolean).join(" "));
     else if (moves.length) this.#say(`${choice.label}: ${choice.help ?? ""}${aim}`);
     else this.#say(`${choice.label} cannot be played now: ${choice.help ?? ""}`, "lose");
   }
@@ -72,31 +113,35 @@ export class Table {
   #offer(moves) {
     fill(this.options, moves, () => make("button", { className: "main" }), (button, move) => {
       write(button, move.label ?? move.text);
-      button.onclick = () => this.#try(move.text);
+      // The second half of a double tap must not play what the first has only just offered.
+      button.onclick = (event) => event.detail > 1 || this.#try(move.text);
     });
   }
 
   #pick(index, only) {
     if (!this.open) return;
-    this.picked = index;
-    this.#redraw(only);
-    (this.options.firstChild ?? this.sides.querySelector(".target"))?.focus();
+    Object.assign(this, { picked: index, advised: only });
+    this.#redraw();
+    const first = this.options.firstChild ?? this.sides.querySelector(".target");
+    // A finger aims by itself, and a sight on the first target would only mislead.
+    if (only || !matchMedia("(pointer: coarse)").matches) first?.focus({ preventScroll: true });
   }
 
   #aim(panel, cell) {
     const choice = this.choices[this.picked];
     if (!this.open) return;
     if (!choice) return this.#say(HOW_TO_PICK, "lose");
-    if (choice.panel === null) return this.#say("This needs no target. Use the buttons beside your hand.", "lose");
+    if (choice.panel === null) return this.#say("This needs no target. Use the buttons by your hand.", "lose");
     if (choice.panel !== panel) {
       return this.#say(`Aim this at the other side: ${this.scene.panels[choice.panel].title}.`, "lose");
     }
     const moves = choice.moves.filter((move) => move.cell === cell);
     if (!moves.length && !choice.verb) return this.#say("Choose a marked target.", "lose");
+    if (moves.some(({ text }) => text === this.advised)) return this.#try(this.advised);
     if (moves.length < 2) return this.#try(moves[0]?.text ?? `${choice.verb} ${cell}`);
     this.#say("Which one?");
     this.#offer(moves);
-    this.options.firstChild.focus();
+    this.options.firstChild.focus({ preventScroll: true });
   }
 
   #try(text) {

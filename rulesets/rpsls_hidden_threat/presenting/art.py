@@ -32,7 +32,7 @@ _WRENCH = "M-12 12L2 -2M2 -2A7 7 0 1 1 12 -9L7 -5L4 -8L8 -13A7 7 0 0 0 2 -2"
 
 
 def spot_picture(spot: Spot, seat: int, *, latest: bool = False, unfound: bool = False) -> str:
-    """A coordinate card in its fleet's colour. The last one played on has a dot.
+    """A coordinate card in its fleet's colour. One just played on has a dot.
 
     An unfound one was still face down when the game ended, and is shown faintly.
     """

@@ -56,7 +56,12 @@ class CardPresenter(Presenter):
         return seen.view.log
 
     def tell(self, seen: Seen, event: Event) -> Line:
-        return Line(sentences.sentence(event, seen.names), COLOURS[event.seat], seat=event.seat)
+        return Line(
+            sentences.sentence(event, seen.names),
+            COLOURS[event.seat],
+            brief=sentences.in_brief(event),
+            seat=event.seat,
+        )
 
     def explain(self, seen: Seen, move: Move) -> str:
         advice = sentences.advice(move, seen.view)
@@ -98,8 +103,8 @@ def _prompt(moves: Sequence[Move]) -> str:
 
 def _fleet(seen: Seen, seat: int) -> Panel:
     view, side = seen.view, _side(seen.view, seat)
-    latest = sentences.last_struck(view, seat)
-    cells = [_cell(spot, seat, view.log[-1] if spot.cell == latest else None) for spot in side.grid]
+    latest = sentences.latest_turn(view, seat)
+    cells = [_cell(spot, seat, latest.get(spot.cell)) for spot in side.grid]
     notes = [_ship_note(spot, spot.ship, view) for spot in side.grid if spot.ship]
     if seen.revealed:
         unfound = [(n, s) for n, s in enumerate(side.grid) if s.face_down]
@@ -122,7 +127,7 @@ def _fleet(seen: Seen, seat: int) -> Panel:
 
 
 def _cell(spot: Spot, seat: int, event: Event | None) -> Cell:
-    """``event`` is the latest move, if that was made on this card."""
+    """``event`` is the move that was made on this card in the latest turn, if any was."""
     if spot.ship is None:
         mark, tone = ("░░░░", COLOURS[seat]) if spot.face_down else ("~ ~", "muted")
     else:

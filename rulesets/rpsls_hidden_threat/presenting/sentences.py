@@ -1,6 +1,7 @@
 """The card game in plain sentences."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from rpsls.present import Line
 from rpsls.present.text import counted, listed
@@ -8,6 +9,7 @@ from rpsls_hidden_threat.moves import Action, Event, Move
 from rpsls_hidden_threat.view import CardView, SideView
 
 COLOURS = ("blue", "red")
+_LONGEST_TURN = 20
 GOAL = "Find and sink every enemy ship. Nobody knows where the ships lie, not even their owner."
 
 
@@ -61,11 +63,21 @@ def status(view: CardView, names: Sequence[str], you: int | None) -> str:
     return f"{whose}: play one card." if view.hand and seat == view.seat else f"{whose}."
 
 
-def last_struck(view: CardView, seat: int) -> str | None:
-    """The cell of the latest move, if that was on this seat's grid."""
-    last = view.log[-1] if view.log else None
-    on_this_grid = last and (last.seat != seat) == (last.move.action is Action.FIRE)
-    return last.move.cell if last and on_this_grid else None
+def in_brief(event: Event) -> str:
+    """Without its player's name, and short enough for a whole turn to fit on a phone."""
+    move, ship = event.move, event.ship and event.ship.name
+    if move.action is not Action.FIRE:
+        return f"{move.action} {ship or move.whites or ''}".rstrip()
+    result = "sunk" if event.sunk else f"hit for {event.damage}" if event.damage else "found"
+    return f"{move.card} at {move.cell}, " + (f"{ship} {result}" if ship else "sea")
+
+
+def latest_turn(view: CardView, seat: int) -> dict[str, Event]:
+    """By cell, the moves on this seat's grid since the turn last changed hands."""
+    events = view.log[-_LONGEST_TURN:]
+    turn = takewhile(lambda event: event.seat == events[-1].seat, reversed(events))
+    here = (e for e in list(turn)[::-1] if (e.seat != seat) == (e.move.action is Action.FIRE))
+    return {event.move.cell: event for event in here if event.move.cell}
 
 
 def piles(side: SideView) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from threading import Lock
 
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.ruleset import Ruleset
@@ -25,8 +26,19 @@ def win_and_loss_counts(rules: Ruleset) -> list[tuple[int, int]]:
     return [(wins.count("1"), losses.count("1")) for wins, losses in rows]
 
 
-@lru_cache(maxsize=32)
 def balance_of(rules: Ruleset) -> Balance:
+    """Each ruleset is solved once, however many bots ask at the same time."""
+    with _lock_for(rules):
+        return _solved(rules)
+
+
+@lru_cache(maxsize=64)
+def _lock_for(rules: Ruleset) -> Lock:
+    return Lock()
+
+
+@lru_cache(maxsize=64)
+def _solved(rules: Ruleset) -> Balance:
     size, counts = len(rules.gestures), win_and_loss_counts(rules)
     even = all(wins == losses for wins, losses in counts)
     tie_chance = 1 - Fraction(2 * sum(wins for wins, _ in counts), size * size)

@@ -1,5 +1,7 @@
 """A ruleset as a matrix. Importing this imports numpy, so do it late."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +10,7 @@ from rpsls.gestures.ruleset import Ruleset
 Matrix = NDArray[np.float64]
 
 
+@lru_cache(maxsize=8)
 def payoff_matrix(rules: Ruleset) -> Matrix:
     """What the row's gesture earns against the column's. A loss costs what the win earns."""
     size = len(rules.gestures)
@@ -18,4 +21,7 @@ def payoff_matrix(rules: Ruleset) -> Matrix:
     for pair, rule in rules._rules.items():
         if rule.points:
             wins[pair] = rule.points
-    return wins - wins.T
+    payoffs = wins - wins.T
+    # Every bot of this ruleset shares it.
+    payoffs.flags.writeable = False
+    return payoffs

@@ -21,7 +21,7 @@ _MOST_CAUGHT_UP = 2000
 class Oracle:
     def __init__(self, rules: Ruleset, chance: Chance) -> None:
         payoffs = payoff_matrix(rules)
-        payoffs /= np.abs(payoffs).max() or 1
+        payoffs = payoffs / (np.abs(payoffs).max() or 1)
         self._results = np.sign(payoffs).astype(np.int8) + 1
         # Each predictor writes its guess as one column, with a score for each gesture.
         self._guesses = np.zeros((len(payoffs), Counts.COLUMNS + Echoes.COLUMNS))

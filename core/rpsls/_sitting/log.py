@@ -1,11 +1,43 @@
-"""The log of a game whose presenter keeps none: its moves, as far as a seat may know them."""
+"""A match's log, worded only as it is read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
 from rpsls._engine.match import Match
 from rpsls.present import Line
 
 
+def log_of(match: Match, length: int, word: Callable[[int], Line]) -> Sequence[Line]:
+    """Where there is an entry for each step, those with a stand-in's move say so."""
+    if not any(match._stand_ins) or length != match._steps:
+        return _Log(length, word)
+
+    def marked(index: int) -> Line:
+        line, absent = word(index), (s for s in (0, 1) if index in match._stand_ins[s])
+        mark = "".join(f" (the computer played for {match.names[seat]})" for seat in absent)
+        return replace(line, text=line.text + mark, brief=line.brief and line.brief + mark)
+
+    return _Log(length, marked)
+
+
+class _Log(Sequence[Line]):
+    def __init__(self, length: int, word: Callable[[int], Line]) -> None:
+        self._indices, self._word = range(length), word
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._indices[index]
+        return list(map(self._word, found)) if isinstance(found, range) else self._word(found)
+
+
 class MoveLog:
-    """It follows the match with a twin, since only that shows which moves went together."""
+    """For a game whose presenter keeps no log: its moves, as far as a seat may know them.
+
+    It follows the match with a twin, since only that shows which moves went together.
+    """
 
     def __init__(self, match: Match) -> None:
         self.match = match

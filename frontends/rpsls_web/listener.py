@@ -1,0 +1,82 @@
+"""The listening socket, which turns visitors away before the process runs out of files."""
+
+import errno
+import logging
+import os
+import socket
+import sys
+from contextlib import suppress
+from typing import Any
+
+from rpsls import RpslsError
+from rpsls_web.errors import BadSetting
+
+_FILES_WANTED = 10_240
+#: For the store, the record, and modules that are imported late.
+_FILES_KEPT_BACK = 24
+_FULL = b"This server has all the connections that it can take. Try again later."
+
+
+class _Listener(socket.socket):
+    most_files = sys.maxsize
+    _has_complained = False
+
+    def accept(self) -> tuple[socket.socket, Any]:
+        connection, address = super().accept()
+        # A new file takes the lowest free number, so its number says how many are open.
+        if connection.fileno() < self.most_files - _FILES_KEPT_BACK:
+            return connection, address
+        with connection, suppress(OSError):
+            connection.setblocking(False)
+            with suppress(BlockingIOError):
+                connection.recv(65_536)
+            connection.send(
+                b"HTTP/1.1 503 Service Unavailable\r\nContent-Length: %d\r\n\r\n%s"
+                % (len(_FULL), _FULL)
+            )
+        if not self._has_complained:
+            self._has_complained = True
+            logging.getLogger("rpsls_web").warning(
+                "Visitors are being turned away at this system's limit of %d open files. "
+                "Raise it with ulimit -n.",
+                self.most_files,
+            )
+        raise BlockingIOError
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise BadSetting(f"A port is a number from 0 to 65535, not {port}.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = _Listener(
+            fileno=socket.create_server((host, port), family=family, backlog=1024).detach()
+        )
+    except (OSError, TypeError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            raise RpslsError(
+                f"Port {port} is in use, perhaps by another rpsls. Stop that program, or choose "
+                "another port with --port; --port 0 takes any that is free."
+            ) from None
+        reason = os.strerror(number) if number and number > 0 else "There is no such address"
+        raise RpslsError(f"Cannot listen on {host}, port {port}. {reason}.") from None
+    # Accepted sockets inherit this. Without it, a small message can wait 40 ms for the last one.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener.most_files = _raise_file_limit()
+    return listener
+
+
+def _raise_file_limit() -> int:
+    """A Mac allows 256 by default, which is two players in each of about a hundred rooms."""
+    if sys.platform == "win32":
+        return sys.maxsize
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _FILES_WANTED if hard == resource.RLIM_INFINITY else min(_FILES_WANTED, hard)
+    if 0 <= soft < wanted:
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return sys.maxsize if soft == resource.RLIM_INFINITY else soft

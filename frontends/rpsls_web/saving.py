@@ -1,0 +1,97 @@
+"""A room into the store as it changes, and back out of it."""
+
+import json
+import time
+from collections.abc import Iterator
+from hashlib import sha256
+
+from rpsls import Match, Sitting
+from rpsls_web.limits import Limits
+from rpsls_web.menu import FILE_MARK, Menu
+from rpsls_web.room import Room
+from rpsls_web.seats import Seat
+from rpsls_web.store import Store, StoredMove, StoredRoom
+
+#: How long the room that the command printed waits for its server to come back.
+_HOSTS_ROOM_SECONDS = 7 * 86_400
+
+
+class RoomSaver:
+    """Only new moves are written, so a move costs the same however long the match."""
+
+    def __init__(self, store: Store, code: str) -> None:
+        self._store, self._code = store, code
+        self._saved: tuple[Match, list[int]] | None = None
+
+    def save(self, room: Room) -> bool:
+        """False if another server has taken the room over."""
+        match, limits, store = room.match, room.limits, self._store
+        lasts = (
+            _HOSTS_ROOM_SECONDS if room.is_hosts else max(limits.idle_seconds, limits.empty_seconds)
+        )
+        expires, state = time.time() + lasts, _state(room)
+        saved, self._saved = self._saved, (match, [match.moves_made(seat) for seat in (0, 1)])
+        if saved and saved[0] is match and not store.failing:
+            moves = list(_moves(match, saved[1]))
+            if store.add_moves(self._code, expires, json.dumps(state), moves):
+                return True
+        ruleset = room.menu.as_json(match.game)
+        whole = StoredRoom(ruleset, state, list(_moves(match, [0, 0])), room.previous_record)
+        kept = store.write(self._code, expires, sha256(ruleset.encode()).hexdigest(), whole)
+        room.unsaved = store.failing
+        if store.failing:
+            self._saved = None
+        return kept
+
+
+def restore(stored: StoredRoom, menu: Menu, limits: Limits) -> Room:
+    state, game = stored.state, menu.from_json(stored.ruleset)
+
+    def at_hand(bot: str) -> str:
+        """A store never runs a file, and a plugin may have been removed."""
+        here = bot in menu.bots(game) and (state["hosts"] or not bot.startswith(FILE_MARK))
+        return bot if here or bot == "human" else menu.catalogue.default_bot(game)
+
+    sitting = Sitting(
+        game,
+        against=at_hand(state["against"]),
+        best_of=state["best_of"],
+        rounds=state["rounds"],
+        seed=state["seed"],
+        catalogue=menu.catalogue,
+    )
+    sitting.rename(*state["names"])
+    match, moves = sitting.match, [[m for m in stored.moves if m.seat == seat] for seat in (0, 1)]
+    while movers := [seat for seat in match.waiting if match.moves_made(seat) < len(moves[seat])]:
+        move = moves[movers[0]][match.moves_made(movers[0])]
+        match.submit(move.seat, move.text, stand_in=bool(move.stand_in))
+    if state["resigned"] is not None:
+        match.resign(state["resigned"])
+    room = Room(sitting, at_hand(state["bot"]), menu, limits, is_hosts=state["hosts"])
+    room.seats.places = [each and Seat(**each) for each in state["seats"]]
+    room.match_number, room.previous_record = state["match"], stored.previous
+    return room
+
+
+def _state(room: Room) -> dict[str, object]:
+    match, outcome = room.match, room.match.outcome
+    return {
+        "hosts": room.is_hosts,
+        "bot": room.bot,
+        "against": room.sitting.against,
+        "match": room.match_number,
+        "seed": match.seed,
+        "best_of": match.best_of,
+        "rounds": match.rounds,
+        "names": match.names,
+        "resigned": 1 - (outcome.winner or 0) if outcome and outcome.reason == "resigned" else None,
+        "seats": [seat and seat.lasting() for seat in room.seats.places],
+    }
+
+
+def _moves(match: Match, saved: list[int]) -> Iterator[StoredMove]:
+    for seat in (0, 1):
+        if fresh := match.moves_by(seat)[saved[seat] :]:
+            stood_in = set(match.stood_in(seat))
+            for place, move in enumerate(fresh, saved[seat]):
+                yield StoredMove(seat, place, str(move), place in stood_in)

@@ -1,0 +1,200 @@
+"""Rooms in SQLite, so that they outlast the server.
+
+Several servers may share a file. Each reads a room only when its code is asked for, and from then
+on owns it, so none touches another's rooms but to clear away those that have expired.
+"""
+
+import json
+import logging
+import secrets
+import sqlite3
+import time
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rpsls import RpslsError
+
+FORMAT = 1
+_APPLICATION = int.from_bytes(b"rpsl")
+_TABLES = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS rulesets (digest TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS rooms (
+  code TEXT PRIMARY KEY, owner TEXT NOT NULL, expires REAL NOT NULL, ruleset TEXT NOT NULL,
+  state TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS expiry ON rooms (expires);
+CREATE TABLE IF NOT EXISTS moves (
+  code TEXT REFERENCES rooms ON DELETE CASCADE, seat INTEGER, place INTEGER, text TEXT NOT NULL,
+  stand_in INTEGER NOT NULL, PRIMARY KEY (code, seat, place)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS records (
+  code TEXT PRIMARY KEY REFERENCES rooms ON DELETE CASCADE, json TEXT NOT NULL);
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_log = logging.getLogger("rpsls_web")
+
+
+class StoredMove(NamedTuple):
+    seat: int
+    place: int
+    text: str
+    stand_in: bool
+
+
+class StoredRoom(NamedTuple):
+    ruleset: str
+    state: dict[str, Any]
+    moves: list[StoredMove]
+    #: The record of the match before this one.
+    previous: str | None
+
+
+class _Unusable(Exception):
+    pass
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self._path, self._owner = path, secrets.token_hex(8)
+        try:
+            try:
+                self._database = _open(path)
+            except _Unusable as why:
+                _log.warning(
+                    "%s %s. It is kept as %s, and a new one begun.", path, why, _set_aside(path)
+                )
+                self._database = _open(path)
+        except (OSError, sqlite3.Error, _Unusable) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise RpslsError(f"Cannot keep the rooms in {path}: {reason}.") from None
+        weakref.finalize(self, self._database.close)
+        self.failing = False
+        self.remove(None)
+
+    def take(self, code: str) -> StoredRoom | None:
+        with self._writing() as database:
+            mine = "UPDATE rooms SET owner = ? WHERE code = ? AND expires > ?"
+            if not database.execute(mine, (self._owner, code, time.time())).rowcount:
+                return None
+            ruleset, state, previous = database.execute(
+                "SELECT rulesets.json, state, records.json FROM rooms "
+                "JOIN rulesets ON digest = ruleset LEFT JOIN records USING (code) WHERE code = ?",
+                (code,),
+            ).fetchone()
+            rows = database.execute(
+                "SELECT seat, place, text, stand_in FROM moves WHERE code = ? ORDER BY place",
+                (code,),
+            )
+            return StoredRoom(ruleset, json.loads(state), [StoredMove(*r) for r in rows], previous)
+        return None
+
+    def add_moves(self, code: str, expires: float, state: str, moves: Sequence[StoredMove]) -> bool:
+        """False if the room's row has gone, or the write failed: it must then be written whole."""
+        with self._writing() as database:
+            change = "UPDATE rooms SET expires = ?, state = ? WHERE code = ? AND owner = ?"
+            if not database.execute(change, (expires, state, code, self._owner)).rowcount:
+                return False
+            database.executemany(
+                "INSERT INTO moves VALUES (?, ?, ?, ?, ?)", [(code, *m) for m in moves]
+            )
+        return not self.failing
+
+    def write(self, code: str, expires: float, digest: str, room: StoredRoom) -> bool:
+        """False if another server has taken the room."""
+        with self._writing() as database:
+            theirs = "SELECT 1 FROM rooms WHERE code = ? AND owner != ?"
+            if database.execute(theirs, (code, self._owner)).fetchone():
+                return False
+            database.execute("DELETE FROM rooms WHERE code = ?", (code,))
+            database.execute("INSERT OR IGNORE INTO rulesets VALUES (?, ?)", (digest, room.ruleset))
+            row = (code, self._owner, expires, digest, json.dumps(room.state))
+            database.execute("INSERT INTO rooms VALUES (?, ?, ?, ?, ?)", row)
+            database.executemany(
+                "INSERT INTO moves VALUES (?, ?, ?, ?, ?)", [(code, *m) for m in room.moves]
+            )
+            if room.previous:
+                database.execute("INSERT INTO records VALUES (?, ?)", (code, room.previous))
+        return True
+
+    def remove(self, code: str | None) -> None:
+        """Every room that has expired goes with it."""
+        with self._writing() as database:
+            gone = "DELETE FROM rooms WHERE (code = ? AND owner = ?) OR expires < ?"
+            if database.execute(gone, (code, self._owner, time.time())).rowcount:
+                database.execute(
+                    "DELETE FROM rulesets WHERE digest NOT IN (SELECT ruleset FROM rooms)"
+                )
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction. If the disk fails, play goes on and the host is told once."""
+        try:
+            with self._database:
+                yield self._database
+        except sqlite3.Error as error:
+            if not self.failing:
+                _log.error("The rooms are not being saved in %s: %s.", self._path, error)
+            self.failing = True
+        else:
+            self.failing = False
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # SQLite gives the files beside it the same mode.
+    if not path.exists():
+        path.touch(0o600)
+    # A mounted app is made on one thread and served on another, but never used from two at once.
+    database = sqlite3.connect(
+        path, timeout=5, check_same_thread=False, isolation_level="IMMEDIATE"
+    )
+    try:
+        _check(database)
+        path.chmod(0o600)
+        # NORMAL loses nothing when the process is killed, and spares each move a wait for the disk.
+        for setting in (
+            "journal_mode = WAL",
+            "synchronous = NORMAL",
+            "foreign_keys = ON",
+            "secure_delete = ON",
+        ):
+            database.execute(f"PRAGMA {setting}")
+        database.executescript(_TABLES)
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def _check(database: sqlite3.Connection) -> None:
+    def ask(question: str) -> Any:
+        return database.execute(question).fetchone()[0]
+
+    try:
+        if (
+            ask("SELECT count(*) FROM sqlite_master")
+            and ask("PRAGMA application_id") != _APPLICATION
+        ):
+            raise _Unusable("is another program's database")
+        if ask("PRAGMA user_version") > FORMAT:
+            raise _Unusable("is from a newer rpsls")
+        if ask("PRAGMA quick_check") != "ok":
+            raise _Unusable("is damaged")
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        raise _Unusable("is damaged, or is not a store of rooms") from None
+
+
+def _set_aside(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.set-aside-{number}") for number in count(1))
+    kept = next(name for name in names if not name.exists())
+    for ending in ("", "-wal", "-shm"):
+        if (part := Path(f"{path}{ending}")).exists():
+            part.rename(f"{kept}{ending}")
+    return kept

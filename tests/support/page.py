@@ -1,0 +1,44 @@
+"""Working the page as a person would."""
+
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+expect.set_options(timeout=20_000)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def throw(page, label):
+    expect(page.locator("#status")).to_contain_text("Choose a gesture")
+    page.get_by_role("radio", name=label, exact=True).check()
+    button(page, "Play").click()
+
+
+def change_game(page, **choices):
+    button(page, "Change game").click()
+    for menu, label in choices.items():
+        page.select_option(f"#{menu}", label=label)
+    button(page, "Start a new match").click()
+    expect(page.locator("#settings")).to_be_hidden()
+
+
+def lamps(page, booth):
+    """Booth 0 is the page's own."""
+    return expect(page.locator(".booth").nth(booth).locator(".lit"))
+
+
+def two_players(visit, address, **options):
+    first = visit(address)
+    second = visit(first.url, **options)
+    expect(first.locator(".booth h2")).to_have_text(["Player 1", "Player 2"])
+    return first, second
+
+
+def agree(page):
+    page.locator("#question[open] #yes").click()
+
+
+def on_phone(width, height):
+    return {**PHONE, "viewport": {"width": width, "height": height}}

@@ -1,0 +1,150 @@
+"""The page on small screens, by keyboard, and for a screen reader."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.cards import position
+from tests.support.examples import GOOFSPIEL, NIM
+from tests.support.page import agree, button, change_game, on_phone, throw, two_players
+
+SIZES = [(320, 568), (375, 553), (390, 720), (568, 320), (553, 375), (720, 390)]
+every_size = pytest.mark.parametrize("size", SIZES, ids=str)
+#: The elements whose corners or middle are off the screen, or under something else.
+COVERED = """selector => [...document.querySelectorAll(selector)].filter(element => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const points = [[(left + right) / 2, top + 3], [(left + right) / 2, bottom - 3]];
+    return points.some(([x, y]) => !element.contains(document.elementFromPoint(x, y)));
+}).map(element => element.outerHTML.slice(0, 80))"""
+PLACES = "s => [...document.querySelectorAll(s)].map(e => e.offsetLeft + ' ' + e.offsetTop)"
+
+
+@pytest.fixture
+def card_table(serve, visit, monkeypatch):
+    """A page at a position where seat 0 is to move."""
+
+    def open_at(size, hand, **setting):
+        state = position(hand, **setting)._state
+        monkeypatch.setattr("rpsls_hidden_threat.game.deal", lambda variant, chance: state)
+        return visit(serve(games=["hidden-threat"]), **on_phone(*size))
+
+    return open_at
+
+
+@every_size
+def test_the_gestures_are_in_sight_and_each_total_is_under_its_own_booth(serve, visit, size):
+    first, second = two_players(visit, serve(), **on_phone(*size))
+    throw(first, "Rock")
+    throw(second, "Paper")
+    expect(second.locator("#result")).to_contain_text("Player 2 Wins")
+    assert (
+        second.evaluate(
+            COVERED, ".choices label, .controls .big:not([hidden]), #result, #totals li"
+        )
+        == []
+    )
+    for name in ("Player 1", "Player 2"):
+        booth = second.locator(".booth", has_text=name).bounding_box()
+        total = second.get_by_text(f"{name} Won").bounding_box()
+        assert booth["x"] < total["x"] + total["width"] / 2 < booth["x"] + booth["width"]
+    assert second.evaluate("document.documentElement.scrollWidth") <= size[0]
+
+
+@every_size
+def test_both_fleets_are_in_sight_and_a_double_tap_moves_and_plays_nothing(card_table, size):
+    page = card_table(size, "w w w two three", mine={"B1": "r2"})
+    parts = ".grid button, .hand button"
+    before, card = (
+        page.evaluate(PLACES, parts),
+        page.get_by_role("button", name="Discard or Play Two"),
+    )
+    box = card.bounding_box()
+    for _ in range(2):
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] - 8)
+    expect(button(page, "Play two")).to_be_visible()
+    assert (page.evaluate(PLACES, parts), page.locator("#history li").count()) == (before, 0)
+    page.get_by_role("button", name="Repair or Draw Three").tap()
+    assert page.evaluate(COVERED, f"{parts}, .options button") == []
+    page.locator(".own .target").tap()
+    expect(page.locator("#history")).to_contain_text("repairs the Aircraft Carrier")
+
+
+def test_all_of_the_computers_last_turn_stays_in_sight(serve, visit, monkeypatch):
+    from tests.support.cards import cards
+
+    state = position("w w w w w")._state
+    theirs = state.sides[1]._replace(hand=cards("r2 r2 two two"))
+    monkeypatch.setattr(
+        "rpsls_hidden_threat.game.deal",
+        lambda *_: state._replace(sides=(state.sides[0], theirs), mover=1),
+    )
+    page = visit(serve(games=["hidden-threat"]), **on_phone(320, 568))
+    expect(page.locator("#status")).to_contain_text("Your turn")
+    page.locator(".hand button").first.tap()
+    told = page.locator("#last-turn")
+    assert told.inner_text().count(";") + 1 == page.locator("#history li").count() >= 3
+    assert told.evaluate("e => e.scrollHeight <= e.clientHeight + 1")
+    page.keyboard.press("Escape")
+    expect(page.locator(".target")).to_have_count(0)
+
+
+def test_the_winner_is_announced_once_and_the_focus_never_drops(serve, visit):
+    ann = visit(serve())
+    change_game(ann, length="Best of 1")
+    expect(ann.get_by_text("Best of 1: first")).to_be_visible()
+    ann.get_by_role("radio", name="Rock").focus()
+    bo = visit(ann.url)
+    expect(ann.locator(".booth h2")).to_have_text(["Player 1", "Player 2"])
+    expect(ann.get_by_role("radio", name="Rock")).to_be_focused()
+    throw(ann, "Rock")
+    throw(bo, "Paper")
+    expect(ann.get_by_text("wins the match")).to_have_count(1)
+    expect(button(ann, "Rematch")).to_be_focused()
+    ann.keyboard.press("Enter")
+    expect(ann.get_by_role("radio", name="Rock")).to_be_focused()
+
+
+def test_a_long_dialog_opens_at_its_top_with_close_in_sight(serve, visit):
+    page = visit(serve(games=["rps-101"]), **on_phone(320, 568))
+    page.get_by_role("searchbox").fill("qq")
+    expect(page.get_by_text("Nothing matches.")).to_be_visible()
+    for _ in range(2):
+        button(page, "Winning Combinations").click()
+        expect(page.locator("#rules-text p").first).to_be_in_viewport()
+        page.locator("#rules-text p").last.scroll_into_view_if_needed()
+        expect(button(page, "Close")).to_be_in_viewport()
+        button(page, "Close").click()
+
+
+@pytest.mark.parametrize(("look", "screen"), [("light", {}), ("dark", on_phone(375, 553))])
+def test_axe_finds_nothing_on_any_screen(serve, visit, look, screen):
+    found = []
+
+    def examine(page, what):
+        violations = Axe().run(page).response["violations"]
+        found.extend((what, v["id"], v["nodes"][0]["target"]) for v in violations)
+
+    options = {"color_scheme": look, "reduced_motion": "reduce", **screen}
+    for game in ("rps-101", "hidden-threat", "goofspiel", "nim", "rpsls"):
+        page = visit(serve(GOOFSPIEL, NIM, games=[game]), **options)
+        examine(page, game)
+    throw(page, "Rock")
+    for name in (
+        "Winning Combinations",
+        "Background",
+        "How this works",
+        "Invite",
+        "Change game",
+        "Your tells",
+        "Resign",
+    ):
+        button(page, name).click()
+        expect(page.locator("dialog[open]")).to_be_visible()
+        examine(page, name)
+        page.keyboard.press("Escape")
+    button(page, "Resign").click()
+    agree(page)
+    expect(button(page, "Rematch")).to_be_visible()
+    examine(page, "the ending")
+    examine(visit(page.url + "x", **options), "a room that is gone")
+    assert found == []

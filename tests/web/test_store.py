@@ -1,0 +1,163 @@
+"""Rooms outlast their server."""
+
+import json
+import shutil
+import sqlite3
+import sys
+import time
+from contextlib import closing
+from urllib.parse import urlsplit
+
+import pytest
+
+import rpsls
+from rpsls_web import Limits, create_app
+from tests.support.command import SAMPLES, run, wait_until
+from tests.support.games import write_ruleset
+from tests.support.rooms import fetch, hosting, open_room, room_at, serving
+
+
+def moved_to(address, room):
+    return f"{address}rooms/{room.split('/')[-2]}/"
+
+
+def rows(path, table):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute(f"SELECT * FROM {table}").fetchall()
+
+
+def test_after_a_kill_each_player_has_their_seat_score_and_locked_choice(home, join):
+    with hosting("--best-of", 3) as (_, link):
+        ann, bo = join(room_at(link), "Ann"), join(room_at(link), "Bo")
+        ann.until(lambda state: not state["emptySeat"])
+        for player, move in ((ann, "rock"), (bo, "paper"), (bo, "lizard")):
+            player.move(move)
+    tokens = [player.setup["token"] for player in (ann, bo)]
+    stored = b"".join(path.read_bytes() for path in home.glob("rooms.sqlite3*"))
+    assert not any(token.encode() in stored for token in tokens)
+    if sys.platform != "win32":
+        assert {path.stat().st_mode & 0o777 for path in home.glob("rooms.sqlite3*")} == {0o600}
+    with hosting(port=urlsplit(link).port):
+        assert join(room_at(link)).setup["seat"] is None
+        bo, ann = (join(room_at(link), token=token) for token in tokens[::-1])
+        assert (ann.setup["seat"], bo.setup["seat"], ann.totals[2]) == (0, 1, "Bo Won: 1")
+        assert bo.state["scene"]["panels"][0]["cells"][0]["label"] == "Lizard"
+        ann.move("spock")
+        assert ann.state["status"] == "Bo wins the match! Final score: 2-0."
+
+
+def test_a_card_game_with_a_stand_in_and_a_resignation_comes_back(folder, join, monkeypatch):
+    monkeypatch.setattr("rpsls._sitting.bot_turn.PAUSE_SECONDS", 0)
+    settings = {
+        "games": ["hidden-threat"],
+        "store": "rooms.db",
+        "limits": Limits(grace_seconds=0.05),
+    }
+    with serving(create_app(**settings)) as address:
+        room = open_room(address)
+        ann, bo = join(room), join(room)
+        bo.socket.close()
+        while not any("computer played for" in entry["text"] for entry in ann.log):
+            ann.until(lambda state: state["open"] and not state["emptySeat"])
+            ann.move(next(move["text"] for card in ann.choices for move in card["moves"]))
+        ann.send("resign", match=ann.setup["match"])
+        ann.until(lambda state: state["over"])
+        record = fetch(f"{room}record.json")[1]
+    with serving(create_app(**settings)) as address:
+        assert join(moved_to(address, room), token=ann.setup["token"]).log == ann.log
+        assert fetch(f"{moved_to(address, room)}record.json")[1] == record
+    match = rpsls.Match.from_json(record)
+    assert (match.stood_in(0), match.stood_in(1)[0], match.outcome.reason) == ((), 0, "resigned")
+    (folder / "a.json").write_text(record)
+    assert "(the computer played for Player 2)" in run("replay", "a.json").stdout
+
+
+def test_a_room_keeps_its_rules_though_their_file_has_changed(folder, join):
+    path = write_ruleset(folder, 'gestures = ["a", "b", "c"]\ncycle = "beats-next"')
+    with serving(create_app(games=[path], store="rooms.db")) as address:
+        room = open_room(address)
+        token = join(room).setup["token"]
+    with serving(create_app(games=["classic"], store="rooms.db")) as address:
+        player = join(moved_to(address, room), token=token)
+        assert [choice["label"] for choice in player.choices] == ["A", "B", "C"]
+        assert "A beats b" in fetch(f"{address}games/{player.setup['game']}")[1]
+
+
+def test_two_servers_on_one_store_leave_each_others_rooms_alone(folder, stack, join):
+    first = join(open_room(stack.enter_context(serving(create_app(store="rooms.db")))))
+    first.move("rock")
+    with serving(create_app(store="rooms.db")) as address:
+        join(open_room(address)).move("paper")
+    first.move("spock")
+    assert len(rows("rooms.db", "rooms")) == 2
+    assert {"rock", "paper", "Spock"} <= {
+        row[3] for row in rows("rooms.db", "moves") if row[1] == 0
+    }
+
+
+def test_expired_rooms_leave_the_store_with_or_without_their_server(folder):
+    limits = Limits(empty_seconds=0.5, idle_seconds=0.5)
+    with serving(create_app(store="rooms.db", limits=limits)) as address:
+        open_room(address)
+        wait_until(lambda: not rows("rooms.db", "rooms"))
+        open_room(address)
+    (expires,) = (row[2] for row in rows("rooms.db", "rooms"))
+    wait_until(lambda: time.time() > expires)
+    create_app(store="rooms.db")
+    assert rows("rooms.db", "rooms") == rows("rooms.db", "rulesets") == []
+
+
+def newer(path):
+    create_app(store=path.with_name("made.db"))
+    with (
+        closing(sqlite3.connect(path.with_name("made.db"))) as made,
+        closing(sqlite3.connect(path)) as copy,
+    ):
+        made.backup(copy)
+        copy.execute("PRAGMA user_version = 2")
+
+
+def foreign(path):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE accounts (name)")
+
+
+def cut_short(path):
+    path.write_bytes((SAMPLES / "room-store-1.sqlite3").read_bytes()[:9000])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "told"),
+    [
+        (lambda path: path.write_text("precious" * 99), "damaged"),
+        (cut_short, "damaged"),
+        (newer, "newer"),
+        (foreign, "another program"),
+    ],
+)
+def test_a_store_that_cannot_be_used_is_set_aside_with_a_message(folder, caplog, spoil, told):
+    spoil(folder / "rooms.db")
+    before = (folder / "rooms.db").read_bytes()
+    with serving(create_app(store="rooms.db")) as address:
+        open_room(address)
+    assert (told in caplog.text, (folder / "rooms.db.set-aside-1").read_bytes()) == (True, before)
+
+
+def test_a_store_that_cannot_be_written_is_refused_if_named_and_else_costs_a_note(home, folder):
+    home.write_text("not a folder")
+    arguments = ["play", "--frontend", "web", "--port", 0, "--store", home / "rooms.db"]
+    assert "Cannot keep the rooms" in run(*arguments, status=1).stderr
+    with hosting() as (_, link):
+        assert fetch(link)[0] == 200
+
+
+def test_a_store_of_format_1_opens_whole(folder, join):
+    shutil.copy(SAMPLES / "room-store-1.sqlite3", "rooms.db")
+    known = json.loads((SAMPLES / "room-store-1.json").read_text())
+    with serving(create_app(store="rooms.db")) as address:
+        room = f"{address}rooms/{known['room']}/"
+        ann, bo = (join(room, token=token) for token in known["tokens"])
+        assert (ann.totals[1:3], bo.state["open"]) == (["Ann Won: 1", "Bo Won: 0"], False)
+        assert json.loads(fetch(f"{room}record.json")[1])["moves"][0] == ["lizard"]
+        ann.move("rock")
+        assert ann.log[-1]["text"] == "2. Rock vs Paper"
