@@ -143,9 +143,8 @@ async def wave(server, count, rounds, kills=0):
             await asyncio.to_thread(server.kill_and_restart)
         wrong = sum(await games)
     await asyncio.gather(*(player.socket.close() for pair in pairs for player in pair))
-    print(
-        f"{len(waits):,} rounds through {kills} kills; median wait {statistics.median(waits) * 1000:.1f} ms"
-    )
+    median = statistics.median(waits) * 1000
+    print(f"{len(waits):,} rounds through {kills} kills; median wait {median:.1f} ms")
     target("Moves lost or counted twice", wrong, at_most=0)
     return statistics.quantiles(waits, n=100)[98] * 1000
 

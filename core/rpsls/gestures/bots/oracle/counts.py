@@ -4,7 +4,8 @@ Some count the opponent's gestures. Others count the oracle's own, as the oppone
 """
 
 import math
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,7 +59,34 @@ _DEPTH = 5
 _ORIGINS = ("none", "theirs", "mine", "both")
 # All the counts together. In a large ruleset, unlike situations must share their counts.
 _MOST_COUNTS = 4_000_000
+_MOST_MADE_AT_ONCE = 100_000
 _SHARE_WEIGHT, _FAVOURITE_WEIGHT = 1.17, 0.34
+
+
+class _Table:
+    """A row of counts for each situation. A large one makes its rows only as they are met."""
+
+    def __init__(self, rows: int, size: int) -> None:
+        self._size, self._used = size, 0
+        whole = rows * size <= _MOST_MADE_AT_ONCE
+        self.counts = np.zeros(rows * size if whole else 0)
+        self._starts = None if whole else np.full(rows, -1, np.int32)
+
+    def starts(self, rows: Any) -> Any:
+        if self._starts is None:
+            return rows * self._size
+        new = rows[self._starts.take(rows) < 0]
+        self._starts[new] = self._used + self._size * np.arange(len(new))
+        self._used += self._size * len(new)
+        if self._used > len(self.counts):
+            more = max(self._used - len(self.counts), len(self.counts) // 4)
+            self.counts = np.concatenate([self.counts, np.zeros(more)])
+        return self._starts.take(rows)
+
+
+@lru_cache(maxsize=8)
+def _shared_tables(size: int) -> tuple[Any, Matrix]:
+    return (np.arange(size)[:, None] - np.arange(size)) % size, np.eye(size)
 
 
 class Counts:
@@ -77,30 +105,29 @@ class Counts:
         ]
         self._strides = np.array([strides for strides, _ in layouts])
         self._rows = np.array([rows for _, rows in layouts])
-        self._firsts = (self._rows.cumsum() - self._rows) * size
-        self._table = np.zeros(self._rows.sum() * size)
+        self._firsts = self._rows.cumsum() - self._rows
+        self._table = _Table(int(self._rows.sum()), size)
         self._origins = np.array([_origin(kind.origin, player) for kind, player, _ in _PREDICTORS])
         self._players = np.array([player for _, player, _ in _PREDICTORS])
         self._fades = np.array([fade for _, _, fade in _PREDICTORS])
-        self._turned = (np.arange(size)[:, None] - np.arange(size)) % size
-        self._one_hot = np.eye(size)
+        self._turned, self._one_hot = _shared_tables(size)
         self._ones = np.ones(size)
         # Where the present situation's counts lie, with a row for each gesture, and their values.
-        self._places = self._firsts + np.arange(size)[:, None]
+        self._places = self._table.starts(self._firsts) + np.arange(size)[:, None]
         self._counts = np.zeros(self._places.shape)
 
     def observe(self, theirs: int, mine: int, result: int) -> None:
         played = np.array((theirs, mine)).take(self._players)
         self._counts *= self._fades
         self._counts += self._one_hot.take(played, axis=1)
-        self._table[self._places] = self._counts
+        self._table.counts[self._places] = self._counts
         self._round += 1
         self._past = [theirs, *self._past[0][:-1]], [mine, *self._past[1][:-1]]
 
         rows = self._strides.dot(self._signals(result)) % self._rows
         origins = np.array((0, theirs, mine, (theirs + mine) % self._size)).take(self._origins)
-        self._places = self._turned.take(origins, axis=1) + (rows * self._size + self._firsts)
-        self._counts = counts = self._table.take(self._places)
+        self._places = self._turned.take(origins, axis=1) + self._table.starts(rows + self._firsts)
+        self._counts = counts = self._table.counts.take(self._places)
         np.multiply(counts, _SHARE_WEIGHT / (self._ones.dot(counts) + 1), out=self._shares)
         favourites = counts == np.maximum.reduce(counts)
         np.multiply(
