@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 
 # With Any in the union, a program's cast to Ruleset is not reported as redundant.
 @overload
-def load(game: _GestureGame) -> Ruleset | Any: ...
+def load(game: _GestureGame, *, transpose: bool = False) -> Ruleset | Any: ...
 @overload
-def load(game: Loadable) -> Any: ...
-def load(game: Loadable) -> Any:
+def load(game: Loadable, *, transpose: bool = False) -> Any: ...
+def load(game: Loadable, *, transpose: bool = False) -> Any:
     """The game with this name in the catalogue, in the file at this path, or in this dict."""
-    return installed().load(game)
+    return installed().load(game, transpose=transpose)

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -25,7 +26,7 @@ class _Command(click.Group):
         word = args[0]
         if word not in self.commands and not context.resilient_parsing:
             names = (game.source.name for game in catalogue().games())
-            if word.lower().endswith(".toml") or word in names:
+            if word.lower().endswith(".toml") or word in names or Path(word).is_file():
                 context.fail(f"To play it, write: rpsls play {word}")
         return super().resolve_command(context, args)
 

@@ -5,12 +5,14 @@ import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 from functools import cache
+from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
-from rpsls import Catalogue
-from rpsls_cli.output import warn
+from rpsls import Catalogue, Source
+from rpsls_cli.output import note, warn
+from rpsls_cli.progress import working_on
 
 
 @cache
@@ -19,6 +21,26 @@ def catalogue() -> Catalogue:
     # A plugin that prints as it loads must not spoil the results.
     with redirect_stdout(sys.stderr):
         return Catalogue(warn=(lambda message: None) if completing else warn)
+
+
+transpose_option = click.option(
+    "--transpose", is_flag=True, help="For a grid whose columns, not its rows, are the player."
+)
+
+
+def load_game(game: str, transpose: bool) -> Any:
+    """It says how a file was read, and what is in doubt."""
+    with working_on(f"Reading {game}"):
+        loaded = catalogue().load(game, transpose=transpose)
+    tell_how_it_was_read(loaded.source)
+    return loaded
+
+
+def tell_how_it_was_read(source: Source) -> None:
+    if source.read_as:
+        note(source.read_as)
+    for warning in source.warnings:
+        warn(warning.located(source.file))
 
 
 def complete_game(context: click.Context, param: object, typed: str) -> list[CompletionItem]:

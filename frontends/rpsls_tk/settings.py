@@ -14,6 +14,7 @@ from rpsls.present.text import one_line
 from rpsls_tk.games import AnyGame, kinds_first
 from rpsls_tk.scripts import readable
 from rpsls_tk.theme import Theme
+from rpsls_tk.thinker import Thinker
 from rpsls_tk.widgets import quiet_button, wrapping
 
 RECORDS = [("Records", "*.json"), ("All files", "*")]
@@ -30,6 +31,7 @@ class Settings(Frame):
         super().__init__(parent)
         self._theme, self._sitting, self._replace = theme, sitting, replace
         self.games = kinds_first(sitting.catalogue.games())
+        self._reader = Thinker(self)
         self._lengths: dict[Length, str] = {}
         self._game = self._menu(0, "Game", 29)
         opener = quiet_button(self, "Open ruleset", self.open_ruleset)
@@ -62,7 +64,10 @@ class Settings(Frame):
         self._summary.configure(text=one_line(f"{against}: {opponents[against]}"))
 
     def open_ruleset(self) -> None:
-        kinds = [("Rulesets", "*.toml"), ("All files", "*")]
+        kinds = [
+            ("Rulesets", "*.toml *.csv *.tsv *.xlsx *.xls *.ods *.md *.json *.txt"),
+            ("All files", "*"),
+        ]
         if path := filedialog.askopenfilename(parent=self, title="Open ruleset", filetypes=kinds):
             self._open(path)
 
@@ -90,7 +95,11 @@ class Settings(Frame):
         if _is_record(path):
             self._replace(partial(self._sitting.open, path))
             return
-        game = self._sitting.catalogue.load(path)
+        # A large grid takes seconds, which must not freeze the window.
+        self._sitting.tell(f"Reading {Path(path).name}…")
+        self._reader.start(partial(self._sitting.catalogue.load, path), self._opened, patience=1)
+
+    def _opened(self, game: AnyGame) -> None:
         # Opening a file again after editing it replaces the old version in the menu.
         self.games = [known for known in self.games if known.source.file != game.source.file]
         self.play(game)

@@ -23,7 +23,13 @@ class Thinker:
     def busy(self) -> bool:
         return self._poll is not None
 
-    def start(self, job: Callable[[], Any], then: Callable[[Any], None], delay_ms: int = 0) -> None:
+    def start(
+        self,
+        job: Callable[[], Any],
+        then: Callable[[Any], None],
+        delay_ms: int = 0,
+        patience: float = _BRIEF_WAIT_SECONDS,
+    ) -> None:
         """``then`` gets the result on the Tk thread, no sooner than the delay."""
         self.cancel()
         future = in_background(job)
@@ -36,7 +42,7 @@ class Thinker:
                 self._poll = self._widget.after(_POLL_MS, check)
 
         if not delay_ms:
-            wait([future], _BRIEF_WAIT_SECONDS)
+            wait([future], patience)
         self._poll = self._widget.after(delay_ms, check)
 
     def cancel(self) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import darkdetect
 import ttkbootstrap as ttk
 
-from rpsls import RpslsError, RulesetError, Sitting
+from rpsls import RpslsError, RulesetError, Sitting, Source
 from rpsls.present import Cell, Page, about
 from rpsls_tk.dialogs import Dialog, TextDialog, ask
 from rpsls_tk.games import GamesDialog
@@ -39,6 +39,7 @@ class Window:
         self._sitting = sitting
         self._dialogs: dict[str, Dialog] = {}
         self._layout: Layout | None = None
+        self._explained: Source | None = None
         self._interruption: BaseException | None = None
         self.root = root = ttk.App(title="rpsls", iconphoto=None)
         root.withdraw()
@@ -205,6 +206,19 @@ class Window:
         layout.advance()
         self._follow_match()
         layout.take_focus()
+        self._say_how_it_was_read(sitting.match.game.source)
+
+    def _say_how_it_was_read(self, source: Source) -> None:
+        if source is self._explained:
+            return
+        self._explained = source
+        read_as = source.read_as.replace("use --transpose", "start with rpsls play --transpose")
+        if source.warnings:
+            warnings = (warning.located(source.file) for warning in source.warnings)
+            lines = [line for each in filter(None, (read_as, *warnings)) for line in (each, "")]
+            self.root.after_idle(self._show_text, "This ruleset has warnings", lines)
+        elif read_as:
+            self._notice.tell(read_as)
 
     def _fill_scoreboard(self, scoreboard: Scoreboard) -> None:
         sitting, settings = self._sitting, self._settings
@@ -296,6 +310,7 @@ class Window:
         self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None
     ) -> None:
         if isinstance(error, RpslsError):
+            self._notice.tell("")
             refused = isinstance(error, RulesetError)
             self._show_text(
                 "This ruleset needs mending" if refused else "That did not work", [str(error)]

@@ -4,29 +4,58 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rpsls._engine.errors import Problem, RpslsError, RulesetError
 from rpsls._engine.game import AnyGame, require_game
 from rpsls._engine.report import Report
 from rpsls._engine.source import Source
 from rpsls._engine.text import counted
-from rpsls._plugins.catalogue import Catalogue, Loadable, looks_like_path, with_catalogue
+from rpsls._plugins.catalogue import (
+    Catalogue,
+    Loadable,
+    catalogue_of,
+    installed,
+    looks_like_path,
+    with_catalogue,
+)
 
 _MOST_TRIAL_MOVES = 300
 
 
-def check(game: Loadable | AnyGame, catalogue: Catalogue | None = None) -> Report:
+def check(
+    game: Loadable | AnyGame,
+    catalogue: Catalogue | None = None,
+    *,
+    suggest: bool = False,
+    transpose: bool = False,
+) -> Report:
     """Check a game, or whatever ``load`` takes. A bad ruleset is a report, not an error."""
     given = _as_given(game)
     try:
-        return _report(*with_catalogue(game, catalogue))
+        if transpose and isinstance(game, str | os.PathLike):
+            game = (catalogue or installed()).load(game, transpose=True)
+        loaded, catalogue = with_catalogue(game, catalogue)
+        report = _report(loaded, catalogue)
+        return _with_changes(report, loaded) if suggest else report
     except RulesetError as error:
         refusal = error
     except RpslsError as error:
         refusal = RulesetError(given, [Problem(None, str(error))])
-    name = Path(given).stem if looks_like_path(given, ".toml") else given
+    name = Path(given).stem if looks_like_path(given, ".toml") or os.path.isfile(given) else given  # noqa: PTH113
     heading = f"{name} has {counted(len(refusal.problems), 'error')}."
-    return Report(name, refusal.problems, lines=(heading, "", str(refusal)))
+    report = Report(name, refusal.problems, lines=(heading, "", str(refusal)))
+    mendable: Any = refusal._game_without_its_promises
+    return _with_changes(report, mendable) if suggest and mendable else report
+
+
+def _with_changes(report: Report, game: AnyGame) -> Report:
+    family = catalogue_of(game)._family(game.source)
+    if family.suggest is None:
+        return replace(report, lines=(*report.lines, "", "Its family has no changes to suggest."))
+    found = family.suggest(game)
+    lines = (*report.lines, "", *found.lines)
+    return replace(report, changes=found.changes, fewest=found.fewest, lines=lines)
 
 
 def _as_given(game: Loadable | AnyGame) -> str:
@@ -52,10 +81,18 @@ def _report(game: AnyGame, catalogue: Catalogue) -> Report:
         raise
     except Exception as error:
         raise source.error(f"Its family could not report on it: {error!r}") from error
-    warnings = (*found.warnings, *(Problem(None, str(promise)) for promise in broken))
+    warnings = (
+        *source.warnings,
+        *found.warnings,
+        *(Problem(None, str(promise)) for promise in broken),
+    )
     title = "" if source.title == source.name else f" ({source.title})"
     verdict = f"loads, with {counted(len(warnings), 'warning')}" if warnings else "is sound"
     lines = [f"{source.name}{title} {verdict}."]
-    for section in ([warning.located(source.file) for warning in warnings], found.lines):
+    for section in (
+        [source.read_as] * bool(source.read_as),
+        [f"Warning: {warning.located(source.file)}" for warning in warnings],
+        found.lines,
+    ):
         lines += ["", *section] if section else []
     return replace(found, name=source.name, warnings=warnings, lines=tuple(lines))

@@ -35,6 +35,9 @@ class Problem:
 class RulesetError(RpslsError):
     """A ruleset that cannot be played. ``problems`` holds all of its mistakes."""
 
+    #: Where the only mistake is a promise that the rules break, the game that they make.
+    _game_without_its_promises: object = None
+
     def __init__(self, file: str, problems: Iterable[Problem]) -> None:
         self.file = file
         self.problems = tuple(sorted(problems, key=lambda p: (p.line is None, p.line)))

@@ -21,6 +21,10 @@ _CHUNK = 1 << 20
 
 def read_text(path: Path, most_megabytes: int) -> str:
     """The file's text. The error does not name the file, which its caller does."""
+    return decode(read_bytes(path, most_megabytes))
+
+
+def read_bytes(path: Path, most_megabytes: int) -> bytearray:
     data = bytearray()
     try:
         with path.open("rb") as file:
@@ -33,7 +37,7 @@ def read_text(path: Path, most_megabytes: int) -> str:
     except (OSError, ValueError) as error:
         reason = "It is a folder" if os.path.isdir(path) else _reason(error)  # noqa: PTH112
         raise FileError(f"The file cannot be read. {reason}.") from None
-    return decode(data)
+    return data
 
 
 def decode(data: bytes | bytearray) -> str:

@@ -19,6 +19,9 @@ class Report:
     never_play: tuple[str, ...] | None = None
     #: Doubts that do not stop the game from being played.
     warnings: tuple[Problem, ...] = ()
+    #: If asked for, the changes that balance the game, and whether none could be fewer.
+    changes: tuple[Mapping[str, Any], ...] | None = None
+    fewest: bool | None = None
     #: The report in words, a line at a time.
     lines: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
@@ -37,6 +40,11 @@ class Report:
             "tie_chance": self.tie_chance,
             "best_mix": self.best_mix and dict(self.best_mix),
             "never_play": None if self.never_play is None else list(self.never_play),
+            **(
+                {}
+                if self.changes is None
+                else {"changes": list(self.changes), "fewest": self.fewest}
+            ),
         }
 
     def __str__(self) -> str:

@@ -24,6 +24,12 @@ class Source:
     #: What messages call the file. Its stem names the game where the table does not.
     file: str = field(default="ruleset", compare=False)
     _text: str = field(default="", compare=False, repr=False)
+    #: Doubts about how it was read, which do not stop it from being played.
+    warnings: tuple[Problem, ...] = field(default=(), compare=False, repr=False)
+    #: For a file that is not TOML, how it was understood, with an example.
+    read_as: str = field(default="", compare=False, repr=False)
+    #: For such a file, the line of each value.
+    _places: Mapping[Place, int] | None = field(default=None, compare=False, repr=False)
     #: The catalogue that read it, so that a game leads back to its own family and bots.
     _origin: Any = field(default=None, compare=False, repr=False)
 
@@ -70,8 +76,8 @@ class Source:
         return self._lines.get(place)
 
     @cached_property
-    def _lines(self) -> dict[Place, int]:
-        return find_lines(self._text)
+    def _lines(self) -> Mapping[Place, int]:
+        return find_lines(self._text) if self._places is None else self._places
 
 
 class Problems:

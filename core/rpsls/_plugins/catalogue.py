@@ -1,6 +1,7 @@
 """All that the plugins and the user's folders offer, by name."""
 
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
@@ -97,8 +98,11 @@ class Catalogue:
                 )
         return Presenter(game)
 
-    def load(self, game: Loadable) -> Any:
-        """The game with this name, in the file at this path, or in this dict."""
+    def load(self, game: Loadable, *, transpose: bool = False) -> Any:
+        """The game with this name, in the file at this path, or in this dict.
+
+        ``transpose`` is for a grid in which the columns, not the rows, are the player.
+        """
         if isinstance(game, Mapping):
             return self._read(source_from(game))
         if not isinstance(game, str | os.PathLike):
@@ -109,9 +113,11 @@ class Catalogue:
             by_name = self._files_by_name()
             if entries := by_name.get(fold(game)):
                 return self._open(entries)
-            if not os.path.isfile(game):  # noqa: PTH113
+            if not (os.path.isfile(game) or re.search(r"\.[a-zA-Z]{2,4}$", game)):  # noqa: PTH113
                 raise _unknown_game(game, [entries[0] for entries in by_name.values()])
-        return self._read(read_source(expanded(game)))
+        # The built-in family takes any file, so the plugins are asked first.
+        readers = [f.read_file for f in reversed(self._families.values()) if f.read_file]
+        return self._read(read_source(expanded(game), readers, transpose=transpose))
 
     def bot(self, name: str, game: AnyGame, seed: int | None = None) -> Bot:
         """A fresh bot for one match of the game."""
@@ -167,6 +173,8 @@ class Catalogue:
         try:
             game = family.read(replace(source, _origin=self))
         except RulesetError as error:
+            if not problems:
+                raise
             problems._found += error.problems
         except Exception as error:
             reason = str(error) if isinstance(error, RpslsError) else repr(error)
@@ -264,7 +272,7 @@ def _unknown_game(name: str, entries: list[Entry]) -> WrongCall:
     advice = f" Did you mean {listed(by_title, 'or')}?" if by_title else did_you_mean(name, names)
     if os.path.isfile(f"{name}.toml"):  # noqa: PTH113
         advice = f" For the file here, write {name}.toml."
-    advice = advice or f" The games are {listed(names, most=20)}; a path to a TOML file works too."
+    advice = advice or f" The games are {listed(names, most=20)}; a path to a file works too."
     return WrongCall(f"There is no game named {quoted(name)}.{advice}")
 
 

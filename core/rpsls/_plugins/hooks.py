@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from rpsls._engine.report import Report
     from rpsls.present import Presenter
 
+#: Given a file's name, its bytes and whether to transpose it: its ruleset, or None to pass.
+FileReader = Callable[[str, bytes, bool], Source | None]
+
 PROJECT = "rpsls"
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
@@ -36,6 +39,10 @@ class Family:
     presenter: Callable[[Any], Presenter] | None = None
     #: Given a game, what ``rpsls check`` has to say of it, such as whether it is fair.
     report: Callable[[Any], Report] | None = None
+    #: Given a game, the fewest changes that would make it fair, for ``rpsls check --suggest``.
+    suggest: Callable[[Any], Report] | None = None
+    #: Reads this family's rulesets from files that are not TOML.
+    read_file: FileReader | None = None
     #: Given the watchers' view of a tournament's match and its outcome, seat 0's net points.
     #: Without it a win counts 1, and a loss or a forfeit -1.
     score: Callable[[Any, Outcome], float] | None = None

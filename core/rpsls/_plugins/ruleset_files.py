@@ -7,11 +7,12 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from rpsls._engine.errors import FileError, Problem, RulesetError
-from rpsls._engine.files import read_text
+from rpsls._engine.errors import FileError, Problem, RulesetError, WrongCall
+from rpsls._engine.files import decode, read_bytes, read_text
 from rpsls._engine.source import Source
 from rpsls._engine.text import one_line
 from rpsls._engine.toml import parse_toml
+from rpsls._plugins.hooks import FileReader
 
 MOST_MEGABYTES = 5
 
@@ -41,14 +42,37 @@ class Entry:
             return ""
 
 
-def read_source(path: Path) -> Source:
+def read_source(
+    path: Path, readers: Iterable[FileReader] = (), *, transpose: bool = False
+) -> Source:
+    """TOML is TOML under any name. Any other file goes to the first reader that knows it."""
     try:
-        text = read_text(path, MOST_MEGABYTES)
-        if '"rpsls match"' in text[:200] and text.lstrip().startswith("{"):
+        data = bytes(read_bytes(path, MOST_MEGABYTES))
+        if b'"rpsls match"' in data[:200]:
             raise FileError("This is a match's record, not a ruleset. Go on with it by --resume.")
+        if not (_is_toml(path) or _holds_toml(data, path)):
+            for reader in readers:
+                if source := reader(str(path), data, transpose):
+                    return source
+        if transpose:
+            raise WrongCall(
+                f"Only a grid or a list of winners can be transposed, and {path} is TOML."
+            )
+        text = decode(data)
         return Source(parse_toml(text), str(path), text)
     except FileError as error:
         raise RulesetError(str(path), [Problem(error.line, str(error))]) from None
+
+
+def _holds_toml(data: bytes, path: Path) -> bool:
+    """Broken TOML counts too, unless it is only quoted in a page of Markdown."""
+    try:
+        text = decode(data)
+        if not re.search(r"""(?m)^[ \t]*(\[\[)?["']?(gestures|game)["']?[ \t]*(=|]])""", text):
+            return False
+        return path.suffix.lower() != ".md" or bool(parse_toml(text))
+    except FileError:
+        return False
 
 
 def read_entries(places: Iterable[Path]) -> Iterator[Entry]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rpsls._engine.chance import Chance
 from rpsls._engine.game import Bot, Outcome
+from rpsls._engine.source import Source
 from rpsls._plugins.hooks import BotSpec, Family, hookimpl
 from rpsls.gestures.reading.reader import KEYS, read_ruleset
 from rpsls.gestures.ruleset import Ruleset
@@ -47,6 +48,18 @@ def _report(rules: Ruleset) -> Report:
     return report(rules)
 
 
+def _suggest(rules: Ruleset) -> Report:
+    from rpsls.gestures.balance.suggestions import suggestions
+
+    return suggestions(rules)
+
+
+def _read_file(file: str, data: bytes, transpose: bool) -> Source:
+    from rpsls.gestures.shapes.files import read_file
+
+    return read_file(file, data, transpose=transpose)
+
+
 def _score(view: GestureView, outcome: Outcome) -> float:
     """A forfeited round costs the largest loss, so that no bot gains by failing."""
     net = view.my_points - view.their_points
@@ -59,7 +72,16 @@ def _score(view: GestureView, outcome: Outcome) -> float:
 @hookimpl
 def rpsls_games() -> list[Family]:
     return [
-        Family(FAMILY, read_ruleset, keys=KEYS, presenter=_presenter, report=_report, score=_score)
+        Family(
+            FAMILY,
+            read_ruleset,
+            keys=KEYS,
+            presenter=_presenter,
+            report=_report,
+            suggest=_suggest,
+            read_file=_read_file,
+            score=_score,
+        )
     ]
 
 

@@ -4,16 +4,24 @@ from pathlib import Path
 
 import click
 
-from rpsls._engine.files import create_text
+from rpsls import RulesetError, Source
+from rpsls._engine.errors import FileError, Problem
+from rpsls._engine.files import create_text, read_bytes
+from rpsls._plugins.ruleset_files import MOST_MEGABYTES
 from rpsls.present.text import quoted
+from rpsls_cli.lookup import catalogue, load_game, tell_how_it_was_read, transpose_option
 from rpsls_cli.output import say
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@click.argument("gestures", metavar="GESTURE...", nargs=-1, required=True)
-def new(file: Path, gestures: tuple[str, ...]) -> None:
-    """Write a commented ruleset to start from."""
+@click.argument("gestures", metavar="[GESTURE]...", nargs=-1)
+@click.option(
+    "--from", "origin", metavar="SOURCE", help="A grid, a list or JSON to take the rules from."
+)
+@transpose_option
+def new(file: Path, gestures: tuple[str, ...], origin: str | None, transpose: bool) -> None:
+    """Write a commented ruleset to start from, or one with the rules of another file."""
     from rpsls.gestures.reading.starter import starter
 
     if file.suffix.lower() != ".toml":
@@ -23,5 +31,31 @@ def new(file: Path, gestures: tuple[str, ...]) -> None:
         )
     # People separate a list with commas out of habit.
     names = [name for typed in gestures for name in typed.split(",") if name.strip()]
-    create_text(file, starter(file.stem, names))
+    if not (names or origin):
+        raise click.UsageError("Name the gestures, or give a file of rules with --from.")
+    create_text(file, _converted(origin, names, transpose) if origin else starter(file.stem, names))
     say(f"Wrote {file}. Edit it, then run `rpsls check` and `rpsls play` on it.")
+
+
+def _converted(origin: str, names: list[str], transpose: bool) -> str:
+    from rpsls.gestures.reading.starter import as_toml
+    from rpsls.gestures.ruleset import Ruleset
+
+    if names:
+        rules = catalogue()._read(_with_names(origin, names, transpose))
+        tell_how_it_was_read(rules.source)
+    else:
+        rules = load_game(origin, transpose)
+    if not isinstance(rules, Ruleset):
+        raise click.UsageError(f"--from takes a gesture game, and {origin} is not one.")
+    return as_toml(rules)
+
+
+def _with_names(origin: str, names: list[str], transpose: bool) -> Source:
+    from rpsls.gestures.shapes.files import read_file
+
+    try:
+        data = bytes(read_bytes(Path(origin), MOST_MEGABYTES))
+        return read_file(origin, data, transpose=transpose, gestures=names)
+    except FileError as error:
+        raise RulesetError(origin, [Problem(error.line, str(error))]) from None

@@ -7,9 +7,16 @@ import click
 from click.core import ParameterSource
 
 from rpsls import Frontend, Option, RpslsError, Sitting
-from rpsls_cli.lookup import catalogue, complete_bot, complete_frontend, complete_game
+from rpsls_cli.lookup import (
+    catalogue,
+    complete_bot,
+    complete_frontend,
+    complete_game,
+    load_game,
+    transpose_option,
+)
 
-_RECORD_DECIDES = ("game", "best_of", "rounds", "seed")
+_RECORD_DECIDES = ("game", "best_of", "rounds", "seed", "transpose")
 
 
 class _Play(click.Command):
@@ -20,7 +27,7 @@ class _Play(click.Command):
     def get_params(self, context: click.Context) -> list[click.Parameter]:
         if not self._extended:
             self._extended = True
-            taken = set()
+            taken = {param.name for param in self.params}
             for frontend in catalogue().frontends():
                 for option in frontend.options:
                     if _key(option) not in taken:
@@ -59,6 +66,7 @@ def _click_option(frontend: Frontend, option: Option) -> click.Option:
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same match.")
 @click.option("--record", type=click.Path(), metavar="FILE", help="Save the match as it goes.")
 @click.option("--resume", type=click.Path(), metavar="FILE", help="Go on with a saved match.")
+@transpose_option
 @click.pass_context
 def play(
     context: click.Context,
@@ -71,14 +79,15 @@ def play(
     seed: int | None,
     record: str | None,
     resume: str | None,
+    transpose: bool,
     **extras: Any,
 ) -> None:
-    """Play GAME: a name from `rpsls list`, or a TOML file."""
+    """Play GAME: a name from `rpsls list`, or a file of rules."""
     chosen = _choose_frontend(frontend)
     options = _options_for(chosen, {k: v for k, v in extras.items() if _given(context, k)}, context)
     if resume is None:
         sitting = Sitting(
-            catalogue().load(game),
+            load_game(game, transpose),
             against=against,
             best_of=best_of,
             rounds=rounds,

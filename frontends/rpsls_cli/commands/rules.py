@@ -6,7 +6,7 @@ import click
 
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.files import write_text
-from rpsls_cli.lookup import catalogue, complete_game
+from rpsls_cli.lookup import catalogue, complete_game, load_game, transpose_option
 from rpsls_cli.output import note
 
 
@@ -14,12 +14,13 @@ from rpsls_cli.output import note
 @click.argument("game", default="rpsls", shell_complete=complete_game)
 @click.option("--svg", type=click.Path(path_type=Path), metavar="FILE", help="Draw a diagram.")
 @click.option("--all", "every", is_flag=True, help="One rule a line, however many there are.")
-def rules(game: str, svg: Path | None, every: bool) -> None:
+@transpose_option
+def rules(game: str, svg: Path | None, every: bool, transpose: bool) -> None:
     """Show the rules of GAME, in words or as a diagram."""
     from rpsls_cli.terminal.layouts import MOST_LISTED
     from rpsls_cli.terminal.reading import show_cells
 
-    loaded = catalogue().load(game)
+    loaded = load_game(game, transpose)
     presenter = catalogue().presenter(loaded)
     if svg is None:
         show_cells(presenter.rules_in_full() if every else presenter.rules())

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import rpsls
-from rpsls_cli.lookup import catalogue, complete_bot, complete_game
+from rpsls_cli.lookup import catalogue, complete_bot, complete_game, load_game, transpose_option
 from rpsls_cli.output import note, say, say_json
 
 if TYPE_CHECKING:
@@ -37,13 +37,21 @@ _WORDY_COLUMNS = ("Bot", "Format")
 )
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def tournament(entrants: tuple[str, ...], game: str, as_json: bool, **settings: Any) -> None:
+@transpose_option
+def tournament(
+    entrants: tuple[str, ...], game: str, as_json: bool, transpose: bool, **settings: Any
+) -> None:
     """Play every pair of bots. An ENTRANT is a bot's name, a file, FILE:FUNCTION or a folder."""
-    out = settings["out"]
+    out, loaded = settings["out"], load_game(game, transpose)
     try:
         with _progress_bar() as progress, redirect_stdout(sys.stderr):
             results = rpsls.tournament(
-                entrants, game=game, catalogue=catalogue(), progress=progress, tell=note, **settings
+                entrants,
+                game=loaded,
+                catalogue=catalogue(),
+                progress=progress,
+                tell=note,
+                **settings,
             )
     except KeyboardInterrupt:
         if out:

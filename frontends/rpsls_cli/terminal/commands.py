@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rpsls import RpslsError, Sitting
 from rpsls.present import about
+from rpsls_cli.lookup import tell_how_it_was_read
 from rpsls_cli.output import say, symbol
 from rpsls_cli.terminal import reading
 from rpsls_cli.terminal.keyboard import Keyboard
@@ -72,7 +73,9 @@ class Commands:
         sitting, catalogue = self._sitting, self._sitting.catalogue
         if topic:
             against = "human" if len(sitting.people) == 2 else None
-            self._leave(partial(sitting.change, catalogue.load(topic), against=against))
+            game = catalogue.load(topic)
+            tell_how_it_was_read(game.source)
+            self._leave(partial(sitting.change, game, against=against))
             return
         for game in catalogue.games():
             say((game.source.name.ljust(21), "cyan"), catalogue.presenter(game).summary())

@@ -17,6 +17,7 @@ from rpsls._engine.errors import RpslsError
 from rpsls.gestures.balance.payoffs import Matrix
 
 _TOLERANCE = 1e-7
+_MOST_STEPS = 80
 _MOST_EXACT_GESTURES = 40
 _LARGEST_SIMPLE_DENOMINATOR = 1000
 
@@ -24,8 +25,10 @@ _LARGEST_SIMPLE_DENOMINATOR = 1000
 def solve(payoffs: Matrix) -> Sequence[float | Fraction]:
     """The shares: fractions where simple ones are exact, and otherwise floats."""
     scaled = payoffs / np.abs(payoffs).max()
-    for method in ("simplex", "ipm") if len(payoffs) < 200 else ("ipm", "simplex"):
-        mix = _solve_in_floats(scaled, method)
+    for method in ("simplex", "ipm") if len(payoffs) < 200 else ("dense", "ipm", "simplex"):
+        mix = (
+            _follow_central_path(scaled) if method == "dense" else _solve_in_floats(scaled, method)
+        )
         if mix is not None and _is_answer(scaled, mix):
             shares: list[float] = mix.tolist()
             return _as_simple_fractions(payoffs, shares) or shares
@@ -37,6 +40,33 @@ def solve(payoffs: Matrix) -> Sequence[float | Fraction]:
         )
     shares = [float(share) for share in _solve_exactly(payoffs)]
     return _as_simple_fractions(payoffs, shares) or shares
+
+
+def _follow_central_path(payoffs: Matrix) -> Matrix | None:
+    """An interior-point method on the dense matrix, which a solver for sparse ones is slow on.
+
+    It keeps sum(x) = 1 and the losses s = v - Ax, and takes every x * s towards 0 together. That
+    path ends at the mix that Tucker's theorem promises.
+    """
+    size = len(payoffs)
+    mix, value = np.full(size, 1 / size), 2.0
+    system = np.block([[-payoffs, np.ones((size, 1))], [np.ones((1, size)), np.zeros((1, 1))]])
+    for _ in range(_MOST_STEPS):
+        losses = value - payoffs @ mix
+        if value < 1e-14:
+            break
+        np.fill_diagonal(system[:size, :size], losses / mix)
+        try:
+            step = np.linalg.solve(system, np.append(0.1 * value / size / mix - losses, 0))
+        except np.linalg.LinAlgError:
+            return None
+        shrinking = np.concatenate(
+            [step[:size] / mix, (step[size] - payoffs @ step[:size]) / losses]
+        )
+        length = min(1, 0.9 / max(-shrinking.min(), 1e-300))
+        mix, value = mix + length * step[:size], value + length * step[size]
+    mix = np.where(mix > value - payoffs @ mix, mix, 0)
+    return mix / mix.sum() if mix.any() else None
 
 
 def _solve_in_floats(payoffs: Matrix, method: str) -> Matrix | None:

@@ -56,7 +56,7 @@ class GestureList:
         if not isinstance(name, str):
             self._problems.add(f"{quoted(name)} is not a gesture's name in quotes.", *place)
             return None
-        gesture = self.by_spelling.get(fold(name))
+        gesture = self.by_spelling.get(name) or self.by_spelling.get(fold(name))
         if gesture is None:
             advice = did_you_mean(name, self.gestures) or " Add it to gestures."
             self._problems.add(f"Unknown gesture {quoted(name)}.{advice}", *place)

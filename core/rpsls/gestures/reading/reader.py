@@ -1,14 +1,17 @@
 """Turning a ruleset's table into a Ruleset, or into all that is wrong with it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice
 from typing import Any
 
+from rpsls._engine.errors import RulesetError
 from rpsls._engine.source import COMMON_KEYS, Problems, Source
 from rpsls._engine.text import counted, did_you_mean, nearest, one_line, quoted
 from rpsls._engine.toml import Place
 from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.reading.doubts import Doubts
 from rpsls.gestures.reading.gesture_list import GestureList, read_points
 from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence
 from rpsls.gestures.ruleset import Pair, Rule, Ruleset
@@ -21,7 +24,16 @@ _MOST_PAIRS_LISTED = 200
 
 
 def read_ruleset(source: Source) -> Ruleset:
-    return _Reader(source).read()
+    reader = _Reader(source, turning=True)
+    try:
+        return reader.read()
+    except RulesetError as error:
+        # Version 1.0 took "verliert gegen" for a win. A file that only holds together so must
+        # still load, and it gets a warning.
+        if reader.has_turned:
+            with suppress(RulesetError):
+                return _Reader(source, turning=False).read()
+        raise error
 
 
 def cycle_bits(size: int, direction: str) -> list[int]:
@@ -32,8 +44,9 @@ def cycle_bits(size: int, direction: str) -> list[int]:
 
 
 class _Reader:
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, source: Source, *, turning: bool) -> None:
+        self._source, self._turning, self.has_turned = source, turning, False
+        self._doubts = Doubts(source)
         self._table = _with_keys_mended(source.table)
         self._problems = Problems(source)
         self._list_of_gestures = GestureList(self._table.get("gestures"), self._problems)
@@ -55,9 +68,17 @@ class _Reader:
             self._read_ties()
             if not unlisted and not {"cycle", "unlisted"} & self._table.keys():
                 self._report_missing_pairs()
-            self._check_promise()
+            if not isinstance(self._table.get("balanced", False), bool):
+                self._problems.add("balanced is true or false, without quotes.", "balanced")
         self._problems.raise_any()
-        return Ruleset(self._resolved(), self._gestures, self._beaten, self._rules)
+        rules = Ruleset(self._resolved(), self._gestures, self._beaten, self._rules)
+        self._check_promise()
+        try:
+            self._problems.raise_any()
+        except RulesetError as error:
+            error._game_without_its_promises = rules
+            raise
+        return rules
 
     def _choice(self, key: str, allowed: tuple[str, ...]) -> str | None:
         value = self._table.get(key)
@@ -90,17 +111,23 @@ class _Reader:
             )
 
     def _read_rules(self) -> None:
-        sentences = SentenceReader(self._list_of_gestures.by_spelling)
+        cycle = self._beats if any(self._beaten) else None
+        sentences = SentenceReader(self._list_of_gestures.by_spelling, cycle, turning=self._turning)
         for number, entry in enumerate(self._list("rules", '["Rock crushes scissors"]')):
             place = ("rules", number)
             if isinstance(entry, dict):
                 self._read_rule_table(entry, place)
             elif sentence := self._sentence(entry, place):
                 try:
-                    self._decide(*sentences.read(sentence), Rule(sentence), place)
+                    reading = sentences.read(sentence)
                 except UnclearSentence as unclear:
                     self._problems.add(str(unclear), *place)
                     self._settle(*unclear.likely)
+                    continue
+                self._doubts.note(reading, place)
+                for win in reading.wins:
+                    self._decide(win.winner, win.loser, Rule(win.says), place)
+        self.has_turned = sentences.has_turned
 
     def _sentence(self, value: object, place: Place) -> str | None:
         if not isinstance(value, str) or not value.strip():
@@ -213,11 +240,8 @@ class _Reader:
             )
 
     def _check_promise(self) -> None:
-        promised = self._table.get("balanced", False)
-        if not isinstance(promised, bool):
-            self._problems.add("balanced is true or false, without quotes.", "balanced")
-        # With a pair in doubt the counts are too, and a cycle is balanced by construction.
-        elif promised and not self._problems and "cycle" not in self._table:
+        # A cycle is balanced by construction.
+        if self._table.get("balanced") and "cycle" not in self._table:
             losses = [0] * len(self._gestures)
             for _, loser in self._rules:
                 losses[loser] += 1
@@ -226,7 +250,7 @@ class _Reader:
                     self._problems.add(
                         f"{gesture} beats {_spelt(beaten.bit_count())} and "
                         f"loses to {_spelt(lost)}, though the file promises balance. "
-                        "Turn a rule round, or drop the promise.",
+                        "Turn a rule round, or drop the promise. rpsls check --suggest says how.",
                         "balanced",
                     )
 
@@ -237,12 +261,14 @@ class _Reader:
         table["gestures"] = [_gesture_entry(gesture) for gesture in gestures]
         table["rules"] = [
             {"winner": gestures[winner].name, "loser": gestures[loser].name}
-            | {key: value for key, value in rule._asdict().items() if value}
+            | ({"says": rule.says} if rule.says else {})
+            | ({"points": rule.points} if rule.points else {})
             for (winner, loser), rule in self._rules.items()
         ]
+        warnings = (*self._source.warnings, *self._doubts.warnings())
         if self._ties:
             table["ties"] = [[a.name, b.name] for a, b in self._ties]
-        return replace(self._source, table=table, _text="")
+        return replace(self._source, table=table, _text="", _places=None, warnings=warnings)
 
 
 def _with_keys_mended(table: Mapping[str, Any]) -> dict[str, Any]:

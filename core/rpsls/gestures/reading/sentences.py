@@ -1,144 +1,165 @@
-"""Reading a winner and a loser from a sentence, without ever guessing."""
+"""Reading who beats whom from a sentence: trust what is plain, and doubt the rest."""
 
 import re
-import unicodedata
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rpsls._engine.text import fold, listed, nearest, quoted
 from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.reading import wording
+from rpsls.gestures.reading.names import Mention, NameFinder, tokens_of
+from rpsls.gestures.reading.wording import Sense
 
-# Chinese, Japanese, Thai, Lao, Tibetan, Burmese and Khmer put no spaces between words.
-_UNSPACED = (
-    ("\u0e00", "\u109f"), ("\u1780", "\u17ff"), ("\u2e80", "\u312f"), ("\u31f0", "\u9fff"),
-    ("\uf900", "\ufaff"), ("\U00020000", "\U0003ffff"),
-)  # fmt: skip
-_ASCII_TOKEN = re.compile(r"[a-z0-9]+|\S")
+Beats = Callable[[Gesture, Gesture], bool]
 
-# These are matched against the words between the two names, joined by single spaces.
-_BACKWARDS = re.compile(
-    r"""
-      \bby(?!\ \w+ing\b)(?!.*\b(?:against|over)\b)\b
-    | \b(?:los(?:e|es|t|ing)|yield(?:s|ed|ing)?|succumb(?:s|ed)?|surrender(?:s|ed)?|submit(?:s|ted)?
-        |conced(?:e|es|ed)|capitulat(?:e|es|ed)|defer(?:s|red)?|fear(?:s|ed)?|dread(?:s|ed)?
-        |flee(?:s)?|fled|obey(?:s|ed)?|forfeit(?:s|ed)?|cede[sd]?)\b
-    | \b(?:falls?|fell|fallen|bow(?:s|ed)?|kneel(?:s|ed)?|knelt|die[sd]?|fail(?:s|ed)?|cave[sd]?
-        |crumble[sd]?|fold(?:s|ed)?|perish(?:es|ed)?|(?:goes|go|went|backs?)\ down)\b
-        .*\b(?:to|before|against|under|from)\b
-    | ^(?:die|drown|melt|sink|burn|dissolve|rust|perish|suffocate|freeze|break)(?:s|e?d)?
-        \ (?:in|on)\b
-    | \b(?:gives?|gave)\ (?:way|in|up)\b
-    | \b(?:runs?|ran|hides?|retreats?|cowers?)\ (?:away\ )?(?:from|before)\b
-    | \b(?:weak|weaker|worse|less|lower|inferior|vulnerable|susceptible|helpless|powerless|useless
-        |afraid|scared|terrified|prey|victim|loser|no\ match|no\ chance|beaten|defeated)\b
-    | \b(?:is|are|was|were|be|been|being|gets?|got|becomes?)\b
-        .*\b(?:by|with|in|inside|below|beneath|under|underneath)\b
-    | [<←≤⇐] | 被 | 输 | 輸 | 败给 | 敗給 | 怕
-    """,
-    re.VERBOSE,
-)
-_LOSING_AFTER = re.compile(r"^(?:(?:and|but|,) )*(?:it )?(?:always )?(?:loses?|lost)$|負|负|输|輸")
-_WINNING_AFTER = re.compile(r"^(?:always )?(?:wins?|won)$")
-_NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n ' t\b")
-_TIE = re.compile(
-    r"^(?:always )?(?:ties?|tied|draws?|equals?|= =|=)$"
-    r"|\b(?:ties?|tied|draws?|drew|level|equal|same) (?:with|against|to|as)(?: the| an?)?$"
-)
-_NO_VERB = re.compile(r"^(?:and|or|vs|v|versus|against|[ ,.:;/&+-])*$")
-_END = ""
+
+class Win(NamedTuple):
+    winner: Gesture
+    loser: Gesture
+    says: str
+    #: Whether the first gesture named was taken to win, with nothing to confirm it.
+    doubtful: bool = False
+
+
+class Reading(NamedTuple):
+    wins: list[Win]
+    #: Words that look like the names of gestures that the sentence does not name.
+    near_names: dict[Gesture, str]
 
 
 class UnclearSentence(Exception):
     """``likely`` is the pair that it seems to be about, so that no second error is made of it."""
 
-    def __init__(self, message: str, likely: tuple[Gesture, ...] = ()) -> None:
+    def __init__(
+        self, message: str, likely: tuple[Gesture, ...] = (), *, tie: bool = False
+    ) -> None:
         super().__init__(message)
-        self.likely = likely
-
-
-class _Mention(NamedTuple):
-    start: int
-    end: int
-    gesture: Gesture
+        self.likely, self.tie = likely, tie
 
 
 class SentenceReader:
-    def __init__(self, by_spelling: Mapping[str, Gesture]) -> None:
-        self._gestures = list(dict.fromkeys(by_spelling.values()))
+    def __init__(
+        self,
+        by_spelling: Mapping[str, Gesture],
+        cycle: Beats | None = None,
+        *,
+        turning: bool = True,
+    ) -> None:
+        """A ``cycle`` settles doubts. Without ``turning``, no sentence makes its second name
+        win."""
+        self._names, self._cycle, self._turning = NameFinder(by_spelling), cycle, turning
         self._guesses_left = 100
-        self._trie: dict[str, Any] = {}
-        for spelling, gesture in by_spelling.items():
-            node = self._trie
-            for token in _tokens(spelling):
-                node = node.setdefault(token, {})
-            # Names that differ only in their spacing cannot be told apart in a sentence.
-            node[_END] = gesture if node.get(_END, gesture) is gesture else None
+        #: Whether any sentence has named its loser first.
+        self.has_turned = False
 
-    def read(self, sentence: str) -> tuple[Gesture, Gesture]:
-        """The winner and the loser."""
-        tokens = _tokens(fold(sentence))
-        mentions = self._mentions(tokens)
+    def read(self, sentence: str) -> Reading:
+        tokens = tokens_of(fold(sentence))
+        mentions = self._names.mentions(tokens)
         named = tuple(dict.fromkeys(mention.gesture for mention in mentions))
         if len(named) == 1 and len(mentions) > 1:
-            return named[0], named[0]
+            return Reading([Win(named[0], named[0], sentence)], {})
         if len(named) < 2:
             raise self._too_few(sentence, tokens, mentions)
-        if len(named) > 2:
-            raise UnclearSentence(
-                f"{quoted(sentence)} names {listed(named)}, but a rule is about two gestures. "
-                f"Write a rule for each pair, or use the table form: {_table(named[0], named[-1])}",
-                named,
+        edges = [0, *(edge for mention in mentions for edge in mention[:2]), len(tokens)]
+        gaps = [
+            " ".join(tokens[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)
+        ]
+        if "(" in tokens or "[" in tokens:
+            gaps = list(map(wording.without_asides, gaps))
+        framed = wording.adds_nothing(gaps[0]) and wording.adds_nothing(gaps[-1])
+        if (
+            len(mentions) == 2
+            and framed
+            and (win := self._trusted(named[0], named[1], gaps[1], sentence))
+        ):
+            return Reading([win], {})
+        if len(named) == 2:
+            wins = [self._doubted(sentence, tokens, mentions, named, gaps)]
+        else:
+            wins = self._several(sentence, mentions, gaps, framed)
+        spare = " ".join(gaps if len(named) == 2 else (gaps[0], gaps[-1], *_lists_in(gaps))).split()
+        near = self._names.near_names(word for word in spare if word not in wording.ARTICLES)
+        return Reading(
+            wins, {gesture: word for gesture, word in near.items() if gesture not in named}
+        )
+
+    def _trusted(self, first: Gesture, second: Gesture, between: str, says: str) -> Win | None:
+        sense = wording.sense_of(between, first.lower().endswith("s"))
+        if sense is Sense.LOSES and self._turning:
+            self.has_turned = True
+            return Win(second, first, says)
+        return Win(first, second, says) if sense is Sense.WINS else None
+
+    def _unconfirmed(self, first: Gesture, second: Gesture, says: str) -> Win:
+        if self._cycle:
+            return (
+                Win(first, second, says) if self._cycle(first, second) else Win(second, first, says)
             )
+        return Win(first, second, says, doubtful=True)
+
+    def _doubted(
+        self,
+        sentence: str,
+        tokens: list[str],
+        mentions: list[Mention],
+        named: tuple[Gesture, ...],
+        gaps: list[str],
+    ) -> Win:
+        from rpsls.gestures.reading import refusals
+
         first, second = named
+        if self._turning and len(gaps) == 3 and wording.loses_by_its_ending(gaps[1], gaps[2]):
+            self.has_turned = True
+            return Win(second, first, sentence)
         at = next(i for i, mention in enumerate(mentions) if mention.gesture is second)
         between = " ".join(tokens[mentions[0].end : mentions[at].start])
         after = " ".join(tokens[mentions[at].end :]).rstrip(" .!")
-        if _TIE.search(between):
-            problem = (
-                f'reads as a tie. Write ties = [["{first}", "{second}"]], '
-                f"or if {first} wins, use the table form: {_table(first, second, sentence)}"
-            )
-        elif _BACKWARDS.search(between) or _LOSING_AFTER.search(after):
-            problem = (
-                f'reads backwards. Name the winner first, as in "{second.label} beats {first}", '
-                f"or keep the words with the table form: {_table(second, first, sentence)}"
-            )
-        elif (
-            _NEGATION.search(between)
-            or any(mention.gesture is second for mention in mentions[at + 1 :])
-            or (_NO_VERB.match(between) and (between or not after or _WINNING_AFTER.match(after)))
-        ):
-            problem = (
-                "does not say plainly who wins. "
-                f"Use the table form: {_table(first, second, sentence)}"
-            )
+        either = (
+            f"If {second} wins, keep the words with the table form: "
+            f"{table_form(second, first, sentence)}. "
+            f"If {first} does: {table_form(first, second, sentence)}"
+        )
+        again = any(mention.gesture is second for mention in mentions[at + 1 :])
+        if tie := refusals.is_tie(between):
+            problem = f'reads as a tie. Write ties = [["{first}", "{second}"]]. {either}'
+        elif self._cycle:
+            return self._unconfirmed(first, second, sentence)
+        elif refusals.is_backwards(between, after):
+            example = f'as in "{second.label} beats {first}" or "{first.label} beats {second}"'
+            problem = f"reads backwards. Name the winner first, {example}. {either}"
+        elif again or refusals.says_nothing(between, after):
+            problem = f"does not say plainly who wins. {either}"
         else:
-            return first, second
-        raise UnclearSentence(f"{quoted(sentence)} {problem}", named)
+            return self._unconfirmed(first, second, sentence)
+        raise UnclearSentence(f"{quoted(sentence)} {problem}", named, tie=tie)
 
-    def _mentions(self, tokens: list[str]) -> list[_Mention]:
-        found = []
-        for start, token in enumerate(tokens):
-            node, end = self._trie.get(token), start + 1
-            while node is not None:
-                if node.get(_END):
-                    found.append(_Mention(start, end, node[_END]))
-                node = node.get(tokens[end]) if end < len(tokens) else None
-                end += 1
-        # Where names overlap, the longest wins.
-        found.sort(key=lambda mention: -sum(map(len, tokens[mention.start : mention.end])))
-        taken: set[int] = set()
-        kept = []
-        for mention in found:
-            if taken.isdisjoint(span := range(mention.start, mention.end)):
-                taken.update(span)
-                kept.append(mention)
-        return sorted(kept)
+    def _several(
+        self, sentence: str, mentions: list[Mention], gaps: list[str], framed: bool
+    ) -> list[Win]:
+        """Each name after a comma or an "and" takes the last verb, unless it brings its own."""
+        names = [mention.gesture for mention in mentions]
+        links = [_split_connector(gap) for gap in gaps[1:-1]]
+        subject, verb, wins = names[0], "", list[Win]()
+        for place, (name, (joined, own_verb)) in enumerate(zip(names[1:], links, strict=True)):
+            starts_a_clause = place + 1 < len(links) and not links[place + 1][0]
+            if joined and starts_a_clause and not own_verb and wins:
+                subject, verb = name, ""
+                continue
+            if joined == (not verb) or not (verb := own_verb or verb):
+                raise _too_many(sentence, names)
+            says = f"{subject.label} {verb} {name}"
+            win = self._trusted(subject, name, verb, says)
+            # One word in another language is doubted, as it would be between two names.
+            if not (win and framed) and (self._cycle or _is_one_word(verb)):
+                win = self._unconfirmed(subject, name, says)
+            elif not win or not framed:
+                raise _too_many(sentence, names)
+            wins.append(win)
+        return wins
 
     def _too_few(
-        self, sentence: str, tokens: list[str], mentions: list[_Mention]
+        self, sentence: str, tokens: list[str], mentions: list[Mention]
     ) -> UnclearSentence:
         known = tuple(mention.gesture for mention in mentions)
         said = f"names only {known[0]}" if known else "names no gesture"
@@ -149,30 +170,56 @@ class SentenceReader:
             return UnclearSentence(message)
         taken = {i for mention in mentions for i in range(mention.start, mention.end)}
         words = [token for i, token in enumerate(tokens[:16]) if i not in taken and len(token) > 1]
-        others = [gesture for gesture in self._gestures if gesture not in known]
-        guesses: dict[Gesture, str] = {}
+        others = [gesture for gesture in self._names.gestures if gesture not in known]
+        guesses = {g: word for g, word in self._names.near_names(words).items() if g not in known}
         for word in [*words, *map(" ".join, pairwise(words))]:
             guess = nearest(word, others, cutoff=0.7)
             if isinstance(guess, Gesture) and len(known) + len(guesses) < 2:
-                typed = re.search(re.escape(word), sentence, re.IGNORECASE)
-                guesses.setdefault(guess, typed[0] if typed else word)
-        advice = "".join(f" {quoted(word)} may be {guess}." for guess, word in guesses.items())
-        advice = advice or " Check the spelling, or add the name to gestures."
+                guesses.setdefault(guess, word)
+        advice = " Check the spelling, or add the name to gestures."
+        if guesses:
+            advice = f" Mend the spelling, or {alias_advice(*next(iter(guesses.items())))}."
+        for guess, word in guesses.items():
+            typed = re.search(re.escape(word), sentence, re.IGNORECASE)
+            advice += f" {quoted(typed[0] if typed else word)} may be {guess}."
         return UnclearSentence(message + advice, (*known, *guesses))
 
 
-def _table(winner: Gesture, loser: Gesture, says: str = "...") -> str:
+def table_form(winner: Gesture, loser: Gesture, says: str = "...") -> str:
     return f'{{ winner = "{winner}", loser = "{loser}", says = {quoted(says, 100)} }}'
 
 
-def _tokens(folded: str) -> list[str]:
-    """Whole words where the script has spaces, and single characters elsewhere."""
-    if folded.isascii():
-        return _ASCII_TOKEN.findall(folded)
-    return "".join(c if _joins(c) else f" {c} " for c in folded).split()
+def alias_advice(gesture: Gesture, word: str) -> str:
+    return f'give other forms of a name as aliases: {{ name = "{gesture}", aliases = ["{word}"] }}'
 
 
-@cache
-def _joins(character: str) -> bool:
-    spaced = not any(first <= character <= last for first, last in _UNSPACED)
-    return spaced and unicodedata.category(character)[0] in "LMN"
+def _split_connector(gap: str) -> tuple[bool, str]:
+    """Whether it starts with a comma or an "and", and the words after that."""
+    words = gap.replace("as well as", "and").split()
+    start = next((n for n, word in enumerate(words) if word not in wording.CONNECTORS), len(words))
+    rest = " ".join(words[start:])
+    return start > 0, rest if wording.essence(rest) else ""
+
+
+def _lists_in(gaps: list[str]) -> list[str]:
+    """What stands between commas, where only a name would be expected."""
+    return [item for gap in gaps[1:-1] for item in re.split(r"[,&]| and ", gap)[1:-1]]
+
+
+def _is_one_word(verb: str) -> bool:
+    from rpsls.gestures.reading import refusals
+
+    return len(wording.essence(verb)) == 1 and not (
+        refusals.is_backwards(verb, "") or refusals.is_tie(verb)
+    )
+
+
+def _too_many(sentence: str, names: list[Gesture]) -> UnclearSentence:
+    named = tuple(dict.fromkeys(names))
+    return UnclearSentence(
+        f"{quoted(sentence)} names {listed(named)}, and does not say plainly who beats whom. "
+        f"Write a rule for each pair, or use the table form: {table_form(named[0], named[1])} or "
+        f"{table_form(named[1], named[0])}. If a name is in another form, "
+        f"{alias_advice(named[0], '...')}",
+        named,
+    )

@@ -1,18 +1,23 @@
-"""A commented ruleset to start from."""
+"""Writing a commented ruleset: one to start from, or one that was read from another shape."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import combinations
 
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.source import Problems, Source
-from rpsls._engine.text import capitalised, one_line
+from rpsls._engine.text import capitalised, fold, one_line, printable
 from rpsls._plugins.ruleset_files import MOST_MEGABYTES
 from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.lexicon import spellings
 from rpsls.gestures.reading.gesture_list import GestureList
-from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence
+from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence, Win
+from rpsls.gestures.ruleset import Ruleset
 
 # Past this, an odd number of gestures gets a cycle, since nobody would edit so many sentences.
 _MOST_SPELT_OUT = 15
+_MOST_TIES_LISTED = 100
 
 _TEMPLATE = """\
 # A ruleset for rpsls. After each change, try `rpsls check` and `rpsls play` on this file.
@@ -57,44 +62,90 @@ def starter(title: str, names: Sequence[str]) -> str:
     if len(names) % 2 and len(names) > _MOST_SPELT_OUT:
         rules = _CYCLE
     else:
-        rules = _RULES.format("".join(_rule_lines(gesture_list)))
+        rules = _RULES.format("".join(_rule_lines(gestures)))
     if len(names) % 2 == 0 and half > 1:
         opposite = zip(gestures[:half], gestures[half:], strict=True)
-        rules += _TIES.format(", ".join(f"[{_string(a)}, {_string(b)}]" for a, b in opposite))
+        rules += _TIES.format(
+            ", ".join(f"[{toml_string(a)}, {toml_string(b)}]" for a, b in opposite)
+        )
     return _TEMPLATE.format(
-        title=_string(capitalised(one_line(title))),
-        gestures=", ".join(map(_string, gestures)),
+        title=toml_string(capitalised(one_line(title))),
+        gestures=", ".join(map(toml_string, gestures)),
         balanced="balanced = true" if len(names) > 2 else "# balanced = true",
         rules=rules,
     )
 
 
-def _rule_lines(gesture_list: GestureList) -> Iterator[str]:
-    gestures, reader = gesture_list.gestures, SentenceReader(gesture_list.by_spelling)
-    reach = (len(gestures) - 1) // 2
+def _rule_lines(gestures: Sequence[Gesture]) -> Iterator[str]:
+    writer, reach = RuleWriter(gestures), (len(gestures) - 1) // 2
     pairs = ((g, gestures[g.position - back]) for g in gestures for back in range(1, reach + 1))
+    rules = (writer.rule(*pair) for pair in (pairs if reach else [(gestures[0], gestures[1])]))
+    return _within_the_limit(
+        rules, len(gestures), " Add or remove one: an odd number needs only a cycle."
+    )
+
+
+def _within_the_limit(
+    rules: Iterable[str],
+    gestures: int,
+    advice: str = " Keep the file that you have: it plays as it is.",
+) -> Iterator[str]:
     # A tenth of the limit is left for the rest of the file.
     room = MOST_MEGABYTES * 900_000
-    for winner, loser in pairs if reach else [(gestures[0], gestures[1])]:
-        line = f"  {_rule(reader, winner, loser)},\n"
+    for line in (f"  {rule},\n" for rule in rules):
         if (room := room - len(line.encode())) < 0:
             raise WrongCall(
-                f"The rules for {len(gestures):,} gestures would pass the limit of "
-                f"{MOST_MEGABYTES} MB. Add or remove one: an odd number needs only a cycle."
+                f"The rules for {gestures:,} gestures would pass the limit of {MOST_MEGABYTES} "
+                f"MB.{advice}"
             )
         yield line
 
 
-def _rule(reader: SentenceReader, winner: Gesture, loser: Gesture) -> str:
-    sentence = f"{winner.label} beats {loser}"
-    try:
-        if reader.read(sentence) == (winner, loser):
-            return _string(sentence)
-    except UnclearSentence:
-        pass
-    return f"{{ winner = {_string(winner)}, loser = {_string(loser)} }}"
+class RuleWriter:
+    """Writes a rule as a sentence if that reads back with no doubt, and otherwise as a table."""
+
+    def __init__(self, gestures: Sequence[Gesture]) -> None:
+        self._reader = SentenceReader({fold(word): g for g in gestures for word in spellings(g)})
+
+    def rule(
+        self, winner: Gesture, loser: Gesture, says: str | None = None, points: float | None = None
+    ) -> str:
+        sentence = says or f"{winner.label} beats {loser}"
+        with suppress(UnclearSentence):
+            if not points and self._reader.read(sentence) == ([Win(winner, loser, sentence)], {}):
+                return toml_string(sentence)
+        return _inline({"winner": winner, "loser": loser, "says": says, "points": points})
 
 
-def _string(text: str) -> str:
-    # A JSON string is a TOML string.
-    return json.dumps(text, ensure_ascii=False)
+def as_toml(rules: Ruleset) -> str:
+    """A ruleset that was read from some other shape, as a commented file."""
+    source, gestures, writer = rules.source, rules.gestures, RuleWriter(rules.gestures)
+    lines = (
+        writer.rule(a, b, *rules._rules.get((a.position, b.position), ())) for a, b in rules._wins()
+    )
+    notes = [source.read_as, *(f"Check this. {warning.message}" for warning in source.warnings)]
+    text = "".join(f"# {row}\n" for note in notes for row in printable(note).split("\n") if row)
+    text += _RULES.format("".join(_within_the_limit(lines, len(gestures))))
+    ties = [pair for pair in combinations(gestures, 2) if rules._ties(*pair)]
+    if len(ties) > _MOST_TIES_LISTED:
+        text += '\n# A pair with no rule is a tie.\nunlisted = "tie"\n'
+    elif ties:
+        text += "\nties = [\n" + "".join(f"  {toml_string(pair)},\n" for pair in ties) + "]\n"
+    even = all(len(rules.beats(each)) == len(rules.loses_to(each)) for each in gestures)
+    return _TEMPLATE.format(
+        title=toml_string(capitalised(source.title)),
+        gestures=", ".join(
+            toml_string(e) if isinstance(e, str) else _inline(e) for e in source.table["gestures"]
+        ),
+        balanced="# " * (not even) + "balanced = true",
+        rules=text,
+    )
+
+
+def _inline(table: Mapping[str, object]) -> str:
+    return f"{{ {', '.join(f'{key} = {toml_string(v)}' for key, v in table.items() if v)} }}"
+
+
+def toml_string(value: object) -> str:
+    # JSON's strings, numbers and lists are TOML's.
+    return json.dumps(value, ensure_ascii=False)

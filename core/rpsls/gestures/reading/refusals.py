@@ -1,0 +1,51 @@
+"""Wording that is refused outright, since it most likely does not name the winner first.
+
+Files that pass these tests have always loaded, so no pattern here may be widened.
+"""
+
+import re
+
+# These are matched against the words between the two names, joined by single spaces.
+_BACKWARDS = re.compile(
+    r"""
+      \bby(?!\ \w+ing\b)(?!.*\b(?:against|over)\b)\b
+    | \b(?:los(?:e|es|t|ing)|yield(?:s|ed|ing)?|succumb(?:s|ed)?|surrender(?:s|ed)?|submit(?:s|ted)?
+        |conced(?:e|es|ed)|capitulat(?:e|es|ed)|defer(?:s|red)?|fear(?:s|ed)?|dread(?:s|ed)?
+        |flee(?:s)?|fled|obey(?:s|ed)?|forfeit(?:s|ed)?|cede[sd]?)\b
+    | \b(?:falls?|fell|fallen|bow(?:s|ed)?|kneel(?:s|ed)?|knelt|die[sd]?|fail(?:s|ed)?|cave[sd]?
+        |crumble[sd]?|fold(?:s|ed)?|perish(?:es|ed)?|(?:goes|go|went|backs?)\ down)\b
+        .*\b(?:to|before|against|under|from)\b
+    | ^(?:die|drown|melt|sink|burn|dissolve|rust|perish|suffocate|freeze|break)(?:s|e?d)?
+        \ (?:in|on)\b
+    | \b(?:gives?|gave)\ (?:way|in|up)\b
+    | \b(?:runs?|ran|hides?|retreats?|cowers?)\ (?:away\ )?(?:from|before)\b
+    | \b(?:weak|weaker|worse|less|lower|inferior|vulnerable|susceptible|helpless|powerless|useless
+        |afraid|scared|terrified|prey|victim|loser|no\ match|no\ chance|beaten|defeated)\b
+    | \b(?:is|are|was|were|be|been|being|gets?|got|becomes?)\b
+        .*\b(?:by|with|in|inside|below|beneath|under|underneath)\b
+    | [<←≤⇐] | 被 | 输 | 輸 | 败给 | 敗給 | 怕
+    """,
+    re.VERBOSE,
+)
+_LOSING_AFTER = re.compile(r"^(?:(?:and|but|,) )*(?:it )?(?:always )?(?:loses?|lost)$|負|负|输|輸")
+_WINNING_AFTER = re.compile(r"^(?:always )?(?:wins?|won)$")
+_NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n ' t\b")
+_TIE = re.compile(
+    r"^(?:always )?(?:ties?|tied|draws?|equals?|= =|=)$"
+    r"|\b(?:ties?|tied|draws?|drew|level|equal|same) (?:with|against|to|as)(?: the| an?)?$"
+)
+_NO_VERB = re.compile(r"^(?:and|or|vs|v|versus|against|[ ,.:;/&+-])*$")
+
+
+def is_tie(between: str) -> bool:
+    return bool(_TIE.search(between))
+
+
+def is_backwards(between: str, after: str) -> bool:
+    return bool(_BACKWARDS.search(between) or _LOSING_AFTER.search(after))
+
+
+def says_nothing(between: str, after: str) -> bool:
+    """A denial, or two names with no verb."""
+    no_verb = _NO_VERB.match(between) and (between or not after or _WINNING_AFTER.match(after))
+    return bool(_NEGATION.search(between) or no_verb)

@@ -1,0 +1,152 @@
+"""The wording that can be trusted to say who wins. All else is doubted.
+
+Each test takes folded words, joined by single spaces.
+"""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+
+class Sense(Enum):
+    WINS = auto()
+    LOSES = auto()
+    DOUBTFUL = auto()
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _phrases(text: str) -> frozenset[str]:
+    return frozenset(" ".join(phrase.split()) for phrase in text.split(","))
+
+
+ARTICLES = _words(
+    "the a an le la les l el los las il lo un una une o os der die das den dem ein eine de het"
+)
+CONNECTORS = _words(", ; & + / and but also then while y e et und en och og i и 和 、")
+_PARTICLES = _words("out up down off away apart over through open around past back aside flat")
+_ADVERBS = _words("always just still also simply now then often usually")
+# They end in -ly, and take the win away.
+_DENYING_ADVERBS = _words(
+    "rarely hardly barely scarcely poorly weakly badly vainly feebly only nearly unsuccessfully "
+    "ineffectively uselessly harmlessly unlikely"
+)
+# The -s or -ed of a verb is enough to know it for English. These have neither.
+_BARE_VERBS = _words(
+    "beat cut crush smash cover eat ate poison burn burnt drown break broke defeat kill destroy "
+    "wrap blunt trump best slay slew shoot shot hit bite bit split chop melt blow blew put stab "
+    "weaken frighten outwit outrun outran overcome overcame freeze froze tear tore catch caught "
+    "strike struck sink sank sting stung swallow trap block bury stop ruin absorb conquer"
+)
+# Verbs of meeting, of feeling and of giving way, none of which says that its subject wins.
+_DOUBTFUL_VERBS = _words(
+    "is was has does get got as v versus plus minus less unless mean meet face fight play match "
+    "battle resemble equal tie draw become hate dislike avoid suffer serve worship feed envy envie "
+    "need trail follow underperform respect loose lose loss fail fall fear dread flee obey yield "
+    "succumb surrender submit concede forfeit cede bow kneel die struggle miss weakness nemesis "
+    "help support love like use want require admire tickle"
+)
+_WINNING = _phrases(
+    """>, > >, - >, = >, - - >, →, ⇒, win against, wins against, won against, wins over, win over,
+    wins vs, wins versus, is strong against, are strong against, strong against, is strong vs,
+    is stronger than, is better than, is superior to, is effective against, super effective against,
+    is super effective against, is super - effective against, prevails against, prevails over,
+    feeds on, preys on, steps on, stomps on, defeated, has beaten, have beaten, has defeated,
+    have defeated, schlägt, schlagen, besiegt, gewinnt gegen, bat, battent, gagne contre, vence,
+    gana a, vence a, le gana a, batte, vince contro, ganha de, verslaat, wint van, slår, pokonuje,
+    бьёт, бьет, побеждает, 胜, 勝, 赢, 贏, 克, 打 败, 打 敗, 战 胜"""
+)
+_LOSING = _phrases(
+    """<, < <, loses to, lose to, lost to, loses against, lose against, lost against, loses vs,
+    loses out to, is beaten by, are beaten by, was beaten by, gets beaten by, get beaten by,
+    beaten by, is defeated by, are defeated by, was defeated by, gets defeated by, defeated by,
+    is weak to, are weak to, weak to, is weak against, are weak against, weak against,
+    is weaker than, verliert gegen, verlieren gegen, unterliegt, perd contre, perdent contre,
+    perd face à, est battu par, est battue par, sont battus par, pierde contra, pierden contra,
+    pierde ante, pierde con, pierde frente a, es derrotado por, es derrotada por, es vencido por,
+    es vencida por, perde contro, perdono contro, perde para, perde contra, verliest van,
+    verliest tegen, förlorar mot, taber til, taper mot, przegrywa z, prohrává s, проигрывает,
+    输 给, 輸 給, 败 给, 敗 給"""
+)
+#: Languages that end with the verb: the words between the names, and those after.
+_LOSING_AROUND = {
+    ("は", "に 負 け る"),
+    ("は", "に 負 け ま す"),
+    ("wird von", "geschlagen"),
+    ("wird von", "besiegt"),
+}
+_FLOURISHES = _phrases(
+    """as it always has, to pieces, to bits, to dust, to death, in half, in two, every time,
+    of course"""
+)
+_FOREIGN_PLURAL_ENDINGS = ("an", "en", "am", "em", "nt", "a", "i", "o", "u")
+
+
+def essence(words: str) -> list[str]:
+    """Without punctuation at the ends, marks of emphasis, adverbs, or the next name's article."""
+    kept = [word for word in words.split() if not (_is_adverb(word) or _is_decoration(word))]
+    while (
+        kept
+        and (kept[-1] in ARTICLES or kept[-1] == "'")
+        and " ".join(kept) not in _WINNING | _LOSING
+    ):
+        kept.pop()
+    return kept
+
+
+@lru_cache(maxsize=4096)
+def sense_of(between: str, plural: bool = False) -> Sense:
+    """What the words between two names say of the first. ``plural`` is whether that ends in s."""
+    words = essence(between)
+    if words[:1] in (["can"], ["will"]) and len(words) > 1:
+        words, plural = words[1:], True
+    if (phrase := " ".join(words)) in _LOSING:
+        return Sense.LOSES
+    if phrase in _WINNING:
+        return Sense.WINS
+    plain = words and is_verb(words[0], plural) and all(w in _PARTICLES for w in words[1:])
+    return Sense.WINS if plain else Sense.DOUBTFUL
+
+
+def loses_by_its_ending(between: str, after: str) -> bool:
+    return (" ".join(essence(between)), " ".join(essence(after))) in _LOSING_AROUND
+
+
+def is_verb(word: str, plural: bool = False) -> bool:
+    """Whether it looks like an English verb that its subject does to its object."""
+    if word in _BARE_VERBS:
+        return True
+    stems = {word, *(word.removesuffix(ending) for ending in ("s", "es", "d", "ed"))}
+    if not (word.isascii() and word.isalpha()) or len(word) < 3 or stems & _DOUBTFUL_VERBS:
+        return False
+    return word.endswith(("s", "ed")) or (plural and not word.endswith(_FOREIGN_PLURAL_ENDINGS))
+
+
+@lru_cache(maxsize=4096)
+def adds_nothing(words: str) -> bool:
+    """Whether the words before the first name, or after the last, leave the sense alone."""
+    kept = [word for word in essence(words) if word not in ARTICLES and word not in _PARTICLES]
+    text = " ".join(word for word in kept if word.isalpha() and word not in ("and", "finally"))
+    return not text or text in _FLOURISHES
+
+
+def without_asides(words: str) -> str:
+    """An aside in brackets stays if it could turn the sense round."""
+    turning = r"\b(?:not|no|never|los[set]+s?|fails?|except|unless|weak\w*|ties?|draws?)\b"
+    return re.sub(
+        r"[(\[][^()\[\]]*[)\]]",
+        lambda aside: aside[0] if re.search(turning, aside[0]) else "",
+        words,
+    )
+
+
+def _is_adverb(word: str) -> bool:
+    return word in _ADVERBS or (
+        word.endswith("ly") and len(word) > 5 and word not in _DENYING_ADVERBS
+    )
+
+
+def _is_decoration(word: str) -> bool:
+    return word in ("*", "_", "`", '"', "“", "”", ".", "!", "。") or word >= "\U0001f000"

@@ -1,0 +1,83 @@
+"""Rows of cells, from a spreadsheet's text or from a table in Markdown."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rpsls._engine.errors import FileError
+
+_MOST_COLUMNS = 2000
+_TABLE_RULE = re.compile(r"[\s|:-]*-[\s|:-]*")
+
+
+class Row(NamedTuple):
+    #: The line, or in a workbook the row, from 1.
+    number: int
+    cells: Sequence[str]
+
+    def at(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def name_of(self, column: int) -> str:
+        """As a spreadsheet calls the cell, such as C2."""
+        letters, column = "", column + 1
+        while column:
+            column, letter = divmod(column - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return f"{letters}{self.number}"
+
+
+def rows_of(numbered: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
+    """Without the empty rows, or the empty cells at the end of each."""
+    rows = []
+    for number, given in numbered:
+        cells = [cell.strip() for cell in given]
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(cells) > _MOST_COLUMNS:
+            raise FileError(f"This row has more cells than the limit of {_MOST_COLUMNS:,}.", number)
+        if cells:
+            rows.append(Row(number, cells))
+    return rows
+
+
+def delimited(text: str) -> Iterator[list[Row]]:
+    """The text split at each separator that it may have, likeliest first."""
+    lines = [line for line in text[:200_000].split("\n") if line.strip()]
+    told = re.match(r"\"?sep=(.)", text)
+    # A comma comes last, since a file with semicolons has commas in its numbers.
+    for separator in told[1] if told else "\t;|,":
+        if separator not in '"\n' and sum(separator in line for line in lines) * 3 >= len(lines):
+            try:
+                split = csv.reader(
+                    io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t"
+                )
+                rows = rows_of(enumerate(split, 1))
+            except (csv.Error, ValueError):
+                continue
+            yield rows[bool(told) :]
+
+
+def markdown_tables(text: str) -> Iterator[list[Row]]:
+    lines, table = text.split("\n"), list[tuple[int, list[str]]]()
+    ruled = False
+    for number, line in enumerate([*lines, ""], 1):
+        if "|" not in line:
+            if ruled:
+                yield rows_of(table)
+            table, ruled = [], False
+        elif not ruled and table and _TABLE_RULE.fullmatch(line):
+            ruled = True
+        else:
+            cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
+            table.append((number, [without_markup(cell.replace("\\|", "|")) for cell in cells]))
+
+
+def without_markup(text: str) -> str:
+    if not re.search(r"[*_`<\[]", text):
+        return text
+    text = re.sub(r"!?\[([^\[\]]{0,200})\]\([^()]{0,500}\)", r"\1", text)
+    text = re.sub(r"</?(?:b|i|em|strong|code|li|p|span|u)>", "", re.sub(r"<br ?/?>", ", ", text))
+    return re.sub(r"[*`]+|(?<!\w)_+|_+(?!\w)", "", text)
