@@ -150,8 +150,8 @@ class SentenceReader:
                 raise _too_many(sentence, names)
             says = f"{subject.label} {verb} {name}"
             win = self._trusted(subject, name, verb, says)
-            # One word in another language is doubted, as it would be between two names.
-            if not (win and framed) and (self._cycle or _is_one_word(verb)):
+            # A short verb that is not plain is doubted, as it would be between two names.
+            if not (win and framed) and (self._cycle or _may_be_a_verb(verb)):
                 win = self._unconfirmed(subject, name, says)
             elif not win or not framed:
                 raise _too_many(sentence, names)
@@ -206,12 +206,13 @@ def _lists_in(gaps: list[str]) -> list[str]:
     return [item for gap in gaps[1:-1] for item in re.split(r"[,&]| and ", gap)[1:-1]]
 
 
-def _is_one_word(verb: str) -> bool:
+def _may_be_a_verb(words: str) -> bool:
     from rpsls.gestures.reading import refusals
 
-    return len(wording.essence(verb)) == 1 and not (
-        refusals.is_backwards(verb, "") or refusals.is_tie(verb)
-    )
+    first, *more = wording.essence(words) or [""]
+    short = not more or (len(more) == 1 and wording.is_verb(first))
+    refused = refusals.is_backwards(words, "") or refusals.says_nothing(words, "")
+    return short and not (refused or refusals.is_tie(words))
 
 
 def _too_many(sentence: str, names: list[Gesture]) -> UnclearSentence:

@@ -12,7 +12,7 @@ from rpsls._engine.source import Source
 from rpsls._engine.text import did_you_mean, nearest, quoted
 from rpsls.gestures.shapes.cells import is_ambiguous, number_in, result_in
 from rpsls.gestures.shapes.draft import Draft, OtherShape, key_of
-from rpsls.gestures.shapes.sheet import Row
+from rpsls.gestures.shapes.sheet import Row, title_in
 
 _MOST_ROWS_ABOVE, _MOST_COLUMNS_BEFORE = 30, 10
 _MOST_GUESSES = 50
@@ -30,7 +30,7 @@ class _Frame(NamedTuple):
 def read_grid(rows: Sequence[Row], draft: Draft) -> Source:
     frame = _find_frame(rows)
     above = [row for row in rows if row.number < frame.header.number]
-    draft.title = draft.title or next((cell for row in above for cell in row.cells if cell), "")
+    draft.title = draft.title or title_in(above)
     grid = _Grid(frame, draft)
     draft.raise_any()
     how = grid.read_numbers() if grid.is_numeric() else grid.read_results()
@@ -54,12 +54,13 @@ def _find_frame(rows: Sequence[Row]) -> _Frame:
             cornerless = key_of(header.at(side)) in below - further
             body = [row for row in rows[place + 1 :] if row.at(side)]
             found = _Frame(header, body, side, int(cornerless))
-            if _holds_results(found) or (shared == len(below) and not header.at(side)):
+            whole = shared == len(below) and not cornerless
+            if _holds_results(found, names_too=whole) or (whole and not header.at(side)):
                 best, frame = shared, found
     if frame:
         return frame
     cells = [cell for row in rows[:20] for cell in row.cells[1:21] if cell]
-    if len(cells) >= 3 and sum(map(_is_value, cells)) * 10 >= len(cells) * 6:
+    if len(cells) > len(rows[:20]) and sum(map(_is_value, cells)) * 10 >= len(cells) * 6:
         raise OtherShape(
             "This looks like a grid, but it has no names over its columns that match those at the "
             "start of its rows. Put the gestures along the top and down the side."
@@ -67,16 +68,17 @@ def _find_frame(rows: Sequence[Row]) -> _Frame:
     raise OtherShape
 
 
-def _holds_results(frame: _Frame) -> bool:
+def _holds_results(frame: _Frame, *, names_too: bool) -> bool:
     """Whether most cells have a result, a number, or the name of their own row or column."""
-    header, body, side, shift = frame
+    header, body, side, _ = frame
     fits = [
-        _is_value(cell) or _winner_in(cell) in (key_of(row.at(side)), key_of(header.at(n - shift)))
+        _is_value(cell)
+        or (names_too and _winner_in(cell) in (key_of(row.at(side)), key_of(header.at(n))))
         for row in body[:20]
-        for n, cell in enumerate(row.cells[side + 1 : side + 21], side + 1)
-        if cell
+        for n, cell in enumerate(row.cells[: side + 21])
+        if cell and (n > side or (n < side and _is_value(cell)))
     ]
-    return sum(fits) * 2 > len(fits) and not (shift and len(header.cells) < len(body))
+    return sum(fits) * 2 > len(fits)
 
 
 def _winner_in(cell: str) -> str:
@@ -93,10 +95,11 @@ class _Grid:
         header, side = frame.header, frame.side
         self._columns: dict[str, int] = {}
         self._rows: dict[str, Row] = {}
+        labels = {key_of(row.at(side)) for row in frame.body}
         heads = [
             (key_of(cell), n)
             for n, cell in enumerate(header.cells)
-            if cell and n + frame.shift > side
+            if cell and (n + frame.shift > side or (n != side and key_of(cell) in labels))
         ]
         for key, column in heads:
             if self._columns.setdefault(key, column + frame.shift) != column + frame.shift:
@@ -114,7 +117,9 @@ class _Grid:
                 told = f"{quoted(row.at(side))} in {row.name_of(side)} has no column."
                 draft.error(told + did_you_mean(key, list(self._columns)[:100]), row.number)
         for key, column in heads:
-            if key not in self._rows and not key.startswith(("total", "sum", "note", "comment")):
+            cells = [row.at(column + frame.shift) for row in self._rows.values()]
+            is_aside = key.startswith(("total", "sum")) or not any(map(_is_value, cells))
+            if key not in self._rows and not is_aside:
                 told = f"{quoted(header.at(column))} in {header.name_of(column)} has no row."
                 draft.error(told, header.number)
 

@@ -15,6 +15,7 @@ from rpsls.gestures.reading.wording import Sense
 Phrase = tuple[str, ...]
 
 _LONGEST_NAME = 4
+_MOST_PASSES = 10
 _WORD = re.compile(r"[^\W_](?:[\w\u0300-\u0dff'’-]*[\w\u0300-\u0dff])?|[,&<>→]")
 _OPENINGS = ("and", "finally", "as", "it", "always", "has", ",")
 _CLAUSE_ENDS = (",", "&", "and", "but")
@@ -41,30 +42,36 @@ def guess_names(blocks: Sequence[Sequence[str]]) -> dict[str, list[str]]:
     endings = {phrase for sentence in sentences for phrase in _endings(sentence)}
     in_both = set(map(_singular, starts)) & set(map(_singular, endings))
     names = {phrase for phrase in starts | endings if _singular(phrase) in in_both}
-    rules = [[list(_parties(sentence, names)) for sentence in block] for block in parsed]
-    spelt: dict[Phrase, str] = {}
-    for block, parties in zip(parsed, rules, strict=True):
-        sure = [
-            len(each) > 1 and all(s.words[a:b] in names for a, b in each)
-            for s, each in zip(block, parties, strict=True)
-        ]
-        # With no name to go by, only a block that is all plain rules can be believed.
-        is_list = any(sure) or (
-            all(len(each) > 1 for each in parties)
-            and (
-                len(block) > 1
-                or len(sentences) == 1
-                or any(block[0].words[a:b] in names for a, b in parties[0])
-            )
-        )
-        for sentence, spans in zip(block, parties, strict=True) if is_list else ():
-            anchored = not any(sure) or any(sentence.words[a:b] in names for a, b in spans)
-            for start, end in spans if anchored and len(spans) > 1 else ():
-                phrase, written = sentence.words[start:end], " ".join(sentence.written[start:end])
-                # A capital at the start of a sentence is not the name's own.
-                if start or phrase not in spelt:
-                    spelt[phrase] = written if start or written.isupper() else written.lower()
+    found = [_names_in(block, names, len(sentences)) for block in parsed]
+    # Prose can look like a rule by chance, but it seldom shares a name with the longest list.
+    longest: dict[Phrase, str] = max(found, key=len, default={})
+    kept = set(longest)
+    for _ in range(min(len(found), _MOST_PASSES)):
+        for each in found:
+            kept.update(each if kept & each.keys() else ())
+    spelt = {phrase: text for each in found for phrase, text in each.items() if phrase in kept}
     return _with_plurals_merged(spelt)
+
+
+def _names_in(block: list[_Sentence], names: set[Phrase], in_all: int) -> dict[Phrase, str]:
+    """Each name that the block's rules have, and how it is written."""
+    rules = [(sentence, list(_parties(sentence, names))) for sentence in block]
+    rules = [(s, spans) for s, spans in rules if len({s.words[a:b] for a, b in spans}) > 1]
+    known = [[s.words[a:b] in names for a, b in spans] for s, spans in rules]
+    sure = any(map(all, known))
+    # With no name to go by, only a block that is all plain rules can be believed.
+    if not sure and not (
+        len(rules) == len(block) and (len(block) > 1 or in_all == 1 or any(known[0]))
+    ):
+        return {}
+    spelt: dict[Phrase, str] = {}
+    for (sentence, spans), anchors in zip(rules, known, strict=True):
+        for start, end in spans if any(anchors) or not sure else ():
+            phrase, written = sentence.words[start:end], " ".join(sentence.written[start:end])
+            # A capital at the start of a sentence is not the name's own.
+            if start or phrase not in spelt:
+                spelt[phrase] = written if start or written.isupper() else written.lower()
+    return spelt
 
 
 def _parse(text: str) -> _Sentence:
@@ -105,6 +112,11 @@ def _parties(sentence: _Sentence, names: set[Phrase]) -> Iterator[tuple[int, int
         least = start + (number == 0)
         known = [at for at in range(max(least, end - _LONGEST_NAME), end) if words[at:end] in names]
         after = _after_verb(words, start, end)
+        inside = [at for at in range(start + 1, end) if words[at : at + 1] in names]
+        if number and after is None and not known and inside:
+            # As in "uses air pockets", which is no gesture's name.
+            yield inside[0], inside[0] + 1
+            continue
         if number and after is None and not known:
             after = start + (end - start > 1 and words[start] in wording.ARTICLES)
         if number and known and known[0] == start:

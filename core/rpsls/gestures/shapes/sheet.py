@@ -43,6 +43,11 @@ def rows_of(numbered: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
     return rows
 
 
+def title_in(rows: Sequence[Row]) -> str:
+    """The first text above a table, unless that is a comment or a code fence."""
+    return next((cell for row in rows for cell in row.cells if cell[:1] not in "#`"), "")
+
+
 def delimited(text: str) -> Iterator[list[Row]]:
     """The text split at each separator that it may have, likeliest first."""
     lines = [line for line in text[:200_000].split("\n") if line.strip()]

@@ -10,7 +10,7 @@ from rpsls.gestures.shapes.cells import number_in, result_in
 from rpsls.gestures.shapes.draft import Draft, OtherShape, key_of
 from rpsls.gestures.shapes.pairs import Pairs
 from rpsls.gestures.shapes.relations import Relation, relation_of
-from rpsls.gestures.shapes.sheet import Row
+from rpsls.gestures.shapes.sheet import Row, title_in
 
 _SUBJECTS = (Relation.WINNER, Relation.SUBJECT)
 _NOBODY = ("", "-", "—", "–", "none", "nothing")
@@ -25,6 +25,8 @@ def read_winners(rows: Sequence[Row], draft: Draft) -> Source:
         for kind in (Relation.VERB, Relation.POINTS)
     )
     body, pairs = [row for row in body if row.at(first)], Pairs(draft)
+    if not body:
+        raise OtherShape
     subjects = [pairs.subject(row.at(first), row.number) for row in body]
     known = set(subjects)
     # Only a heading such as winner or beats says who wins. Without one, the verb must.
@@ -80,12 +82,12 @@ def _layout(
     unrelated = len(firsts & later) * 2 < len(firsts) and (is_header or len(rows) > 3)
     if unrelated and not says_how and not _has_verbs(rows[start:], first):
         raise OtherShape
-    if not rest or (not says_how and any(result_in(row.cells[-1]) for row in rest[:20])):
+    last = [row.cells[-1] for row in rest[:20]]
+    has_values = any(map(result_in, last)) or None not in map(number_in, last)
+    if not rest or (has_values and not says_how):
         raise OtherShape
     if is_header:
-        draft.title = draft.title or next(
-            (cell for row in rows[:start] for cell in row.cells if cell), ""
-        )
+        draft.title = draft.title or title_in(rows[:start])
     if is_header and says_how:
         if not set(headings.values()) & set(_SUBJECTS):
             headings[
