@@ -14,6 +14,7 @@ import atheris
 
 with atheris.instrument_imports(include=["rpsls", "rpsls_hidden_threat", "rpsls_web", "tomllib"]):
     import rpsls
+    import rpsls.gestures.shapes.files
     import rpsls_hidden_threat.game
     import rpsls_hidden_threat.reader  # noqa: F401
     from rpsls._engine.record import parse_record
@@ -34,8 +35,8 @@ def unless_disguised(error: rpsls.RpslsError) -> None:
         raise AssertionError(error)
 
 
-def ruleset(data: bytes) -> None:
-    (path := SCRATCH / "fuzz.toml").write_bytes(data)
+def ruleset(data: bytes, suffix: str = "toml") -> None:
+    (path := SCRATCH / f"fuzz.{suffix}").write_bytes(data)
     try:
         game = CATALOGUE.load(path)
     except rpsls.RpslsError as error:
@@ -47,6 +48,11 @@ def ruleset(data: bytes) -> None:
     if isinstance(game, rpsls.Ruleset):
         ElementTree.fromstring(diagram(game))
     return None
+
+
+def shape(data: bytes) -> None:
+    for suffix in ("csv", "md", "txt"):
+        ruleset(data, suffix)
 
 
 def record(data: bytes) -> None:
@@ -93,6 +99,7 @@ def files(*patterns: str) -> list[bytes]:
 MOVES = ("white b3", "red 2 a1", "shield carrier", "repair b2 red 2 for 3", "discard 2", "mend pt")
 TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
     "ruleset": (ruleset, files("tests/samples/**/*.toml", "rulesets/*/[cghw]*.toml")),
+    "shape": (shape, files("tests/samples/rulesets/tables/*.[cjmt]*")),
     "record": (record, files("tests/samples/format-1/*.json")),
     "move": (move, [bytes([n]) + text.encode() for text in MOVES for n in range(0, 90, 9)]),
     "message": (message, [b'{"type": "move", "ticket": "1.0", "move": "rock"}']),

@@ -72,7 +72,33 @@ def cycles(folder):
     target("Its peak MB", whole_command(paths[1001])[1], at_most=300)
 
 
+def as_grid(folder, size):
+    names = [f"thing{n}" for n in range(size)]
+    rows = zip(names, lopsided(folder, size)[1], strict=True)
+    lines = [["", *names], *([name, *map(str, row)] for name, row in rows)]
+    (path := folder / f"grid-{size}.csv").write_text("\n".join(map(",".join, lines)))
+    return str(path)
+
+
+def grids(folder):
+    small, large = as_grid(folder, 101), as_grid(folder, 1001)
+    cold = min(in_fresh_process(cold_check, small) for _ in range(3))
+    target("A lopsided 101 by 101 grid, imports included, seconds", cold, at_most=0.5)
+    took, peak = whole_command(large)
+    print(f"The command on 1,001 by 1,001: {took:.1f} s, {peak:.0f} MB")
+    target("Time for each cell, 1,001 over 101", took / 1001**2 / (cold / 101**2), at_most=1.5)
+
+
+def suggestions(folder):
+    for size in (24, 25):
+        path = lopsided(folder, size)[0]
+        took = seconds(lambda p=path: rpsls.check(p, suggest=True))
+        target(f"The fewest changes for {size} gestures, seconds", took, at_most=2)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         cycles(Path(scratch))
+        grids(Path(scratch))
+        suggestions(Path(scratch))
         beside_nashpy(Path(scratch))

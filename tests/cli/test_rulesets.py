@@ -121,3 +121,15 @@ def test_the_diagram_shows_points_and_ties(folder, size):
     run("rules", "mine.toml", "--svg", "out.svg")
     words = [node.text for node in ElementTree.parse("out.svg").iterfind(".//{*}text")]
     assert (words.count("37"), any(" tie" in word for word in words)) == (1, True)
+
+
+def test_new_writes_a_spreadsheet_as_a_ruleset_with_its_verbs(folder):
+    run("new", "garden.toml", "--from", SAMPLES / "rulesets" / "tables" / "readme.md")
+    assert "Oak shelters moth" in (folder / "garden.toml").read_text(encoding="utf-8")
+    assert "Balanced" in run("check", "garden.toml").stdout
+
+
+def test_a_doubted_sentence_is_warned_of_by_check_and_by_play(folder):
+    (folder / "a.toml").write_text('gestures = ["fire", "ice"]\nrules = ["Fire hates ice"]')
+    assert "taken to mean that fire beats ice" in run("check", "a.toml").stdout
+    assert "taken to mean that fire beats ice" in " ".join(play("a.toml").stderr.split())

@@ -187,13 +187,13 @@ def test_the_winner_comes_first(folder, sentence):
         *(
             (f"Scissors {words} rock", 'reads backwards.*winner = "rock"')
             for words in (
-                "is crushed by", "get smashed by the", "crushed by", "loses to", "lose against",
-                "always lost to", "yields to", "succumbs to", "surrenders to", "falls to",
-                "gives way to", "bows before", "is weak against", "is no match for", "fears", "<",
+                "is crushed by", "get smashed by the", "crushed by",
+                "yields to", "succumbs to", "surrenders to", "falls to",
+                "gives way to", "bows before", "is no match for", "fears",
                 "is smashed by falling", "gets buried under", "is covered with", "breaks on",
             )
         ),
-        ("Rock crushes scissors and paper", "names rock, scissors and paper.*table form"),
+        ("Rock, scissors and paper fight", "names rock, scissors and paper.*table form"),
         ("Rock does not beat scissors", "plainly"),
         ("Rock can’t beat scissors", "plainly"),
         ("Rock vs scissors", "plainly"),

@@ -66,3 +66,10 @@ def test_a_middling_ruleset_has_a_whole_button_for_each_gesture(open_window, gam
     window = open_window(game)
     buttons = [window.button(gesture.label) for gesture in window.sitting.match.game.gestures]
     assert all(button.winfo_width() >= button.winfo_reqwidth() for button in buttons)
+
+
+def test_open_ruleset_plays_a_workbook_and_says_how_it_was_read(open_window, choose_file):
+    window = open_window()
+    choose_file("tables/results.xlsx")
+    window.click("Open ruleset")
+    window.wait(lambda: window.shows("Rows are the player: oak beats moth"))

@@ -1,0 +1,198 @@
+"""Rules in the shapes that people already have: grids, charts, lists and JSON."""
+
+import csv
+import io
+import json
+from itertools import combinations
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import rpsls
+
+TABLES = Path(__file__).parents[1] / "samples" / "rulesets" / "tables"
+GARDEN = ["oak", "moth", "owl", "frost", "ivy"]
+GARDEN_WINS = {(GARDEN[n], GARDEN[(n + step) % 5]) for n in range(5) for step in (1, 2)}
+SOUND = sorted(p for p in TABLES.iterdir() if not p.name.startswith(("bad-", "chart")))
+RPS = {("rock", "scissors"), ("paper", "rock"), ("scissors", "paper")}
+
+
+def wins_in(rules):
+    names = [str(gesture) for gesture in rules.gestures]
+    return {(a.lower(), b.lower()) for a in names for b in names if rules.judge(a, b).winner == 0}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, content):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize("path", SOUND, ids=lambda path: path.name)
+def test_each_shape_of_the_garden_gives_the_same_game(path):
+    assert wins_in(rpsls.load(path)) == GARDEN_WINS
+    assert not rpsls.check(path).warnings
+
+
+def test_a_type_chart_pays_the_difference():
+    rules = rpsls.load(TABLES / "chart.csv")
+    points = {pair: rules.judge(*pair).points for pair in wins_in(rules)}
+    ring = [("water", "fire"), ("fire", "grass"), ("grass", "water")]
+    assert points == dict.fromkeys(ring, 1.5) | {("ghost", "grass"): 1}
+
+
+def test_every_bad_cell_is_named_in_one_run():
+    assert [error.message for error in rpsls.check(TABLES / "bad-cells.csv").errors] == [
+        "oak and moth both win, in C2 and B3.",
+        '"wni" in F5 may be win.',
+    ]
+
+
+def test_a_grid_says_how_it_was_read_and_can_be_transposed():
+    path = TABLES / "results.csv"
+    assert "Rows are the player: oak beats moth" in str(rpsls.check(path))
+    assert wins_in(rpsls.load(path, transpose=True)) == {pair[::-1] for pair in GARDEN_WINS}
+
+
+def test_a_record_outlives_its_spreadsheet(saved):
+    path = saved("garden.xlsx", (TABLES / "results.xlsx").read_bytes())
+    match = rpsls.Match(rpsls.load(path), rounds=1)
+    match.submit(0, "oak")
+    match.submit(1, "moth")
+    path.unlink()
+    assert rpsls.Match.from_json(match.to_json()).outcome.winner == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("no-corner.csv", "rock,paper,scissors\nrock,T,L,W\npaper,W,T,L\nscissors,L,W,T"),
+        ("triangle.csv", "x,rock,paper,scissors\nrock,,lose,win\npaper,,,lose\nscissors,,,"),
+        ("order.tsv", "\tpaper\tscissors\trock\nrock\t0\t1\t0\npaper\t0\t0\t1\nscissors\t1\t0\t0"),
+        ("named.csv", ",rock,paper,scissors\nrock,-,paper,rock\npaper,,-,scissors\nscissors,,,-"),
+        ("side.csv", "rock,,paper,scissors,Aside\nT,rock,L,W,hm\nW,paper,T,L\nL,scissors,W,T"),
+        ("mac.csv", "winner,loser\rrock,scissors\rpaper,rock\rscissors,paper\r"),
+        ("bare.csv", "rock,scissors\npaper,rock\nscissors,paper"),
+        ("losses.csv", "Hand,Loses to\nrock,paper\npaper,scissors\nscissors,rock"),
+        ("flipped.csv", "loser,winner\nrock,paper\npaper,scissors\nscissors,rock"),
+        ("verbs.csv", "rock,loses to,paper\nscissors,cut,paper\nrock,blunts,scissors"),
+        ("one.json", '{"rock": "scissors", "paper": "rock", "scissors": "paper"}'),
+        ("l.json", '{"losesTo": {"rock": "paper", "paper": "scissors", "scissors": "rock"}}'),
+        (
+            "prose.md",
+            "Install with `npm install`.\n\n1. **Rock** blunts scissors (ouch)\n2. Paper "
+            "wraps rock\n"
+            "3. Scissors cut paper\n\nHave fun, and play nicely.",
+        ),
+        ("line.txt", "Rock beats scissors. Scissors beat paper. Paper beats rock."),
+    ],
+)
+def test_other_ways_to_write_it(saved, name, text):
+    assert wins_in(rpsls.load(saved(name, text))) == RPS
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "told"),
+    [
+        ("a.csv", "0,1,-1\n-1,0,1\n1,-1,0", "no names over its columns"),
+        ("a.csv", "town,people\nOslo,7\nBern,1", "not of a shape"),
+        ("a.json", '{"rock": ["paper"],', "not valid JSON"),
+        ("a.json", '{"a": {"beats": ["b"], "defeated_by": ["b"]}, "b": {}}', "both win"),
+        ("a.txt", "Dear diary", "No rules were found"),
+        ("a.xlsx", b"PK\x03\x04 cut short", "cannot be read"),
+        ("a.csv", "", "empty"),
+    ],
+)
+def test_another_shape_is_refused_as_what_it_is(saved, name, text, told):
+    with pytest.raises(rpsls.RulesetError, match=told):
+        rpsls.load(saved(name, text))
+
+
+def as_csv(rows, separator=","):
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def as_workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def as_markdown(rows):
+    return "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], ["-"] * len(rows[0]), *rows[1:]])
+
+
+def grid(names, wins, win, lose, tie):
+    def cell(a, b):
+        return win if (a, b) in wins else lose if (b, a) in wins else tie
+
+    return [["", *names], *([a, *(cell(a, b) for b in names)] for a in names)]
+
+
+def losers(names, wins):
+    return {a: [b for b in names if (a, b) in wins] for a in names}
+
+
+WRITERS = {
+    "results.csv": lambda *game: as_csv(grid(*game, "Win", "Lose", "Draw")),
+    "payoffs.tsv": lambda *game: as_csv(grid(*game, 1, -1, 0), "\t"),
+    "chart.csv": lambda *game: as_csv(grid(*game, "2x", "0,5", ""), ";"),
+    "letters.md": lambda *game: as_markdown(grid(*game, "W", "L", "-")),
+    "book.xlsx": lambda *game: as_workbook(grid(*game, 1, -1, 0)),
+    "rows.csv": lambda *game: as_csv(
+        [["Player", "Beats"], *([a, *each] for a, each in losers(*game).items())]
+    ),
+    "pairs.csv": lambda _, wins: as_csv(
+        [["winner", "verb", "loser"], *([a, "zaps", b] for a, b in wins)]
+    ),
+    "map.json": lambda *game: json.dumps(losers(*game)),
+    "objects.json": lambda *game: json.dumps(
+        [{"name": a, "defeats": each} for a, each in losers(*game).items()]
+    ),
+    "list.txt": lambda _, wins: "\n".join(f"- {a} crushes {b}" for a, b in wins),
+}
+
+
+@st.composite
+def games(draw):
+    pool = [*GARDEN, "fire", "fire truck", "épée", "scissors", "камень", "r2d2", "sponge"]
+    names = draw(st.lists(st.sampled_from(pool), min_size=2, max_size=7, unique=True))
+    results = [draw(st.sampled_from([pair, pair[::-1], None])) for pair in combinations(names, 2)]
+    wins = [pair for pair in results if pair]
+    assume(wins)
+    return names, wins
+
+
+@pytest.mark.parametrize("name", WRITERS)
+@settings(max_examples=30)
+@given(game=games())
+def test_any_ruleset_reads_back_from_each_shape(tmp_path_factory, name, game):
+    content, path = WRITERS[name](*game), tmp_path_factory.mktemp("shape") / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert wins_in(rpsls.load(path)) == set(game[1])
+
+
+@st.composite
+def damaged(draw):
+    data = draw(st.sampled_from(SOUND)).read_bytes()
+    start = draw(st.integers(0, len(data)))
+    return data[:start] + draw(st.binary(max_size=8)) + data[start + draw(st.integers(0, 40)) :]
+
+
+@settings(max_examples=200)
+@given(st.binary() | damaged(), st.sampled_from(["csv", "tsv", "xlsx", "md", "json", "txt"]))
+def test_any_bytes_give_a_ruleset_or_a_refusal(tmp_path_factory, data, suffix):
+    (path := tmp_path_factory.mktemp("bytes") / f"any.{suffix}").write_bytes(data)
+    report = rpsls.check(path)
+    # The catalogue words a crash in a reader like this.
+    assert "family could not read" not in str(report)
+    assert report.valid or report.errors

@@ -1,0 +1,72 @@
+"""The fewest changes that balance a game, and a report that points at what matters."""
+
+import random
+from itertools import combinations, product
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rpsls
+
+
+def table_of(size, results):
+    """Each result is 1, 0 or -1, for the first of its pair."""
+    names = [f"g{n}" for n in range(size)]
+    pairs = zip(combinations(names, 2), results, strict=True)
+    rules = ["{} beats {}".format(*pair[::result]) for pair, result in pairs if result]
+    return {"gestures": names, "rules": rules, "unlisted": "tie"}
+
+
+def is_balanced(size, results):
+    leads = [0] * size
+    for (a, b), result in zip(combinations(range(size), 2), results, strict=True):
+        leads[a], leads[b] = leads[a] + result, leads[b] - result
+    return not any(leads)
+
+
+def after_suggestions(size, results):
+    pairs = dict(zip(combinations([f"g{n}" for n in range(size)], 2), results, strict=True))
+    for change in rpsls.check(table_of(size, results), suggest=True).to_dict()["changes"]:
+        a, b = change.get("tie") or (change["winner"], change["loser"])
+        result = int("winner" in change)
+        pairs |= {(a, b): result} if (a, b) in pairs else {(b, a): -result}
+    return list(pairs.values())
+
+
+BALANCED = {
+    size: [r for r in product((1, 0, -1), repeat=size * (size - 1) // 2) if is_balanced(size, r)]
+    for size in (2, 3, 4, 5)
+}
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(list(BALANCED)), st.lists(st.sampled_from([1, 0, -1]), min_size=10))
+def test_the_changes_match_brute_force(size, results):
+    results = [1, *results][: size * (size - 1) // 2]
+
+    def cost(changed):
+        return sum(a != b for a, b in zip(results, changed, strict=True)), changed.count(0)
+
+    changed = after_suggestions(size, results)
+    assert is_balanced(size, changed)
+    assert cost(changed) == min(map(cost, BALANCED[size]))
+
+
+def test_the_changes_balance_a_large_game():
+    results = random.Random(1).choices([1, 0, -1], k=24 * 23 // 2)
+    assert is_balanced(24, after_suggestions(24, results))
+
+
+def test_a_lopsided_report_names_the_strongest_and_the_weakest():
+    report = str(rpsls.check(table_of(5, [1] * 10)))
+    assert "strongest is g0" in report
+    assert "weakest is g4" in report
+
+
+def test_points_that_skew_a_balanced_game_are_told_with_its_verdict():
+    rules = [{"winner": "rock", "loser": "scissors", "points": 10}]
+    rules += ["Paper wraps rock", "Scissors cut paper"]
+    report = str(rpsls.check({"gestures": ["rock", "paper", "scissors"], "rules": rules}))
+    verdict = next(line for line in report.splitlines() if line.startswith("Balanced"))
+    assert "paper" in verdict
+    assert "5/6" in verdict

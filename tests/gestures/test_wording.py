@@ -1,0 +1,51 @@
+"""Plain wording is trusted, and the rest is doubted."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+import rpsls
+
+SAMPLES = Path(__file__).parents[1] / "samples" / "rulesets"
+with (SAMPLES / "sentences.tsv").open(encoding="utf-8") as file:
+    SENTENCES = list(csv.reader(file, delimiter="\t"))[1:]
+
+
+@pytest.mark.parametrize(("names", "winner", "sentence", "expected"), SENTENCES)
+def test_no_sentence_is_reversed_in_silence(names, winner, sentence, expected):
+    table = {"gestures": names.split("|"), "rules": [sentence]}
+    report = rpsls.check(table)
+    if expected == "no misread" and (report.errors or report.warnings):
+        return
+    assert rpsls.load(table).judge(*table["gestures"]).winner == table["gestures"].index(winner)
+    assert not report.warnings
+
+
+def test_a_doubted_rule_loads_and_says_who_was_taken_to_win():
+    report = rpsls.check({"gestures": ["fire", "water"], "rules": ["Fire's weakness is water"]})
+    (warning,) = report.to_dict()["warnings"]
+    assert report.valid
+    assert "fire beats water" in warning["message"]
+    assert '{ winner = "fire", loser = "water"' in warning["message"]
+
+
+def test_a_list_in_another_language_gets_one_warning():
+    rules = ["Kámen tupí nůžky", "Nůžky stříhají papír", "Papír balí kámen"]
+    assert len(rpsls.check({"gestures": ["kámen", "nůžky", "papír"], "rules": rules}).warnings) == 1
+
+
+def test_each_loser_keeps_its_own_verb():
+    rules = ["Moth dodges owl, outlasts frost", "Owl ignores frost"]
+    game = rpsls.load({"gestures": ["moth", "owl", "frost"], "rules": rules})
+    assert game.judge("frost", "moth").sentence == "Moth outlasts frost"
+
+
+def test_an_inflected_name_is_offered_aliases():
+    errors = rpsls.check(SAMPLES / "tables" / "bad-inflected.toml").errors
+    assert 'aliases = ["курицу"]' in errors[0].message
+
+
+def test_the_built_ins_get_no_warnings():
+    for name in ("classic", "rpsls", "rps-7", "well", "hidden-threat"):
+        assert "warnings" not in rpsls.check(name).to_dict()
