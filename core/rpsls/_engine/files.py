@@ -73,6 +73,7 @@ def write_text(path: Path, text: str) -> None:
             # A device or a pipe, such as /dev/stdout, must not be replaced by a file.
             path.write_bytes(data)
             return
+        _refuse_if_read_only(path)
         target = path.resolve()
         draft = _draft_beside(target)
         try:
@@ -124,10 +125,17 @@ def check_writable(path: Path) -> None:
     """Find out whether the file could be replaced, without touching it."""
     draft = _draft_beside(path.resolve())
     try:
+        _refuse_if_read_only(path)
         draft.touch()
         draft.unlink()
     except OSError as error:
         raise cannot_write(path, error) from None
+
+
+def _refuse_if_read_only(path: Path) -> None:
+    # Replacing a file needs no leave from the file itself, so it must be asked.
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError("It is read-only")
 
 
 def _draft_beside(path: Path) -> Path:

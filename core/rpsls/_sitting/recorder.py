@@ -1,5 +1,6 @@
 """Keeping a file up to date with the match being played."""
 
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
@@ -16,14 +17,25 @@ class Recorder(Saver):
 
     def __init__(self, path: Path, match: Match, *, holds_match: bool = False) -> None:
         super().__init__()
+        from rpsls._engine.locks import sole_use
+
         self._path = path
+        with ExitStack() as holding:
+            if path.is_file() or not path.exists():
+                holding.enter_context(sole_use(path, f"Another game is recording to {path}."))
+            self._open(match, holds_match)
+            #: Lets another game record to the file.
+            self.let_go = holding.pop_all().close
+
+    def _open(self, match: Match, holds_match: bool) -> None:
+        path = self._path
         #: What the file holds that is worth keeping, if anything.
         self._occupant: object = match if holds_match else self._earlier_record()
         # Writing now finds a bad path before anyone has played.
         if self._occupant is None:
             write_text(path, match.to_json())
             self._occupant = match if match.has_begun else None
-        elif not holds_match:
+        else:
             check_writable(path)
 
     def write(self, progress: Progress, tell: Warn) -> None:

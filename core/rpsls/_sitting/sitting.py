@@ -262,7 +262,10 @@ class Sitting:
         if self._memory and self._memory._matches:
             self._memory._matches.try_saving(self.tell)
         if self._recorder:
-            self._recorder.save(self.tell)
+            try:
+                self._recorder.save(self.tell)
+            finally:
+                self._recorder.let_go()
 
     def __enter__(self) -> Self:
         return self

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from rpsls._engine.errors import WrongCall
+from rpsls._engine.errors import FileError, WrongCall
 from rpsls._engine.files import write_text
 from rpsls_cli.lookup import catalogue, complete_game, load_game, transpose_option
 from rpsls_cli.output import note
@@ -30,6 +30,16 @@ def rules(game: str, svg: Path | None, every: bool, transpose: bool) -> None:
         raise WrongCall(f"{loaded.source.name} has no diagram. Gesture games do.")
     elif svg.suffix.lower() == ".toml":
         raise WrongCall(f"--svg takes the file to write, and {svg} looks like a ruleset.")
+    elif _holds_other_work(svg):
+        raise FileError(f"{svg} exists and is not a diagram, so it was left alone. Choose another.")
     else:
         write_text(svg, diagram)
         note(f"Wrote {svg}.")
+
+
+def _holds_other_work(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(1000).strip()
+    return bool(start) and not (start.startswith(b"<") and b"<svg" in start)
