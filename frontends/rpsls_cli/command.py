@@ -10,6 +10,7 @@ import click
 import rpsls
 from rpsls_cli import output
 from rpsls_cli.commands.check import check
+from rpsls_cli.commands.debug import debug
 from rpsls_cli.commands.listing import list_command
 from rpsls_cli.commands.new import new
 from rpsls_cli.commands.play import play
@@ -39,6 +40,16 @@ class _Command(click.Group):
         except rpsls.RpslsError as error:
             output.note(f"Error: {error}")
             context.exit(2 if isinstance(error, ValueError) else 1)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            # Such as a full disk under the output, or a terminal that has closed.
+            output.note(
+                "Error: "
+                f"{error.strerror or error}{f': {error.filename}' if error.filename else '.'}"
+            )
+            output.drop_unwritten()
+            context.exit(1)
         except KeyboardInterrupt:
             output.note("Interrupted.")
             context.exit(_INTERRUPTED)
@@ -48,7 +59,7 @@ class _Command(click.Group):
     cls=_Command,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[play, list_command, rules, check, new, tournament, replay],
+    commands=[play, list_command, rules, check, new, tournament, debug, replay],
 )
 @click.version_option(rpsls.__version__, message="rpsls %(version)s")
 @click.pass_context

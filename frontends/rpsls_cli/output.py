@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -43,7 +45,17 @@ def say_json(value: object) -> None:
 
 
 def note(message: str) -> None:
-    sys.stderr.write(printable(message) + "\n")
+    # The terminal may have closed.
+    with suppress(OSError):
+        sys.stderr.write(printable(message) + "\n")
+
+
+def drop_unwritten() -> None:
+    """Python would try it again on the way out, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def warn(message: str) -> None:

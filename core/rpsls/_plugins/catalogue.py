@@ -68,11 +68,13 @@ class Catalogue:
         return games
 
     def bots(self, game: AnyGame | None = None) -> list[BotSpec]:
-        """Every bot, or those that play this game. Those that play anything come first."""
+        """Every bot, or the opponents to offer for this game. Those that play anything come
+        first."""
         able = (
             spec
             for spec in self._bots.values()
-            if game is None or spec.family is None or fold(spec.family) == game.source.family
+            if (game is None or (_plays(spec, game) and not spec.group))
+            and not (spec.lacks and spec.lacks(game))
         )
         return sorted(able, key=lambda spec: spec.family is not None)
 
@@ -151,7 +153,12 @@ class Catalogue:
         if name is None:
             name = self._family(game.source).default_bot
         able = {fold(spec.name): spec for spec in self.bots(game)}
-        if fold(str(name)) in self._bots.keys() - able.keys():
+        asked = self._bots.get(fold(str(name)))
+        if asked and _plays(asked, game):
+            if lack := asked.lacks and asked.lacks(game):
+                raise WrongCall(f"{asked.name} cannot play {game.source.name}. {lack}")
+            return asked
+        if asked:
             names = listed([spec.name for spec in able.values()], "or")
             raise WrongCall(f"{name} does not play {game.source.name}. Try {names}.")
         return _named(able, name, "bot")
@@ -230,6 +237,10 @@ class _UnmadeBot:
 
     def choose(self, view: Any, moves: Sequence[Any]) -> Any:
         return self._bot().choose(view, moves)
+
+
+def _plays(spec: BotSpec, game: AnyGame) -> bool:
+    return spec.family is None or fold(spec.family) == game.source.family
 
 
 def make_bot(spec: BotSpec, game: AnyGame, seed: int) -> Bot:

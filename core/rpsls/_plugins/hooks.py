@@ -60,6 +60,10 @@ class BotSpec:
     family: str | None = None
     #: Its place among a game's opponents, from 1 for the easiest to 9 for the hardest.
     strength: float = 5
+    #: A name by which a tournament takes it with its fellows. It is then in no menu of opponents.
+    group: str | None = None
+    #: Given a game or None, what it lacks to play and how to get that, or None if it can.
+    lacks: Callable[[Any], str | None] | None = None
 
 
 @dataclass(frozen=True)

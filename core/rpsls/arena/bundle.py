@@ -1,6 +1,9 @@
 """A bot's file, with whatever beside it that it uses, so that it can run anywhere."""
 
 import ast
+import json
+import os
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -12,20 +15,59 @@ from rpsls._engine.files import decode
 
 MOST_MEGABYTES = 20
 _LONGEST_FILE_NAME = 200
+_SCRIPT = re.compile(r"\.(py(\.txt|\.py)?|ipynb)$", re.IGNORECASE)
+_LITTER = ("__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Thumbs.db")
+
+
+def is_script(name: str) -> bool:
+    return bool(_SCRIPT.search(name)) and not name.startswith(".")
+
+
+def stem_of(name: str) -> str:
+    return _SCRIPT.sub("", name) if is_script(name) else Path(name).stem
+
+
+def is_litter(place: Path | str) -> bool:
+    """What tools leave behind, a tournament's own results included."""
+    name = place if isinstance(place, str) else place.name
+    is_results = (
+        isinstance(place, Path)
+        and os.access(place, os.X_OK)
+        and any((place / mark).exists() for mark in ("tournament.json", "feedback/.rpsls"))
+    )
+    return name.startswith(".") or name in _LITTER or is_results
+
+
+def is_package(folder: Path) -> bool:
+    """Whether it is one bot. A folder of bots may have an ``__init__.py`` that offers none."""
+    start = folder / "__init__.py"
+    signs = rb"\b(choose|agent|player|class)\b|import +\*"
+    return start.is_file() and bool(re.search(signs, start.read_bytes()))
+
+
+def parsed(source: bytes) -> ast.AST | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # Loading it will say what is wrong.
+        return None
 
 
 def bundle(path: Path) -> tuple[bytes, dict[str, bytes]]:
     """The source, and the modules that it imports and the files that it names from its folder."""
     folder, room = path.parent, MOST_MEGABYTES << 20
     files: dict[Path, bytes] = {}
-    pending, used = [path], set()
+    used = set(_files_under(folder) if path.name == "__init__.py" else ()) - {path}
+    pending = [path, *used]
     while pending:
         if (file := pending.pop()) in files:
             continue
         files[file] = _read(file, room)
         room -= len(files[file])
         if file == path or file.suffix == ".py":
-            files[file] = _as_python_reads_it(files[file])
+            is_notebook = file.suffix.lower() == ".ipynb"
+            files[file] = (_from_notebook if is_notebook else _as_python_reads_it)(files[file])
             neighbours = list(_neighbours(files[file], folder))
             used.update(neighbours)
             pending += neighbours
@@ -55,19 +97,34 @@ def _as_python_reads_it(source: bytes) -> bytes:
     return source
 
 
-def _neighbours(source: bytes, folder: Path) -> Iterator[Path]:
+def _from_notebook(data: bytes) -> bytes:
+    """Its code cells, with the lines for Jupyter itself made harmless."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        # Loading it will say what is wrong.
-        return
-    for node in ast.walk(tree):
+        cells = [
+            "".join(c["source"]) for c in json.loads(data)["cells"] if c["cell_type"] == "code"
+        ]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise FileError("It is not a notebook that can be read.") from None
+    python = [cell for cell in cells if not re.match(r"\s*%%(?!writefile|time|capture)", cell)]
+    text = re.sub(r"(?m)^([ \t]*)(?=%%?[a-z]|![^=])", r"\1pass  # ", "\n".join(python))
+    return text.encode("utf-8", "replace")
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for place, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not is_litter(Path(place, name))]
+        yield from (Path(place, name) for name in files if not is_litter(name))
+
+
+def _neighbours(source: bytes, folder: Path) -> Iterator[Path]:
+    tree = parsed(source)
+    for node in ast.walk(tree) if tree else ():
         if isinstance(node, ast.Import):
             for alias in node.names:
                 yield from _module_files(alias.name, folder)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield from _module_files(node.module, folder)
+        elif isinstance(node, ast.ImportFrom):
+            for module in [node.module] if node.module else [alias.name for alias in node.names]:
+                yield from _module_files(module, folder)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield from _data_file(node.value, folder)
 
@@ -85,15 +142,23 @@ def _module_files(module: str, folder: Path) -> Iterator[Path]:
     if file.is_file():
         yield file
     elif (folder / top).is_dir():
-        yield from sorted((folder / top).rglob("*.py"))
+        yield from _files_under(folder / top)
 
 
 def _data_file(text: str, folder: Path) -> Iterator[Path]:
-    if "." not in text or len(text) > _LONGEST_FILE_NAME or text.endswith(".py"):
+    """A path may be put together from parts, so a subfolder that is named travels whole."""
+    parts = [part for part in re.split(r"[/\\]", text) if part not in ("", ".")]
+    if not parts or ".." in parts or len(text) > _LONGEST_FILE_NAME or text.endswith(".py"):
         return
-    name = Path(text)
     try:
-        if not name.anchor and ".." not in name.parts and (folder / name).is_file():
-            yield folder / name
+        named, top = folder.joinpath(*parts), folder / parts[0]
+        if top.parent != folder:
+            return
+        if named.is_file():
+            yield named
+        elif top.is_dir() and not is_litter(top):
+            yield from _files_under(top)
+        elif re.fullmatch(r"[\w-]*\*\.\w+", text):
+            yield from filter(Path.is_file, folder.glob(text))
     except (OSError, ValueError):
         return

@@ -1,7 +1,6 @@
 """A bot from a file, as an ordinary bot: it sends its process only what is new."""
 
 import io
-import math
 import time
 import weakref
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ import cloudpickle
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.history import History
+from rpsls._plugins.catalogue import FOREIGN_FORMATS
 from rpsls.arena.entrants import Entrant
 from rpsls.arena.gesture_formats import gesture_setup, rounds_since
 from rpsls.arena.process import BotProcess
@@ -26,13 +26,56 @@ class BotLimits:
     move_seconds: float = 1
     load_seconds: float = 10
     megabytes: int = 1024
+    overage_seconds: float = 5
 
     def __post_init__(self) -> None:
         for seconds in (self.move_seconds, self.load_seconds):
             if not isinstance(seconds, int | float) or not 0 < seconds <= _MOST_SECONDS:
                 raise WrongCall(f"A time limit is above 0 and at most a day, not {seconds!r}.")
+        spare = self.overage_seconds
+        if not isinstance(spare, int | float) or not 0 <= spare <= _MOST_SECONDS:
+            raise WrongCall(f"Spare time is from 0 to a day, not {spare!r}.")
         if not isinstance(self.megabytes, int) or self.megabytes < 64:
             raise WrongCall(f"A bot needs at least 64 MB, not {self.megabytes!r}.")
+
+
+def setup_for(
+    entrant: Entrant, game: AnyGame, length: Length, seat: int, seed: int, limits: BotLimits
+) -> dict[str, Any]:
+    """All that the bot's host is told."""
+    assert entrant.path
+    return {
+        "file": entrant.path.name,
+        "package": entrant.path.parent.name if entrant.path.name == "__init__.py" else None,
+        "source": entrant.source,
+        "pickled": entrant.pickled,
+        "format": entrant.format if entrant.format in FOREIGN_FORMATS else None,
+        "function": entrant.function,
+        "in_folder": entrant.in_folder,
+        "ruleset": game.source._named_table,
+        **gesture_setup(game),
+        "best_of": length.best_of,
+        "rounds": length.rounds,
+        "seat": seat,
+        "seed": seed,
+        **vars(limits),
+    }
+
+
+class Requests:
+    """Each has only what is new since the last."""
+
+    def __init__(self) -> None:
+        self._seen = 0
+        self._logs: dict[int, tuple[list[Any], int]] = {}
+
+    def next(self, view: Any, moves: Sequence[Any]) -> list[tuple[int, int]] | bytes:
+        if (rounds := rounds_since(view, self._seen)) is not None:
+            self._seen += len(rounds)
+            return rounds
+        buffer = io.BytesIO()
+        _ViewPickler(buffer, self._logs).dump((view, moves))
+        return buffer.getvalue()
 
 
 class FileBot:
@@ -46,53 +89,39 @@ class FileBot:
         seat: int,
         seed: int,
         limits: BotLimits,
+        hash_seed: int = 0,
     ) -> None:
-        assert entrant.path
-        self._limits = limits
-        self._process = BotProcess(entrant.path.name, entrant.helpers, seed % 2**32)
+        setup = setup_for(entrant, game, length, seat, seed, limits)
+        uses_numpy = any(b"numpy" in text for text in (entrant.source, *entrant.helpers.values()))
+        self._process = BotProcess(setup["file"], entrant.helpers, hash_seed, uses_numpy=uses_numpy)
         self.close = weakref.finalize(self, self._process.close)
-        self._seen = 0
+        self._limits, self._requests, self._grace = limits, Requests(), 0.0
         self._asked = (0.0, 0.0)
-        self._last_took = math.inf
-        self._logs: dict[int, tuple[list[Any], int]] = {}
-        setup = {
-            "file": entrant.path.name,
-            "source": entrant.source,
-            "format": entrant.format if entrant.format != "rpsls" else None,
-            "function": entrant.function,
-            "in_folder": entrant.in_folder,
-            "ruleset": game.source._named_table,
-            **gesture_setup(game),
-            "best_of": length.best_of,
-            "rounds": length.rounds,
-            "seat": seat,
-            "seed": seed,
-            **vars(limits),
-        }
+        self.is_quick = False
         self._process.send(setup, limits.load_seconds)
 
     @property
     def printed(self) -> str:
         return self._process.printed
 
+    def notes(self, kind: str) -> list[str]:
+        return [text for each, text in self._process.notes if each == kind]
+
     def ready(self) -> str:
         """The bot's format."""
-        return self._process.receive("ready", self._limits.load_seconds)
-
-    @property
-    def is_quick(self) -> bool:
-        return self._last_took < _QUICK_SECONDS
+        limits = self._limits
+        found = self._process.receive("ready", limits.load_seconds)
+        # One may draw on its spare time, and the other be loaded again as Python 2.
+        self._grace = {"kaggle": limits.overage_seconds, "rpscontest": limits.load_seconds}.get(
+            found, 0
+        )
+        return found
 
     def ask(self, view: Any, moves: Sequence[Any]) -> None:
         """Set it thinking. ``answer`` then collects the answer."""
-        seconds = self._limits.move_seconds
-        if (rounds := rounds_since(view, self._seen)) is not None:
-            self._seen, seconds = view.played, seconds * (len(rounds) or 1)
-            request: object = rounds
-        else:
-            buffer = io.BytesIO()
-            _ViewPickler(buffer, self._logs).dump((view, moves))
-            request = buffer.getvalue()
+        request, seconds = self._requests.next(view, moves), self._limits.move_seconds
+        if isinstance(request, list):
+            seconds *= len(request) or 1
         self._asked = time.monotonic(), seconds
         self._process.send((seconds, request), seconds)
 
@@ -102,8 +131,8 @@ class FileBot:
 
     def answer(self) -> str:
         since, seconds = self._asked
-        move = self._process.receive("move", seconds)
-        self._last_took = time.monotonic() - since
+        move = self._process.receive("move", seconds, self._grace)
+        self.is_quick = time.monotonic() - since < _QUICK_SECONDS
         return move
 
 

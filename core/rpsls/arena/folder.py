@@ -2,19 +2,24 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from rpsls._engine.errors import FileError
-from rpsls._engine.files import cannot_write, read_text, write_text
-from rpsls._engine.record import MOST_MEGABYTES
-from rpsls.arena.match_job import Forfeit, Played
-from rpsls.arena.report import report_html, standings_csv
+from rpsls._engine.errors import FileError, RpslsError
+from rpsls._engine.files import cannot_write, make_folder, read_text, write_text
+from rpsls._engine.locks import sole_use
+from rpsls._engine.record import MOST_MEGABYTES, parse_record
+from rpsls._engine.replay import restore
+from rpsls.arena.match_job import Forfeit, MatchSettings, Played, net_points
 from rpsls.arena.results import Results
+from rpsls.arena.schedule import Fixture
 
-FORMAT = 1
+# An older reader would take the matches against a field for a round robin's, so only they need 2.
+FORMAT = 2
 _KIND = "rpsls tournament"
 _MANIFEST, _MATCHES, _CSV, _REPORT = "tournament.json", "matches", "standings.csv", "report.html"
 _LOOKS = ("title", "credit", "background", "emoji", "aliases", "says")
@@ -28,6 +33,16 @@ def _substance(value: Any) -> Any:
     return list(map(_substance, value)) if isinstance(value, list) else value
 
 
+def write_feedback(out: Path, results: Results) -> None:
+    from rpsls.arena.report import feedback_pages
+
+    make_folder(folder := out / "feedback")
+    # By this mark, results that are kept inside a class's download are not taken for a student's.
+    write_text(folder / ".rpsls", "")
+    for name, page in feedback_pages(results):
+        write_text(folder / name, page)
+
+
 class Folder:
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -38,18 +53,30 @@ class Folder:
         """That of the tournament already here, so that the same command needs no --seed."""
         return None if self._manifest is None else int(self._manifest["settings"]["seed"])
 
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        make_folder(self._path)
+        with sole_use(self._path, f"Another tournament is using the folder {self._path}."):
+            self._manifest = self._read_manifest()
+            yield
+
     def claim(self, settings: Mapping[str, Any], given: list[str], names: list[str]) -> None:
         """Entrants given the same way are the same, though a folder of them may have changed."""
         if old := self._manifest:
+            # A folder from before there was spare time takes any.
+            was_set = {"overage_seconds": settings["overage_seconds"], **old["settings"]}
             differing = [
                 key
-                for key in settings
-                if _substance(old["settings"].get(key)) != _substance(settings[key])
+                for key in dict.fromkeys([*settings, "against"])
+                if _substance(was_set.get(key)) != _substance(settings.get(key))
             ]
-            # More repeats only add matches.
+            # More repeats, like a late entrant, only add matches.
             if old["settings"].get("repeats") in range(settings["repeats"]):
                 differing.remove("repeats")
-            if given != old.get("given") and names != old.get("entrants"):
+            before = old.get("entrants")
+            if given != old.get("given") and not (
+                isinstance(before, list) and all(n in names for n in before)
+            ):
                 differing.append("entrants")
             if differing:
                 key, was = differing[0], old["settings"].get(differing[0])
@@ -59,9 +86,9 @@ class Folder:
                     else f"not the same {key}"
                 )
                 raise self._refusal(f"holds a different tournament ({detail})")
-        manifest = {"folder": _KIND, "format": FORMAT, "given": given, "entrants": names}
+        number = FORMAT if "against" in settings else 1
+        manifest = {"folder": _KIND, "format": number, "given": given, "entrants": names}
         try:
-            self._path.mkdir(parents=True, exist_ok=True)
             write_text(
                 self._path / _MANIFEST, json.dumps(manifest | {"settings": settings}, indent=1)
             )
@@ -69,20 +96,45 @@ class Folder:
         except OSError as error:
             raise cannot_write(self._path, error) from None
 
-    def recall(self, names: tuple[str, str], repeat: int, digests: list[str]) -> Played | None:
-        """The match if it is here, whole, and was played by the bots as they now are."""
+    def recall(
+        self, fixture: Fixture, digests: list[str], settings: MatchSettings
+    ) -> Played | None:
+        """The match if it is here, whole, and was played by the bots as they now are.
+
+        Its score is worked out from its moves, whatever the file says.
+        """
         try:
-            stored = json.loads(read_text(self._file(names, repeat), MOST_MEGABYTES))["tournament"]
-            if stored["digests"] != digests or not abs(net := float(stored["net"])) < float("inf"):
+            text = read_text(self._file(fixture.names, fixture.repeat), MOST_MEGABYTES)
+            if (stored := json.loads(text)["tournament"])["digests"] != digests:
                 return None
+            match = restore(parse_record(text), lambda source: settings.game)
             first, second = map(str, stored["printed"])
+            mine, theirs = (list(map(str, tips)) for tips in stored.get("tips", [[], []]))
             forfeits = tuple(
-                Forfeit((0, 1)[f["seat"]], str(f["kind"]), int(f["round"]), str(f["message"]))
+                Forfeit(
+                    (0, 1)[f["seat"]],
+                    str(f["kind"]),
+                    int(f["round"]),
+                    str(f["message"]),
+                    str(f.get("trace", "")),
+                )
                 for f in stored["forfeits"]
             )
-        except (FileError, LookupError, TypeError, ValueError, OverflowError, RecursionError):
+        except (RpslsError, LookupError, TypeError, ValueError, OverflowError, RecursionError):
             return None
-        return Played(names, repeat, net, forfeits, (first, second), None)
+        # The first release left a forfeited match's record unfinished.
+        if forfeits and match.waiting:
+            match._stop(1 - forfeits[0].seat if len(forfeits) == 1 else None, "forfeited")
+        outcome = match.outcome
+        if not outcome or (match.seed, match.length) != (fixture.seed, settings.length):
+            return None
+        stopped = [seat for seat in (0, 1) if outcome.reason and seat != outcome.winner]
+        if sorted(forfeit.seat for forfeit in forfeits) != (stopped if match._stopped else []):
+            return None
+        net = net_points(match, settings.catalogue)
+        return Played(
+            fixture.names, fixture.repeat, net, forfeits, (first, second), None, (mine, theirs)
+        )
 
     def keep(self, played: Played, digests: list[str]) -> None:
         """An ordinary record, with one more key."""
@@ -91,6 +143,7 @@ class Folder:
             "net": played.net,
             "forfeits": [forfeit._asdict() for forfeit in played.forfeits],
             "printed": played.printed,
+            "tips": played.tips,
         }
         record = (played.record or "").rstrip().removesuffix("}").rstrip()
         text = f'{record},\n "tournament": {json.dumps(extra)}\n}}\n'
@@ -98,9 +151,15 @@ class Folder:
 
     def publish(self, results: Results, tell: Callable[[str], None]) -> None:
         """A file that is open in a spreadsheet must not cost anyone the results."""
-        for name, text in ((_CSV, standings_csv(results)), (_REPORT, report_html(results))):
+        from rpsls.arena.report import report_html, standings_csv
+
+        for write in (
+            partial(write_text, self._path / _CSV, standings_csv(results)),
+            partial(write_text, self._path / _REPORT, report_html(results)),
+            partial(write_feedback, self._path, results),
+        ):
             try:
-                write_text(self._path / name, text)
+                write()
             except FileError as error:
                 tell(
                     f"{error} Mend that and run the same command again; no match will be replayed."

@@ -22,12 +22,17 @@ def gesture_setup(game: AnyGame) -> dict[str, Any]:
     return {"gestures": names, "standard": _standard_order(game)}
 
 
+def gesture_names(game: AnyGame) -> tuple[str, ...]:
+    return game.gestures if isinstance(game, Ruleset) else ()
+
+
 def rounds_since(view: object, seen: int) -> list[tuple[int, int]] | None:
     """The positions of this seat's gesture and the other's; None for another family's view."""
     if not isinstance(view, GestureView):
         return None
-    mine, theirs = view._rounds.logs[view.seat], view._rounds.logs[1 - view.seat]
-    return [(mine[n].position, theirs[n].position) for n in range(seen, view.played)]
+    rounds, seat = view._rounds, view._seat
+    mine, theirs = rounds.logs[seat], rounds.logs[1 - seat]
+    return [(mine[n].position, theirs[n].position) for n in range(seen, rounds.played)]
 
 
 def seat_and_length(view: object) -> tuple[int, Length]:

@@ -2,13 +2,14 @@
 
 import json
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from rpsls._engine.chance import derive_seed
-from rpsls._engine.errors import IllegalMove
+from rpsls._engine.errors import IllegalMove, RpslsError
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.match import Match
 from rpsls._engine.source import Source
@@ -16,8 +17,13 @@ from rpsls._engine.text import one_line
 from rpsls._plugins.catalogue import FILE_MARK, Catalogue
 from rpsls.arena.entrants import BUILT_IN, Entrant
 from rpsls.arena.file_bot import BotLimits, FileBot
+from rpsls.arena.pauses import unpaused
 from rpsls.arena.plugins import Extras
-from rpsls.arena.replies import NO_BOT, BotFailed
+from rpsls.arena.replies import NO_BOT, SEVERAL, BotFailed
+from rpsls.arena.schedule import Fixture
+
+# A bot's process ends itself if its own clock has long been stuck.
+_OUT_OF_TIME = ("timeout", "exit")
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class Loaded(NamedTuple):
     format: str | None
     #: A kind and a message.
     fault: tuple[str, str] | None = None
+    trace: str = ""
 
 
 class Forfeit(NamedTuple):
@@ -61,6 +68,7 @@ class Forfeit(NamedTuple):
     #: The round, or in other games the bot's own move, from 1.
     round: int
     message: str
+    trace: str = ""
 
 
 class Played(NamedTuple):
@@ -71,59 +79,99 @@ class Played(NamedTuple):
     forfeits: tuple[Forfeit, ...]
     printed: tuple[str, str]
     record: str | None
+    tips: tuple[Sequence[str], Sequence[str]] = ((), ())
 
 
 def load_on_worker(settings: MatchSettings, entrant: Entrant) -> Loaded:
-    return try_loading(entrant, settings.game, settings.length, settings.limits)
+    job = partial(
+        try_loading, entrant, settings.game, settings.length, settings.limits, settings.seed
+    )
+    return unpaused(job, lambda loaded: bool(loaded.fault and loaded.fault[0] in _OUT_OF_TIME))
 
 
-def try_loading(entrant: Entrant, game: AnyGame, length: Length, limits: BotLimits) -> Loaded:
+def try_loading(
+    entrant: Entrant, game: AnyGame, length: Length, limits: BotLimits, seed: int = 0
+) -> Loaded:
     if entrant.problem or not entrant.path:
         return Loaded(
             entrant.name, entrant.format, ("load", entrant.problem) if entrant.problem else None
         )
-    bot = FileBot(entrant, game, length, 0, 0, limits)
+    bot = FileBot(entrant, game, length, 0, 0, limits, derive_seed(seed, "hash"))
     try:
         return Loaded(entrant.name, bot.ready())
     except BotFailed as fault:
-        return Loaded(entrant.name, None, (fault.kind, str(fault)))
+        return Loaded(entrant.name, None, (fault.kind, str(fault)), "".join(bot.notes("trace")))
     finally:
         bot.close()
 
 
-def play_match(
-    settings: MatchSettings, seated: tuple[Entrant, Entrant], repeat: int, keep: bool
-) -> Played:
-    names = (seated[0].name, seated[1].name)
-    match = Match(
-        settings.game,
-        rounds=settings.length.rounds,
-        seed=derive_seed(settings.seed, *names, repeat),
-        names=names,
-        bots=[e.name if e.format == BUILT_IN else FILE_MARK + e.name for e in seated],
-    )
-    with ExitStack() as ending:
-        bots = [_start(settings, match, seat, each, ending) for seat, each in enumerate(seated)]
-        forfeits = _load(bots) or _play(match, bots)
-    if len(forfeits) == 2:
-        match._stop(None, "forfeited")
-    elif forfeits:
-        match.forfeit(forfeits[0].seat)
+def play_match(settings: MatchSettings, fixture: Fixture, keep: bool) -> Played:
+    job = partial(_play_once, settings, fixture, keep)
+    return unpaused(job, lambda played: any(f.kind in _OUT_OF_TIME for f in played.forfeits))
+
+
+def _play_once(settings: MatchSettings, fixture: Fixture, keep: bool) -> Played:
+    marks = [e.name if e.format == BUILT_IN else FILE_MARK + e.name for e in fixture.seated]
+    shared = settings.seed, settings.limits, settings.catalogue
+    try:
+        match = Match(
+            settings.game,
+            rounds=settings.length.rounds,
+            seed=fixture.seed,
+            names=fixture.names,
+            bots=marks,
+        )
+        with ExitStack() as ending:
+            bots = [
+                start_bot(e, match, seat, *shared, ending) for seat, e in enumerate(fixture.seated)
+            ]
+            forfeits = _load(bots) or _play(match, bots)
+        if len(forfeits) == 2:
+            match._stop(None, "forfeited")
+        elif forfeits:
+            match.forfeit(forfeits[0].seat)
+        net = net_points(match, settings.catalogue)
+    except Exception as error:
+        if type(error) is RpslsError:
+            raise
+        raise RpslsError(
+            f"The game {settings.game.source.name} failed in a match of "
+            f"{' and '.join(fixture.names)}, "
+            f"which is no bot's fault. {type(error).__name__}: {error}"
+        ) from error
     first, second = (bot.printed if isinstance(bot, FileBot) else "" for bot in bots)
-    record = match.to_json() if keep else None
-    return Played(
-        names, repeat, _net(match, settings.catalogue), tuple(forfeits), (first, second), record
+    traced = tuple(f._replace(trace="".join(_notes(bots[f.seat], "trace"))) for f in forfeits)
+    record, tips = (
+        match.to_json() if keep else None,
+        (_notes(bots[0], "tip"), _notes(bots[1], "tip")),
     )
+    return Played(fixture.names, fixture.repeat, net, traced, (first, second), record, tips)
 
 
-def _start(
-    settings: MatchSettings, match: Match, seat: int, entrant: Entrant, ending: ExitStack
-) -> Any:
+def _notes(bot: object, kind: str) -> list[str]:
+    return bot.notes(kind) if isinstance(bot, FileBot) else []
+
+
+def bot_seed(tournament_seed: int, match: Match, seat: int) -> int:
     # From the tournament's seed, so that a bot's own seed says nothing about the deal.
-    seed = derive_seed(settings.seed, match.seed, "bot", seat)
+    return derive_seed(tournament_seed, match.seed, "bot", seat)
+
+
+def start_bot(
+    entrant: Entrant,
+    match: Match,
+    seat: int,
+    tournament_seed: int,
+    limits: BotLimits,
+    catalogue: Catalogue,
+    ending: ExitStack,
+) -> Any:
+    seed = bot_seed(tournament_seed, match, seat)
     if entrant.format == BUILT_IN:
-        return settings.catalogue._unmade_bot(entrant.name, match.game, seed)
-    bot = FileBot(entrant, match.game, settings.length, seat, seed, settings.limits)
+        return catalogue._unmade_bot(entrant.name, match.game, seed)
+    bot = FileBot(
+        entrant, match.game, match.length, seat, seed, limits, derive_seed(tournament_seed, "hash")
+    )
     ending.callback(bot.close)
     return bot
 
@@ -137,7 +185,10 @@ def _load(bots: list[Any]) -> list[Forfeit]:
         except BotFailed as fault:
             forfeits.append(
                 Forfeit(
-                    seat, "error" if fault.kind in ("load", NO_BOT) else fault.kind, 1, str(fault)
+                    seat,
+                    "error" if fault.kind in ("load", NO_BOT, SEVERAL) else fault.kind,
+                    1,
+                    str(fault),
                 )
             )
     return forfeits
@@ -154,14 +205,25 @@ def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
             for seat in waiting:
                 bots[seat].ask(match.view(seat), match.moves(seat))
         for seat in waiting:
+            # Only what happens in here is the bot's doing. The rest is the game's.
+            legal, view = match.moves(seat), None if at_once else match.view(seat)
             try:
-                bot = bots[seat]
-                move = bot.answer() if at_once else bot.choose(match.view(seat), match.moves(seat))
-                match.submit(seat, move)
+                move = bots[seat].answer() if at_once else bots[seat].choose(view, legal)
             except (Exception, SystemExit) as error:
-                kind, message = _classify(error)
-                forfeits.append(Forfeit(seat, kind, match.moves_made(seat) + 1, one_line(message)))
+                forfeits.append(_forfeit(match, seat, error))
+                continue
+            try:
+                move = match._legal_move(seat, move, legal)
+            except IllegalMove as error:
+                forfeits.append(_forfeit(match, seat, error))
+                continue
+            match.submit(seat, move)
     return forfeits
+
+
+def _forfeit(match: Match, seat: int, error: BaseException) -> Forfeit:
+    kind, message = _classify(error)
+    return Forfeit(seat, kind, match.moves_made(seat) + 1, one_line(message))
 
 
 def _classify(error: BaseException) -> tuple[str, str]:
@@ -172,7 +234,7 @@ def _classify(error: BaseException) -> tuple[str, str]:
     return "exit" if isinstance(error, SystemExit) else "error", f"{type(error).__name__}: {error}"
 
 
-def _net(match: Match, catalogue: Catalogue) -> float:
+def net_points(match: Match, catalogue: Catalogue) -> float:
     outcome, score = match.outcome, catalogue._family(match.game.source).score
     assert outcome
     if score:

@@ -12,7 +12,7 @@ from rpsls.arena.entrants import Entrant, from_files
 from rpsls.arena.file_bot import BotLimits, FileBot
 from rpsls.arena.gesture_formats import seat_and_length
 from rpsls.arena.match_job import try_loading
-from rpsls.arena.replies import BotFailed
+from rpsls.arena.replies import SEVERAL, BotFailed, pick_one
 
 # No standings hang on it, so a slow machine need not cost the bot a match.
 _LIMITS = BotLimits(move_seconds=10, load_seconds=30)
@@ -24,6 +24,8 @@ def file_opponent(text: str, game: AnyGame) -> BotSpec:
     if others or entrant.in_folder:
         raise WrongCall(f"An opponent is one bot's file, and {text} is a folder.")
     loaded = try_loading(entrant, game, Length(), _LIMITS)
+    if loaded.fault and loaded.fault[0] == SEVERAL:
+        raise WrongCall(pick_one(text, loaded.fault[1]))
     if loaded.fault:
         raise BotError(f"The bot cannot play. {loaded.fault[1]}")
     return BotSpec(

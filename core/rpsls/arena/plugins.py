@@ -1,9 +1,13 @@
 """Taking a game's family and bots to the workers, where their plugin may not be installed."""
 
+import io
+import random
 import sys
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any, NamedTuple
 
+from rpsls._engine.errors import WrongCall
 from rpsls._engine.game import AnyGame
 from rpsls._engine.text import fold
 from rpsls._plugins.catalogue import Catalogue
@@ -46,8 +50,26 @@ def extras_for(game: AnyGame, bots: list[str], catalogue: Catalogue) -> Extras:
     return extras
 
 
+def pickled_function(function: Callable[..., Any]) -> bytes:
+    import cloudpickle
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def persistent_id(self, value: object) -> str | None:
+            # After "from random import choice", a copy would play the same in every match.
+            return "random" if value is vars(random)["_inst"] else None
+
+    _send_by_value_if_not_importable(getattr(function, "__module__", None) or "")
+    try:
+        Pickler(buffer := io.BytesIO()).dump(function)
+    except Exception as error:
+        raise WrongCall(f"{function!r} cannot be sent to a process of its own: {error}") from None
+    return buffer.getvalue()
+
+
 def _code(maker: object) -> object:
     """A hook makes new closures each time that it is called, from the same code."""
+    if isinstance(maker, partial):
+        return _code(maker.func), maker.args, maker.keywords
     return getattr(maker, "__code__", maker)
 
 

@@ -3,28 +3,24 @@
 import marshal
 import os
 import shutil
-import subprocess
-import sys
 import tempfile
 import threading
 import time
 import weakref
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
+from rpsls._engine.errors import RpslsError
 from rpsls.arena.replies import MOST_BYTES, BotFailed, read_reply
+from rpsls.arena.starting import start
 
 MOST_OUTPUT_BYTES = 4000
 # The process keeps its own clock. This one is for a bot that has stopped that clock too.
 _EXTRA_SECONDS = 2
 _TICK_SECONDS = 0.1
-_START = (
-    "import sys; sys.path.insert(0, sys.argv[1]); "
-    "from bot_host.main import main; del sys.path[0]; main()"
-)
-_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_MOST_NOTES = 20
 
 _running: weakref.WeakSet["BotProcess"] = weakref.WeakSet()
 
@@ -32,31 +28,32 @@ _running: weakref.WeakSet["BotProcess"] = weakref.WeakSet()
 def close_all() -> None:
     """For a worker that is about to end in the middle of a match."""
     for process in list(_running):
-        process._kill()
+        process._child.kill()
         shutil.rmtree(process._folder, ignore_errors=True)
 
 
 class BotProcess:
     """It works in a scratch folder of its own, so that no file carries over to another match."""
 
-    def __init__(self, file: str, helpers: Mapping[str, bytes], hash_seed: int) -> None:
+    def __init__(
+        self, file: str, helpers: Mapping[str, bytes], hash_seed: int, *, uses_numpy: bool
+    ) -> None:
         self._file = file
-        self._folder = Path(tempfile.mkdtemp(prefix="rpsls-bot-"))
-        for name, content in helpers.items():
-            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._folder / name).write_bytes(content)
-        settings = {"PYTHONHASHSEED": str(hash_seed), "PYTHONUTF8": "1", "MPLBACKEND": "Agg"}
-        # In a group of its own, Ctrl-C does not reach it, and its children can be ended with it.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, Path(__file__).parent],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=self._folder,
-            env={**os.environ, **_ONE_THREAD, **settings, "PYTHONUNBUFFERED": ""},
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        #: What it had to say besides its moves: each a kind, "tip" or "trace", and a text.
+        self.notes: list[tuple[str, str]] = []
+        with ExitStack() as undoing:
+            try:
+                self._folder = Path(tempfile.mkdtemp(prefix="rpsls-bot-"))
+                undoing.callback(shutil.rmtree, self._folder, ignore_errors=True)
+                for name, content in helpers.items():
+                    (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    (self._folder / name).write_bytes(content)
+                self._child = start(self._folder, hash_seed, uses_numpy=uses_numpy)
+            except OSError as error:
+                raise RpslsError(
+                    f"Cannot start {file} in a scratch folder. {error.strerror or error}."
+                ) from None
+            undoing.pop_all()
         _running.add(self)
         self._printed = bytearray()
         self._deadline: float | None = None
@@ -73,21 +70,24 @@ class BotProcess:
 
     def send(self, request: Any, seconds: float) -> None:
         data = marshal.dumps(request)
-        assert self._process.stdin
         self._deadline = time.monotonic() + seconds + _EXTRA_SECONDS
         # If it has died, the missing reply says so.
         try:
-            self._process.stdin.write(len(data).to_bytes(4) + data)
-            self._process.stdin.flush()
+            self._child.requests.write(len(data).to_bytes(4) + data)
+            self._child.requests.flush()
         except OSError:
             pass
         finally:
             self._deadline = None
 
-    def receive(self, expected: str, seconds: float) -> str:
-        assert self._process.stdout
-        self._deadline = time.monotonic() + seconds + _EXTRA_SECONDS
-        line = self._process.stdout.readline(MOST_BYTES)
+    def receive(self, expected: str, seconds: float, grace: float = 0) -> str:
+        """``grace`` is more time that the process may rightly take."""
+        self._deadline = time.monotonic() + seconds + grace + _EXTRA_SECONDS
+        line = self._child.replies.readline(MOST_BYTES)
+        while line.startswith(b"note ") and len(self.notes) < _MOST_NOTES:
+            kind, _, text = line[5:].decode("utf-8", "replace").partition(" ")
+            self.notes.append((kind, text.replace("\v", "\n").rstrip()))
+            line = self._child.replies.readline(MOST_BYTES)
         self._deadline = None
         if line:
             return read_reply(line, expected, self._file)
@@ -100,18 +100,17 @@ class BotProcess:
             return
         self._closed.set()
         _running.discard(self)
-        self._kill()
-        self._process.wait()
+        self._child.kill()
+        self._child.reap()
         # A child that escaped the group may hold the pipe open for ever.
         self._drainer.join(_TICK_SECONDS * 5)
-        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+        for pipe in (self._child.requests, self._child.replies):
             with suppress(OSError):
                 pipe.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _drain(self) -> None:
-        assert self._process.stderr
-        with self._process.stderr as pipe:
+        with self._child.output as pipe:
             while chunk := os.read(pipe.fileno(), 1 << 16):
                 self._printed += chunk[: MOST_OUTPUT_BYTES - len(self._printed)]
 
@@ -119,15 +118,5 @@ class BotProcess:
         while not self._closed.wait(_TICK_SECONDS):
             if (deadline := self._deadline) and time.monotonic() > deadline:
                 self._overdue = True
-                self._kill()
+                self._child.kill()
                 return
-
-    def _kill(self) -> None:
-        with suppress(OSError):
-            if sys.platform == "win32":
-                tree = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
-                subprocess.run(tree, capture_output=True)
-            else:
-                os.killpg(self._process.pid, 9)
-        with suppress(OSError):
-            self._process.kill()

@@ -1,20 +1,29 @@
 """Reading a line from a bot's process, which the bot may have corrupted."""
 
 from rpsls._engine.errors import BotError
-from rpsls._engine.text import one_line
+from rpsls._engine.text import listed, one_line
 from rpsls._plugins.catalogue import FOREIGN_FORMATS
 
 MOST_BYTES = 10_000
-FORMATS = ("rpsls", *FOREIGN_FORMATS)
+FORMATS = ("rpsls", "move-learn", *FOREIGN_FORMATS)
 #: A file that loads but holds no bot. It is a fault only in a file that was entered by name.
 NO_BOT = "none"
-_KINDS = ("load", "error", "illegal", "timeout", "exit", NO_BOT)
+#: A file with several classes that are bots. The message is their names.
+SEVERAL = "several"
+_KINDS = ("load", "error", "illegal", "timeout", "exit", NO_BOT, SEVERAL)
 
 
 class BotFailed(BotError):
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
         self.kind = kind
+
+
+def pick_one(file: str, classes: str) -> str:
+    return (
+        f"{file} has several bots: {listed(classes.split())}. Pick one, as in "
+        f"{file}:{classes.split()[0]}"
+    )
 
 
 def read_reply(line: bytes, expected: str, file: str) -> str:

@@ -4,13 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from statistics import NormalDist
 
 from rpsls.arena.match_job import Played
-from rpsls.arena.results import Fault, Pair, Standing
+from rpsls.arena.results import Comparison, Fault, Pair, Standing
 
-_MOST_FAULTS_EACH = 10
+_MOST_FAULTS_EACH, _MOST_TIPS_EACH = 10, 50
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -39,12 +39,16 @@ class Tally:
         self._formats, self._unit = formats, unit
         self._series: dict[tuple[str, str], _Series] = defaultdict(_Series)
         self._counts: dict[str, Counter[str]] = defaultdict(Counter)
-        self._faults: dict[str, list[tuple[int, str, str]]] = defaultdict(list)
+        self._faults: dict[str, dict[tuple[int, str, str], str]] = defaultdict(dict)
+        self.tips: dict[str, set[str]] = defaultdict(set)
         self._printed: dict[str, tuple[tuple[str, int], str]] = {}
 
     def add(self, played: Played) -> None:
         failed = {forfeit.seat for forfeit in played.forfeits}
-        for seat, (name, other) in enumerate((played.names, played.names[::-1])):
+        for seat in self._scored_seats(played):
+            name, other = played.names[seat], played.names[1 - seat]
+            if len(self.tips[name]) < _MOST_TIPS_EACH:
+                self.tips[name].update(played.tips[seat])
             net = -played.net if seat else played.net
             self._series[name, other].add(net)
             # A forfeit loses the match, however far ahead the bot was.
@@ -54,10 +58,11 @@ class Tally:
             if text := played.printed[seat]:
                 sample = ((other, played.repeat), text)
                 self._printed[name] = min(sample, self._printed.get(name, sample))
-        for seat, kind, number, message in played.forfeits:
-            name = played.names[seat]
-            distinct = {*self._faults[name], (number, kind, message)}
-            self._faults[name] = sorted(distinct)[:_MOST_FAULTS_EACH]
+        for seat, kind, number, message, trace in played.forfeits:
+            own, key = self._faults[played.names[seat]], (number, kind, message)
+            own[key] = min(trace, own.get(key, trace))
+            if len(own) > _MOST_FAULTS_EACH:
+                del own[max(own)]
 
     def standings(self) -> tuple[Standing, ...]:
         rows = []
@@ -84,12 +89,19 @@ class Tally:
         ordered = combinations(sorted(self._formats), 2)
         return tuple(Pair(a, b, float(self._series[a, b].mean)) for a, b in ordered)
 
-    def faults(self) -> list[Fault]:
-        return [
-            Fault(name, kind, f"{name}, {self._unit} {number}: {message}")
-            for name in sorted(self._faults)
-            for number, kind, message in self._faults[name]
-        ]
+    def faults(self) -> dict[Fault, str]:
+        """Each with its traceback. One that came in several rounds is told once, for the first."""
+        first: dict[tuple[str, str, str], tuple[int, str]] = {}
+        for name in sorted(self._faults):
+            for (number, kind, message), trace in sorted(self._faults[name].items()):
+                first.setdefault((name, kind, message), (number, trace))
+        return {
+            Fault(name, kind, f"{name}, {self._unit} {number}: {message}"): trace
+            for (name, kind, message), (number, trace) in first.items()
+        }
+
+    def comparisons(self, standings: Iterable[Standing]) -> tuple[Comparison, ...]:
+        return ()
 
     def printed(self) -> dict[str, str]:
         """A sample for each bot that printed anything."""
@@ -120,6 +132,48 @@ class Tally:
 
     def _of(self, name: str) -> dict[str, _Series]:
         return {other: self._series[name, other] for other in self._formats if other != name}
+
+    def _scored_seats(self, played: Played) -> tuple[int, ...]:
+        return 0, 1
+
+
+class FieldTally(Tally):
+    """Entrants meet the same opponents with the same luck, so they compare match by match."""
+
+    def __init__(self, formats: Mapping[str, str], unit: str, field: list[str]) -> None:
+        super().__init__(formats, unit)
+        self._field = field
+        self._nets: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
+
+    def add(self, played: Played) -> None:
+        super().add(played)
+        (seat,) = self._scored_seats(played)
+        pair = played.names[seat], played.names[1 - seat]
+        self._nets[pair][played.repeat] = -played.net if seat else played.net
+
+    def pairs(self) -> tuple[Pair, ...]:
+        ordered = product(sorted(self._formats), self._field)
+        return tuple(Pair(a, b, float(self._series[a, b].mean)) for a, b in ordered)
+
+    def comparisons(self, standings: Iterable[Standing]) -> tuple[Comparison, ...]:
+        return tuple(self._compare(upper.name, lower.name) for upper, lower in pairwise(standings))
+
+    def close_neighbours(self, standings: Iterable[Standing]) -> tuple[tuple[str, str], ...]:
+        return tuple((c.a, c.b) for c in self.comparisons(standings) if _within(c.mean, c.interval))
+
+    def _compare(self, a: str, b: str) -> Comparison:
+        parts = [(_Series(), Fraction(1, len(self._field))) for _ in self._field]
+        for other, (differences, _) in zip(self._field, parts, strict=True):
+            for repeat, net in self._nets[a, other].items():
+                differences.add(net - self._nets[b, other][repeat])
+        mean = float(sum(differences.mean * share for differences, share in parts))
+        return Comparison(a, b, mean, _interval(parts) if parts[0][0].count > 1 else None)
+
+    def _of(self, name: str) -> dict[str, _Series]:
+        return {other: self._series[name, other] for other in self._field}
+
+    def _scored_seats(self, played: Played) -> tuple[int, ...]:
+        return (played.repeat % 2,)
 
 
 def _within(difference: float | Fraction, interval: float | None) -> bool:

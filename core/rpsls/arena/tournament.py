@@ -16,14 +16,17 @@ from rpsls._plugins.user_folders import expanded
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from rpsls.arena.entrants import Given
     from rpsls.arena.results import Results
 
-_USUAL_ROUNDS = 1000
+_USUAL_ROUNDS, _ROUNDS_IN_A_CHECK = 1000, 20
 
 
 def tournament(
-    entrants: Iterable[str | os.PathLike[str]],
+    entrants: Iterable[Given],
     *,
+    against: Iterable[Given] = (),
+    check: bool = False,
     game: Loadable | AnyGame = "rpsls",
     rounds: int | None = None,
     repeats: int = 5,
@@ -31,6 +34,7 @@ def tournament(
     move_seconds: float = 1,
     load_seconds: float = 10,
     megabytes: int = 1024,
+    overage_seconds: float = 5,
     out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -39,34 +43,42 @@ def tournament(
     tell: Callable[[str], None] = lambda note: None,
     catalogue: Catalogue | None = None,
 ) -> Results:
-    """Play every pair of bots, given as names, files or folders. See ``rpsls tournament``."""
+    """Play every pair of bots, given as names, files, folders or functions. See ``rpsls
+    tournament``."""
     from rpsls.arena import workers
     from rpsls.arena.file_bot import BotLimits
-    from rpsls.arena.round_robin import RoundRobin
+    from rpsls.arena.round_robin import Plan, RoundRobin
 
     rules, catalogue = with_catalogue(game, catalogue)
     length = Length()
     if isinstance(rules, PlayedInRounds):
         length = Length(rounds=_USUAL_ROUNDS if rounds is None else rounds)
+        if check and rounds is None:
+            length = Length(rounds=_ROUNDS_IN_A_CHECK)
     jobs = None if jobs is None else _count(jobs, "jobs")
-    round_robin = RoundRobin(
-        [entrants] if isinstance(entrants, str | os.PathLike) else list(entrants),
-        rules,
-        catalogue,
+    plan = Plan(
+        _several(entrants),
+        _several(against) or ["random"] * check,
         length,
-        _count(repeats, "repeats"),
+        2 if check else _count(repeats, "repeats"),
         seed,
-        BotLimits(move_seconds, load_seconds, megabytes),
+        BotLimits(move_seconds, load_seconds, megabytes, overage_seconds),
         None if out is None else expanded(out),
+        check,
     )
+    round_robin = RoundRobin(plan, rules, catalogue)
     if rounds is not None and not length:
         tell(f"{rules.source.name} is played to its own end, so the number of rounds is ignored.")
     pool: AbstractContextManager[workers.Workers]
     if executor:
         pool = nullcontext(workers.Workers(executor, jobs or os.cpu_count() or 1))
     else:
-        pool = workers.cluster_workers(cluster) if cluster else workers.local_workers(jobs)
+        pool = workers.cluster_workers(cluster, tell) if cluster else workers.local_workers(jobs)
     return round_robin.run(pool, progress, tell)
+
+
+def _several(given: Iterable[Given] | Given) -> list[Given]:
+    return [given] if isinstance(given, str | os.PathLike) or callable(given) else list(given)
 
 
 def _count(value: object, name: str) -> int:

@@ -1,7 +1,9 @@
 """Where matches run: in this process, on this machine's cores, or on a Dask cluster."""
 
+import logging
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
@@ -14,13 +16,15 @@ T = TypeVar("T")
 
 # Enough to keep every worker busy, and few enough that memory does not grow with the tournament.
 _JOBS_AHEAD = 4
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS, _PATIENCE_SECONDS = 10, 30
 
 
 class Workers(NamedTuple):
     #: None runs each job here.
     executor: Executor | None
     width: int
+    #: Called while waiting. It raises if no result can come.
+    watch: Callable[[], None] = lambda: None
 
     def run(self, function: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> Iterator[T]:
         """Each call's result, as it ends."""
@@ -36,6 +40,7 @@ class Workers(NamedTuple):
                     return
                 # The time-out lets Windows see Ctrl-C.
                 done, running = wait(running, timeout=0.5, return_when=FIRST_COMPLETED)
+                self.watch()
                 yield from map(_result, done)
         except BrokenExecutor:
             raise RpslsError("A worker process died. Run the same command again.") from None
@@ -90,12 +95,13 @@ def _tie_to(lifeline: Any) -> None:
 
     # Whatever a plugin prints must stay out of the results.
     os.dup2(2, 1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for name in ("SIGINT", "SIGHUP"):
+        signal.signal(getattr(signal, name, signal.SIGINT), signal.SIG_IGN)
     threading.Thread(target=wait_for_the_end, daemon=True).start()
 
 
 @contextmanager
-def cluster_workers(address: str) -> Iterator[Workers]:
+def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Workers]:
     try:
         from distributed import Client
     except ImportError:
@@ -106,9 +112,50 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise RpslsError(f"No Dask scheduler answers at {address}: {error}") from None
-    with client:
+    with _dask_silenced(), client:
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError:
             raise RpslsError(f"The Dask scheduler at {address} has no workers.") from None
-        yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()) or 1)
+        width = sum(client.nthreads().values()) or 1
+        yield Workers(client.get_executor(pure=False), width, _ClusterWatch(client, address, tell))
+
+
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """It logs a traceback for whatever is lost, which is told here in one line."""
+    loggers = [
+        logging.getLogger(name)
+        for name in ("distributed", "distributed.client", "tornado", "asyncio")
+    ]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
+
+
+class _ClusterWatch:
+    def __init__(self, client: Any, address: str, tell: Callable[[str], None]) -> None:
+        self._client, self._address, self._tell = client, address, tell
+        self._next_look, self._empty_looks = 0.0, 0
+
+    def __call__(self) -> None:
+        running = self._client.status == "running"
+        if running and time.monotonic() < self._next_look:
+            return
+        self._next_look, where = time.monotonic() + 1, f"The Dask scheduler at {self._address}"
+        try:
+            workers = self._client.nthreads(callback_timeout=_CONNECT_SECONDS) if running else None
+        except Exception:
+            workers = None
+        if workers is None:
+            raise RpslsError(f"{where} is gone. Start it, and run the same command again.")
+        self._empty_looks = 0 if workers else self._empty_looks + 1
+        if self._empty_looks == 1:
+            self._tell(f"{where} has no workers left. Waiting {_PATIENCE_SECONDS} s for one.")
+        elif self._empty_looks > _PATIENCE_SECONDS:
+            raise RpslsError(f"{where} has no workers. Start one, and run the same command again.")

@@ -17,13 +17,22 @@ from rpsls_cli.output import note, say, say_json
 if TYPE_CHECKING:
     from rpsls.arena.results import Results
 
-_WORDY_COLUMNS = ("Bot", "Format")
+_WORDY_COLUMNS = ("Bot", "Format", "Against")
+_MOST_SIDE_BY_SIDE = 8
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument(
     "entrants", metavar="ENTRANT...", nargs=-1, required=True, shell_complete=complete_bot
 )
+@click.option(
+    "--against",
+    multiple=True,
+    metavar="ENTRANT",
+    shell_complete=complete_bot,
+    help="Play only this, and any other given so.",
+)
+@click.option("--check", is_flag=True, help="Only load each bot, and play a few rounds.")
 @click.option("--game", default="rpsls", metavar="GAME", shell_complete=complete_game)
 @click.option("--rounds", type=int, metavar="N", help="In a match of gestures.  [default: 1000]")
 @click.option("--repeats", default=5, metavar="N", help="Matches for each pair.")
@@ -31,6 +40,7 @@ _WORDY_COLUMNS = ("Bot", "Format")
 @click.option("--jobs", type=int, metavar="N", help="Matches at once.  [default: one to a core]")
 @click.option("--move-seconds", default=1.0, metavar="S", help="A file's limit for one move.")
 @click.option("--load-seconds", default=10.0, metavar="S", help="A file's limit for loading.")
+@click.option("--overage-seconds", default=5.0, metavar="S", help="A Kaggle bot's spare time.")
 @click.option("--megabytes", default=1024, metavar="N", help="A file's limit on memory.")
 @click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="Save, report and resume here."
@@ -41,7 +51,8 @@ _WORDY_COLUMNS = ("Bot", "Format")
 def tournament(
     entrants: tuple[str, ...], game: str, as_json: bool, transpose: bool, **settings: Any
 ) -> None:
-    """Play every pair of bots. An ENTRANT is a bot's name, a file, FILE:FUNCTION or a folder."""
+    """Play every pair of bots. An ENTRANT is a bot's name, a file, FILE:FUNCTION, a folder or a
+    zip."""
     out, loaded = settings["out"], load_game(game, transpose)
     try:
         with _progress_bar() as progress, redirect_stdout(sys.stderr):
@@ -54,15 +65,19 @@ def tournament(
                 **settings,
             )
     except KeyboardInterrupt:
-        if out:
+        if out and not settings["check"]:
             note(f"The finished matches are in {out}. The same command goes on from there.")
         raise
     if as_json:
         say_json(results.to_dict())
+    elif settings["check"]:
+        _show_check(results)
     else:
         _show(results)
-    if out:
+    if out and not settings["check"]:
         note(f"The report is {out / 'report.html'}.")
+    if out:
+        note(f"Each entrant has a page in {out / 'feedback'}.")
 
 
 @contextmanager
@@ -81,26 +96,53 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def _show(results: Results) -> None:
+    from rpsls.arena.results import CLOSE_KEY, COLUMNS, decimals, means_of, table_rows, verdicts
+
+    say((results._heading, "bold"), "\n")
+    _show_table([COLUMNS, *table_rows(results)])
+    if results._caution or results.within_chance:
+        say("\n", (f"{results._caution or CLOSE_KEY} More --repeats may settle it.", "dim"))
+    means, places = means_of(results), decimals(results)
+    if len(results.against) > 1 and len(means) <= _MOST_SIDE_BY_SIDE:
+        say()
+        rows = [
+            (o, *(f"{each[o]:+z.{places}f}" for each in means.values())) for o in results.against
+        ]
+        _show_table([("Against", *means), *rows])
+    if lines := verdicts(results):
+        say("\n", "\n".join(lines))
+    _show_faults(results)
+
+
+def _show_check(results: Results) -> None:
+    faulty = {fault.bot for fault in results.faults}
+    sound = [row for row in results.standings if row.name not in faulty]
+    for row in sorted(sound, key=lambda row: row.name):
+        say(("plays", "green"), f": {row.name} ({row.format})")
+    _show_faults(results)
+    say("\n", (f"Without a fault: {len(sound)} of {len(sound) + len(faulty)}.", "bold"))
+
+
+def _show_table(rows: list[tuple[str, ...]]) -> None:
     from rich.cells import cell_len
 
-    from rpsls.arena.results import CLOSE_KEY, COLUMNS, table_rows
-
-    rows = [COLUMNS, *table_rows(results)]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    say((results._heading, "bold"), "\n")
     for row in rows:
         cells = []
-        for title, text, width in zip(COLUMNS, row, widths, strict=True):
+        for title, text, width in zip(rows[0], row, widths, strict=True):
             gap = " " * (width - cell_len(text))
             cells.append(text + gap if title in _WORDY_COLUMNS else gap + text)
-        say(("  ".join(cells).rstrip(), "bold" if row is COLUMNS else ""))
-    if results.within_chance:
-        say("\n", (f"{CLOSE_KEY} More --repeats may settle it.", "dim"))
+        say(("  ".join(cells).rstrip(), "bold" if row is rows[0] else ""))
+
+
+def _show_faults(results: Results) -> None:
     if results.faults:
         say("\n", ("Faults", "bold"))
     for fault in results.faults:
-        say(
-            ("load, so left out" if fault.kind == "load" else fault.kind, "yellow"),
-            ": ",
-            fault.message,
-        )
+        kind = "load, so left out" if fault.kind == "load" else fault.kind
+        say((kind, "yellow"), ": ", fault.message)
+    if results.tips:
+        say("\n", ("Worth a look", "bold"))
+    for name, tips in results.tips.items():
+        for tip in tips:
+            say(f"{name}: {tip}")

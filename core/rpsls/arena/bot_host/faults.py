@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-HOME = os.getcwd()
+_MOST_FRAMES = 30
 _PYTHON_2_SIGNS = (
     "Missing parentheses in call to",
     "multiple exception types must be parenthesized",
@@ -31,11 +31,11 @@ class CallFailed(Exception):
         self.reply = f"fault {kind} {message}"
 
 
-def place(frames: Sequence[tuple[str, int | None]]) -> str:
+def place(frames: Sequence[tuple[str, int | None]], home: str) -> str:
     """The innermost line that is the author's own. Their files are in the working folder."""
     for file, line in reversed(frames):
-        if file.startswith(HOME + os.sep):
-            return f"{file[len(HOME) + 1 :]}, line {line}"
+        if file.startswith(home + os.sep):
+            return f"{file[len(home) + 1 :]}, line {line}"
     return ""
 
 
@@ -49,10 +49,10 @@ def explain(error: BaseException, setup: dict[str, Any]) -> CallFailed:
         trace = trace.tb_next
     if isinstance(error, SyntaxError):
         frames.append((error.filename or "", error.lineno))
-    where = place(frames) or setup["file"]
+    where = place(frames, setup["home"]) or setup["file"]
     if isinstance(error, SystemExit):
         return CallFailed("exit", f"{where}: it called exit()")
-    detail = error.msg if isinstance(error, SyntaxError) else shown(error, str)
+    detail = error.msg if isinstance(error, SyntaxError) else shown(error, setup["home"], str)
     message = f"{where}: {type(error).__name__}: {detail}".rstrip(": ")
     if isinstance(error, MemoryError):
         message += f". The limit is {setup['megabytes']:,} MB"
@@ -63,11 +63,27 @@ def explain(error: BaseException, setup: dict[str, Any]) -> CallFailed:
     elif any(sign in detail for sign in _PYTHON_2_SIGNS) or "<>" in (
         getattr(error, "text", "") or ""
     ):
-        message += ". This looks like Python 2, and bots run on Python 3"
+        message += ". This looks like Python 2, which only an rpscontest script may be"
     return CallFailed("error", message)
 
 
-def shown(value: object, how: Any = repr) -> str:
+def traceback_of(error: BaseException, setup: dict[str, Any]) -> str:
+    """From the first line that is the author's own."""
+    import linecache
+    import traceback
+
+    # The bot's own file came down the pipe, and is not on the disk to be quoted from.
+    home, lines = setup["home"], setup["source"].decode("utf-8", "replace").splitlines(True)
+    file = os.path.join(home, setup["file"])
+    linecache.cache[file] = (0, None, lines, file)
+    trace = error.__traceback__
+    while trace and not trace.tb_frame.f_code.co_filename.startswith(home + os.sep):
+        trace = trace.tb_next
+    lines = traceback.format_exception(type(error), error, trace, -_MOST_FRAMES, chain=False)
+    return "".join(lines).replace(home + os.sep, "")
+
+
+def shown(value: object, home: str, how: Any = repr) -> str:
     """Text for a value, the same from run to run: no address, and no scratch folder."""
     import re
 
@@ -75,4 +91,4 @@ def shown(value: object, how: Any = repr) -> str:
         text = str(how(value))[:300]
     except Exception:
         text = type(value).__name__
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", text).replace(HOME + os.sep, "")
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text).replace(home + os.sep, "")

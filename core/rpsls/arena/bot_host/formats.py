@@ -7,63 +7,65 @@ import sys
 from types import CodeType, ModuleType
 
 from . import kaggle
-from .faults import HOME, CallFailed
-from .players import Contest, FreeCodeCamp, Kaggle, Native, Player
+from .contest import Contest, is_contest_script
+from .faults import CallFailed
+from .players import Course, FreeCodeCamp, Kaggle, Native, Player
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_MODULE = "rpsls_entrant"
 _PLAYERS: dict[str, Callable[[Any, dict[str, Any]], Player]] = {
-    player.format: player for player in (Native, Kaggle, FreeCodeCamp)
+    player.format: player for player in (Native, Kaggle, FreeCodeCamp, Course)
 }
+_KAGGLE_SIGNS = (b"lastOpponentAction", b".signs", b".step", b'"step"', b"'step'")
+_UNKNOWN = "is in a format that rpsls does not know. A bot is def choose(view, moves)"
 
 
 def load(setup: dict[str, Any]) -> Player:
-    file, wanted, name = setup["file"], setup["format"], setup["function"]
-    # Not "__main__", so that a block for trying the bot by hand does not run.
-    module = sys.modules["rpsls_entrant"] = ModuleType("rpsls_entrant")
-    module.__file__ = os.path.join(HOME, file)
-    code = compile(setup["source"], module.__file__, "exec", dont_inherit=True)
-    if wanted == Contest.format or (not wanted and not name and _is_contest_script(code)):
+    wanted, name = setup["format"], setup["function"]
+    if setup["pickled"]:
+        from .views import unpickled_function
+
+        return _player(unpickled_function(setup["source"], setup["pickled"]), Native.format, setup)
+    module = _new_module(setup)
+    may_be_a_script = wanted == Contest.format or not (wanted or name)
+    try:
+        code = compile(setup["source"], str(module.__file__), "exec", dont_inherit=True)
+    except SyntaxError:
+        if may_be_a_script and (script := Contest.from_python_2(vars(module), setup)):
+            return script
+        raise
+    if may_be_a_script and (wanted or is_contest_script(code)):
         return Contest(code, vars(module), setup)
     if b"kaggle_environments" in setup["source"]:
         kaggle.stand_in_for_the_package()
     exec(code, vars(module))
     callables = {key: value for key, value in vars(module).items() if callable(value)}
-    if name:
-        if name not in callables:
-            raise CallFailed("load", f"{file} has no function {name}")
-        function = callables[name]
-        guess = (
-            _format_of(function)
-            or (Kaggle if len(_parameters(function)) > 1 else FreeCodeCamp).format
-        )
-        return _PLAYERS[wanted or guess](function, setup)
-    found, function = _find(callables, wanted, setup)
-    return _PLAYERS[found](function, setup)
+    if not name:
+        found, function = _find(callables, wanted, setup)
+        return _player(function, found, setup)
+    if name not in callables:
+        raise CallFailed("load", f"{setup['file']} has no function {name}")
+    return _player(callables[name], wanted or _format_of_named(name, callables[name], setup), setup)
 
 
-def _is_contest_script(code: CodeType) -> bool:
-    """It sets a global named output, and uses input as a value, not as a function."""
-    if "output" not in _names(code) or "input" not in _names(code):
-        return False
-    import dis
-
-    steps = [step for each in _codes(code) for step in dis.get_instructions(each)]
-    sets = any(s.argval == "output" and s.opname in ("STORE_NAME", "STORE_GLOBAL") for s in steps)
-    firsts = (each.co_varnames[0] for each in _codes(code) if each.co_argcount)
-    return sets and not any(name.startswith(("view", "obs", "prev_play")) for name in firsts)
+def _new_module(setup: dict[str, Any]) -> ModuleType:
+    # Not "__main__", so that a block for trying the bot by hand does not run.
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)
+    module.__file__ = os.path.join(setup["home"], setup["file"])
+    module.__path__, module.__package__ = [setup["home"]], _MODULE
+    if setup["package"] and setup["package"] not in sys.stdlib_module_names:
+        sys.modules.setdefault(setup["package"], module)
+    return module
 
 
-def _codes(code: CodeType) -> list[CodeType]:
-    inner = (value for value in code.co_consts if isinstance(value, CodeType))
-    return [code, *(each for value in inner for each in _codes(value))]
-
-
-def _names(code: CodeType) -> set[str]:
-    return {name for each in _codes(code) for name in each.co_names}
+def _player(function: Any, kind: str, setup: dict[str, Any]) -> Player:
+    if own := _format_of_class(function):
+        kind, function = own, function().choose if own == Native.format else function()
+    return _PLAYERS[kind](function, setup)
 
 
 def _parameters(function: Any) -> tuple[str, ...]:
@@ -84,17 +86,70 @@ def _format_of(function: Any) -> str | None:
     return FreeCodeCamp.format if first.startswith("prev") else None
 
 
+def _format_of_class(kind: Any) -> str | None:
+    if not isinstance(kind, type):
+        return None
+    if _chooses(kind):
+        return Native.format
+    move, learn = getattr(kind, "move", None), getattr(kind, "learn", None)
+    is_player = len(_parameters(move)) == 1 and len(_parameters(learn)) == 3
+    # The course's files have a class for a person, who types.
+    return Course.format if is_player and "input" not in _names_used(move) else None
+
+
+def _chooses(kind: type) -> bool:
+    # A protocol or an abstract base only describes a bot.
+    abstract = getattr(kind, "_is_protocol", False) or getattr(kind, "__abstractmethods__", ())
+    return not abstract and len(_parameters(getattr(kind, "choose", None))) in (2, 3)
+
+
+def _names_used(function: Any) -> tuple[str, ...]:
+    return getattr(getattr(function, "__code__", None), "co_names", ())
+
+
+def _fits_kaggle(name: str, function: Any, setup: dict[str, Any]) -> bool:
+    """For a function whose parameters' names say nothing."""
+    parameters = _parameters(function)
+    if isinstance(function, type) or len(parameters) > 2:
+        return False
+    if "agent" in name.lower() or (parameters and any(s in setup["source"] for s in _KAGGLE_SIGNS)):
+        return True
+    import dis
+
+    # One that ignores what it is given cannot misread it.
+    steps = dis.get_instructions(function) if hasattr(function, "__code__") else None
+    used = steps and " ".join(step.argrepr.replace(",", "") for step in steps).split()
+    return bool(parameters and used and not setup["in_folder"] and not {*used} & {*parameters})
+
+
+def _format_of_named(name: str, function: Any, setup: dict[str, Any]) -> str:
+    if found := _format_of_class(function) or _format_of(function):
+        return found
+    if name == "choose":
+        return Native.format
+    if len(_parameters(function)) < 2:
+        return FreeCodeCamp.format
+    if _fits_kaggle(name, function, setup):
+        return Kaggle.format
+    raise CallFailed("load", f"{setup['file']}: {name} {_UNKNOWN}")
+
+
 def _find(callables: dict[str, Any], wanted: str | None, setup: dict[str, Any]) -> tuple[str, Any]:
     file, choose, player = setup["file"], callables.get("choose"), callables.get("player")
     last_name, last = next(reversed(callables.items()), ("", None))
     camp_style = [key for key, each in callables.items() if _format_of(each) == FreeCodeCamp.format]
-    own = getattr(last, "__module__", None) == "rpsls_entrant" and not isinstance(last, type)
-    agent_like = own and ("agent" in last_name.lower() or b"lastOpponentAction" in setup["source"])
+    own = {
+        k: v for k, v in callables.items() if str(getattr(v, "__module__", "")).startswith(_MODULE)
+    }
+    could_be_agent = (
+        last_name in own and not _format_of(last) and _fits_kaggle(last_name, last, setup)
+    )
+    agent_like = "agent" in last_name.lower() or b"lastOpponentAction" in setup["source"]
     if not wanted and choose and _format_of(choose) == Native.format:
         return Native.format, choose
     if last and (wanted == Kaggle.format or (not wanted and _format_of(last) == Kaggle.format)):
         return Kaggle.format, last
-    if not wanted and agent_like and not _format_of(last):
+    if not wanted and agent_like and could_be_agent:
         return Kaggle.format, last
     if player and (wanted or "player" in camp_style or not choose):
         return FreeCodeCamp.format, player
@@ -110,8 +165,29 @@ def _find(callables: dict[str, Any], wanted: str | None, setup: dict[str, Any]) 
             f"{file}: Kaggle takes the last callable, which is {last_name}. "
             f"Move {agents[-1]} to the end, or enter {file}:{agents[-1]}",
         )
-    if own and not wanted and not setup["in_folder"] and len(_parameters(last)) <= 2:
-        return _format_of(last) or Kaggle.format, last
-    misnamed = [key for key, each in callables.items() if _format_of(each) == Native.format]
-    hint = f". If {misnamed[0]} is meant as one, name it choose" if misnamed else ""
-    raise CallFailed("none", f"{file} defines no bot, such as def choose(view, moves){hint}")
+    classes = [key for key, each in own.items() if _format_of_class(each)]
+    if len(classes) > 1:
+        raise CallFailed("several", " ".join(classes))
+    if classes:
+        return Native.format, own[classes[0]]
+    if not wanted and not setup["in_folder"] and _format_of(own.get(last_name)) == Native.format:
+        return Native.format, last
+    if not wanted and not setup["in_folder"] and could_be_agent:
+        return Kaggle.format, last
+    raise _no_bot(own, file)
+
+
+def _no_bot(own: dict[str, Any], file: str) -> CallFailed:
+    from difflib import get_close_matches
+
+    by_lower = {name.lower(): name for name in own}
+    if near := get_close_matches("choose", by_lower, 1, 0.85):
+        return CallFailed("load", f"{file} has no choose. {by_lower[near[0]]} may be choose")
+    misnamed = [key for key, each in own.items() if _format_of(each) == Native.format]
+    two_part = [key for key, each in own.items() if len(_parameters(each)) == 2]
+    hint = ""
+    if misnamed:
+        hint = f". If {misnamed[0]} is meant as one, name it choose"
+    elif two_part:
+        hint = f". If {two_part[0]} is meant as one, its format is unknown"
+    return CallFailed("none", f"{file} defines no bot, such as def choose(view, moves){hint}")

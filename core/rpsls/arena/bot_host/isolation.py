@@ -28,7 +28,7 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
 def prepare(setup: dict[str, Any]) -> None:
     sys.argv = [setup["file"]]
     sys.path.insert(0, os.getcwd())
-    _seed_everything(setup["seed"])
+    seed_everything(setup["seed"])
     if sys.platform == "linux":
         import resource
 
@@ -40,7 +40,7 @@ def prepare(setup: dict[str, Any]) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _seed_everything(seed: int) -> None:
+def seed_everything(seed: int) -> None:
     """Whatever would ask the system for entropy gets it from the seed.
 
     That covers ``random.seed()`` and ``Random()`` with no argument, ``secrets``, and numpy, which
@@ -55,6 +55,8 @@ def _seed_everything(seed: int) -> None:
     module = vars(random)
     module.update(seed=module["_inst"].seed, _urandom=entropy.randbytes)
     random.seed()
+    if early := sys.modules.get("numpy.random"):
+        early.set_state(early.MT19937().state)
 
 
 def flush_output() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 import sys
 from types import ModuleType
 
@@ -40,8 +41,10 @@ class Episode:
             "agentTimeout": 60,
         }
 
-    def arguments(self, mine: int | None, theirs: int | None) -> tuple[Struct, Struct]:
-        observation = Struct({"remainingOverageTime": 60})
+    def arguments(
+        self, mine: int | None, theirs: int | None, spare: float
+    ) -> tuple[Struct, Struct]:
+        observation = Struct({"remainingOverageTime": spare})
         if mine is not None and theirs is not None:
             self._step += 1
             self._reward += int(get_score(mine, theirs))
@@ -50,20 +53,37 @@ class Episode:
         return observation, Struct(self._configuration)
 
 
+_MODULES: dict[str, dict[str, object]] = {
+    "kaggle_environments": {},
+    "kaggle_environments.utils": {"Struct": Struct},
+    "kaggle_environments.helpers": {},
+    "kaggle_environments.envs": {},
+    "kaggle_environments.envs.rps": {},
+    "kaggle_environments.envs.rps.rps": {},
+    "kaggle_environments.envs.rps.helpers": {},
+    "kaggle_environments.envs.rps.utils": {"get_score": get_score},
+    "kaggle_environments.envs.rps.agents": {"get_score": get_score, "random": random},
+}
+
+
 def stand_in_for_the_package() -> None:
     """Even where the real one is installed, since importing it takes seconds."""
-    name, parent = "", None
-    for part in ("kaggle_environments", "envs", "rps", "utils"):
-        name = f"{name}.{part}".lstrip(".")
-        module = sys.modules[name] = ModuleType(name)
-        module.__path__ = []
-        if parent:
-            setattr(parent, part, module)
-        else:
-            vars(module).update(make=_unavailable, evaluate=_unavailable)
-        parent = module
-    vars(module).update(get_score=get_score)
+    for name, offers in _MODULES.items():
+        module = sys.modules[name] = _StandIn(name)
+        vars(module).update(offers, __path__=[], __all__=list(offers))
+        if "." in name:
+            parent, _, child = name.rpartition(".")
+            setattr(sys.modules[parent], child, module)
+
+
+class _StandIn(ModuleType):
+    """Bots import much that they never use, so any name can be had."""
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return _unavailable
 
 
 def _unavailable(*arguments: object, **options: object) -> NoReturn:
-    raise RuntimeError("a bot cannot run Kaggle's own matches here. Remove this call")
+    raise RuntimeError("a bot cannot run Kaggle's own matches or agents here. Remove this call")

@@ -7,7 +7,7 @@ this bot's first. In any other game it is the view and the moves, pickled.
 from __future__ import annotations
 
 import operator
-from types import CodeType
+from time import monotonic
 
 from . import kaggle
 from .faults import CallFailed, shown
@@ -18,11 +18,13 @@ if TYPE_CHECKING:
 
 Rounds = list[tuple[int, int]]
 _CLASSIC = ("rock", "paper", "scissors")
-_LETTERS = ("R", "P", "S")
+LETTERS = ("R", "P", "S")
 
 
 class Player:
     format = ""
+    #: Seconds that a slow move may still draw on.
+    spare = 0.0
 
     def __init__(self, function: Any, setup: dict[str, Any]) -> None:
         self.function, self.setup = function, setup
@@ -32,9 +34,8 @@ class Player:
 
     def illegal(self, value: object, expected: str) -> CallFailed:
         hint = ". Is a return missing?" if value is None and self.function else ""
-        return CallFailed(
-            "illegal", f"{self.where()}: it gave {shown(value)}, not {expected}{hint}"
-        )
+        gave = shown(value, self.setup["home"])
+        return CallFailed("illegal", f"{self.where()}: it gave {gave}, not {expected}{hint}")
 
     def where(self) -> str:
         code = getattr(self.function, "__code__", None)
@@ -55,11 +56,13 @@ class Native(Player):
         move = self.function(view, moves)
         text = self._views.text_of(move, moves)
         if text is None:
-            raise self.illegal(move, "one of the moves")
+            is_index = hasattr(move, "__index__") and not isinstance(move, bool)
+            mend = f". Return moves[{move}], and not its number" if is_index else ""
+            raise self.illegal(move, f"one of the moves{mend}")
         return text
 
 
-class _Foreign(Player):
+class Foreign(Player):
     """A format that is told of each round as it happens, and knows gestures by their number."""
 
     kinds: tuple[tuple[str, ...], ...] = (_CLASSIC,)
@@ -89,45 +92,61 @@ class _Foreign(Player):
         raise NotImplementedError
 
     def from_letter(self, value: object) -> int:
-        if isinstance(value, str) and value in _LETTERS:
-            return _LETTERS.index(value)
+        if isinstance(value, str) and value in LETTERS:
+            return LETTERS.index(value)
         raise self.illegal(value, '"R", "P" or "S"')
 
 
-class FreeCodeCamp(_Foreign):
+class FreeCodeCamp(Foreign):
     format = "fcc"
 
     def ask(self, mine: int | None, theirs: int | None) -> int:
-        return self.from_letter(self.function("" if theirs is None else _LETTERS[theirs]))
+        return self.from_letter(self.function("" if theirs is None else LETTERS[theirs]))
 
 
-class Contest(_Foreign):
-    format = "rpscontest"
+class Course(Player):
+    """An object with ``move()`` and ``learn(my_move, their_move)``, in gestures' names."""
 
-    def __init__(self, code: CodeType, names: dict[str, Any], setup: dict[str, Any]) -> None:
-        super().__init__(None, setup)
-        self._code, self._globals = code, names
+    format = "move-learn"
 
-    def ask(self, mine: int | None, theirs: int | None) -> int:
-        self._globals["input"] = "" if theirs is None else _LETTERS[theirs]
-        if mine is not None:
-            self._globals["output"] = _LETTERS[mine]
-        exec(self._code, self._globals)
-        return self.from_letter(self._globals.get("output"))
+    def __init__(self, bot: Any, setup: dict[str, Any]) -> None:
+        super().__init__(bot.move, setup)
+        if not setup["gestures"]:
+            raise CallFailed("load", f"{setup['file']} can play only games of gestures")
+        from .views import GestureViews
+
+        self._learn, self._views = bot.learn, GestureViews(setup)
+
+    def move(self, request: Rounds) -> str:
+        gestures = self._views.rules.gestures
+        for mine, theirs in request:
+            self._learn(str(gestures[mine]), str(gestures[theirs]))
+        if (text := self._views.text_of(move := self.function(), gestures)) is None:
+            raise self.illegal(move, "a gesture's name")
+        return text
 
 
-class Kaggle(_Foreign):
+class Kaggle(Foreign):
     format = "kaggle"
     kinds = (_CLASSIC, (*_CLASSIC, "spock", "lizard"))
 
     def __init__(self, function: Any, setup: dict[str, Any]) -> None:
         super().__init__(function, setup)
         self._episode = kaggle.Episode(len(self.names), setup["rounds"], setup["move_seconds"])
+        self.spare, self._told_of_none = setup["overage_seconds"], False
         code = getattr(function, "__code__", None)
         self._arity = code.co_argcount - hasattr(function, "__self__") if code else 2
 
     def ask(self, mine: int | None, theirs: int | None) -> int:
-        action = self.function(*self._episode.arguments(mine, theirs)[: self._arity])
+        started = monotonic()
+        action = self.function(*self._episode.arguments(mine, theirs, self.spare)[: self._arity])
+        if (over := monotonic() - started - self.setup["move_seconds"]) > 0:
+            self.spare = max(self.spare - over, 0)
+        if action is None:
+            if not self._told_of_none:
+                told = "it gave None, which Kaggle plays as 0 (rock). Is a return missing?"
+                self.setup["note"]("tip", f"{self.where()}: {told}")
+            self._told_of_none, action = True, 0
         truth_value = isinstance(action, bool) or type(action).__name__ in ("bool", "bool_")
         try:
             if not truth_value and 0 <= (number := operator.index(action)) < len(self.names):

@@ -2,32 +2,38 @@
 
 import io
 import pickle
+import random
+import sys
 from collections.abc import Sequence
 from typing import Any
 
+from rpsls._engine.chance import Chance
+from rpsls._engine.game import Length
 from rpsls._engine.history import History
-from rpsls._engine.match import Match
 from rpsls._engine.source import Source
 from rpsls.gestures.reading.reader import read_ruleset
 
 
 class GestureViews:
-    """Replays each new round into a match of its own, which holds nothing hidden."""
+    """Replays each new round into a state of its own, which holds nothing hidden."""
 
     def __init__(self, setup: dict[str, Any]) -> None:
-        self._rules, self._seat = read_ruleset(Source(setup["ruleset"])), setup["seat"]
-        self._match = Match(self._rules, best_of=setup["best_of"], rounds=setup["rounds"], seed=0)
+        self.rules, self._seat = read_ruleset(Source(setup["ruleset"])), setup["seat"]
+        self._chance = Chance(0)
+        self._state = self.rules.start_rounds(
+            self._chance, Length(setup["best_of"], setup["rounds"])
+        )
 
     def update(self, rounds: list[tuple[int, int]]) -> tuple[Any, Sequence[Any]]:
-        moves = self._rules.gestures
+        rules, seat, moves = self.rules, self._seat, self.rules.gestures
         for mine, theirs in rounds:
-            self._match.submit(self._seat, moves[mine])
-            self._match.submit(1 - self._seat, moves[theirs])
-        return self._match.view(self._seat), moves
+            step = {seat: moves[mine], 1 - seat: moves[theirs]}
+            self._state = rules.step(self._state, step, self._chance)
+        return rules.view(self._state, seat), moves
 
     def text_of(self, move: object, moves: Sequence[Any]) -> str | None:
         # A prefix is a courtesy to people. From a bot it is more likely a slip.
-        gesture = self._rules._lexicon.exact(move) if isinstance(move, str) else None
+        gesture = self.rules._lexicon.exact(move) if isinstance(move, str) else None
         return gesture and gesture.name
 
 
@@ -55,3 +61,12 @@ class _Unpickler(pickle.Unpickler):
         log = self._logs.setdefault(number, [])
         log += new_items
         return History(log, length)
+
+
+def unpickled_function(data: bytes, import_path: list[str]) -> Any:
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, pid: Any) -> Any:
+            return vars(random)["_inst"]
+
+    sys.path += import_path
+    return Unpickler(io.BytesIO(data)).load()

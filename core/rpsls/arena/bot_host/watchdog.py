@@ -22,8 +22,8 @@ _LAST_RESORT_SECONDS = 5
 
 
 class Watchdog:
-    def __init__(self, file: str, reply: Callable[[str], None]) -> None:
-        self._file, self._reply = file, reply
+    def __init__(self, file: str, home: str, reply: Callable[[str], None]) -> None:
+        self._file, self._home, self._reply = file, home, reply
         self._main, self._parent = _thread.get_ident(), os.getppid()
         self._lock = _thread.allocate_lock()
         self._deadline: float | None = None
@@ -72,6 +72,6 @@ class Watchdog:
             while frame:
                 frames.append((frame.f_code.co_filename, frame.f_lineno))
                 frame = frame.f_back
-            self._reply(self._fault(place(frames[::-1])).reply)
+            self._reply(self._fault(place(frames[::-1], self._home)).reply)
         finally:
             leave()

@@ -1,0 +1,104 @@
+"""Scripts from rpscontest, which run again each round, and were mostly written for Python 2."""
+
+from __future__ import annotations
+
+from types import CodeType
+
+from .players import LETTERS, Foreign
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def is_contest_script(code: CodeType) -> bool:
+    """It sets a global named output, and has no function of another format."""
+    codes = _codes(code)
+    if not any("output" in each.co_names for each in codes):
+        return False
+    import dis
+
+    steps = [step for each in codes for step in dis.get_instructions(each)]
+    sets = any(s.argval == "output" and s.opname in ("STORE_NAME", "STORE_GLOBAL") for s in steps)
+    firsts = (each.co_varnames[0] for each in codes if each.co_argcount)
+    if not sets or any(name.startswith(("view", "obs", "prev_play")) for name in firsts):
+        return False
+    texts = [text for step in steps for text in _texts(step.argval) if step.opcode in dis.hasconst]
+    has_letters = any(text and not text.strip("RPS ,") for text in texts)
+    has_function = any(each.co_name in ("choose", "player") for each in codes)
+    reads = any(step.argval == "input" and step.opname.startswith("LOAD") for step in steps)
+    return (reads and has_letters) if has_function else (reads or has_letters)
+
+
+def _codes(code: CodeType) -> list[CodeType]:
+    inner = (value for value in code.co_consts if isinstance(value, CodeType))
+    return [code, *(each for value in inner for each in _codes(value))]
+
+
+def _texts(constant: object) -> list[str]:
+    items = constant if isinstance(constant, tuple | frozenset) else [constant]
+    return [item for item in items if isinstance(item, str)]
+
+
+class Contest(Foreign):
+    """It runs as Python 3 unless that fails. Then it is taken through the match as Python 2."""
+
+    format = "rpscontest"
+
+    def __init__(self, code: CodeType, names: dict[str, Any], setup: dict[str, Any]) -> None:
+        super().__init__(None, setup)
+        self._code, self._globals, self._blank = code, names, dict(names)
+        self._asked: list[tuple[int | None, int | None]] = []
+        self._is_python_2 = False
+
+    @classmethod
+    def from_python_2(cls, names: dict[str, Any], setup: dict[str, Any]) -> Contest | None:
+        from .python2 import translated
+
+        code = (
+            translated(setup["source"], names["__file__"]) if b"output" in setup["source"] else None
+        )
+        if not code or not (setup["format"] or is_contest_script(code)):
+            return None
+        script = cls(code, names, setup)
+        script._start_as_python_2(code)
+        return script
+
+    def ask(self, mine: int | None, theirs: int | None) -> int:
+        self._asked.append((mine, theirs))
+        try:
+            return self._run(mine, theirs)
+        except Exception as error:
+            if self._is_python_2 or isinstance(error, MemoryError):
+                raise
+            self.setup["allow"](self.setup["load_seconds"])
+            if (answer := self._again_as_python_2()) is None:
+                raise
+            return answer
+
+    def _run(self, mine: int | None, theirs: int | None) -> int:
+        self._globals["input"] = "" if theirs is None else LETTERS[theirs]
+        if mine is not None:
+            self._globals["output"] = LETTERS[mine]
+        exec(self._code, self._globals)
+        return self.from_letter(self._globals.get("output"))
+
+    def _again_as_python_2(self) -> int | None:
+        from .python2 import translated
+
+        if not (code := translated(self.setup["source"], self._code.co_filename)):
+            return None
+        self._start_as_python_2(code)
+        try:
+            return [self._run(*each) for each in self._asked][-1]
+        except Exception:
+            return None
+
+    def _start_as_python_2(self, code: CodeType) -> None:
+        from .python2 import names_and_modules
+
+        self._code, self._is_python_2 = code, True
+        self._globals.clear()
+        # The site ran each as the main script.
+        self._globals.update(self._blank, __name__="__main__", __builtins__=names_and_modules())
+        self.setup["note"]("tip", "It does not run as Python 3, so it was run as Python 2.")

@@ -1,0 +1,131 @@
+"""Enough of Python 2 for the scripts that were written for it."""
+
+import ast
+import builtins
+import operator
+import random
+import string
+import sys
+import warnings
+from collections.abc import Callable
+from functools import cmp_to_key, reduce
+from numbers import Integral, Number
+from types import CodeType
+from typing import Any
+
+_FIXES = (
+    "print ne except repr numliterals tuple_params raise paren has_key dict long methodattrs "
+    "itertools itertools_imports next nonzero"
+)
+
+
+def translated(source: bytes, file: str) -> CodeType | None:
+    """None if it is not Python 2 either. Each line keeps its number."""
+    with warnings.catch_warnings(action="ignore"):
+        from fissix.refactor import RefactoringTool
+
+        tool = RefactoringTool([f"fissix.fixes.fix_{name}" for name in _FIXES.split()])
+        lines = source.decode("utf-8-sig", "replace").splitlines()
+        try:
+            text = str(tool.refactor_string("".join(map(_with_tabs_as_8, lines)), file))
+            tree = ast.fix_missing_locations(_OldOperators(text).visit(ast.parse(text)))
+            return compile(tree, file, "exec", dont_inherit=True)
+        # fissix has no common base for its errors.
+        except Exception:
+            return None
+
+
+def _with_tabs_as_8(line: str) -> str:
+    words = line.lstrip(" \t")
+    return f"{line[: len(line) - len(words)].expandtabs(8)}{words}\n"
+
+
+class _OldOperators(ast.NodeTransformer):
+    def __init__(self, text: str) -> None:
+        self._whole_division = not ("__future__" in text and "division" in text)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if self._whole_division and isinstance(node.op, ast.Div):
+            return _call("_divide", node.left, node.right)
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        self.generic_visit(node)
+        if self._whole_division and isinstance(node.op, ast.Div):
+            old = ast.parse(ast.unparse(node.target), mode="eval").body
+            return ast.copy_location(
+                ast.Assign([node.target], _call("_divide", old, node.value)), node
+            )
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        if len(node.ops) == 1 and isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+            order = _call("cmp", node.left, node.comparators[0])
+            return ast.Compare(order, node.ops, [ast.Constant(0)])
+        return node
+
+
+def _call(name: str, *arguments: ast.expr) -> ast.Call:
+    # A name that no script can have taken for itself.
+    return ast.Call(ast.Name(f"<{name}>", ast.Load()), list(arguments), [])
+
+
+def _divide(a: Any, b: Any) -> Any:
+    return a // b if isinstance(a, Integral) and isinstance(b, Integral) else a / b
+
+
+def _compare(a: Any, b: Any) -> int:
+    """Unlike things were in order: None, then numbers, then the rest by their types' names."""
+    try:
+        return int(a > b) - int(a < b)
+    except TypeError:
+        a, b = ((x is not None, not isinstance(x, Number), type(x).__name__) for x in (a, b))
+        return int(a > b) - int(a < b)
+
+
+def _as_list(function: Callable[..., Any]) -> Callable[..., list[Any]]:
+    return lambda *arguments: list(function(*arguments))
+
+
+def _filter(test: Any, items: Any) -> Any:
+    kept = list(filter(test, items))
+    return "".join(kept) if isinstance(items, str) else kept
+
+
+def _sorted(items: Any, cmp: Any = None, key: Any = None, reverse: bool = False) -> list[Any]:
+    key = key or (lambda item: item)
+    return sorted(
+        items, key=cmp_to_key(lambda a, b: (cmp or _compare)(key(a), key(b))), reverse=reverse
+    )
+
+
+def _round(number: float, places: int = 0) -> float:
+    scale = 10.0**places
+    return int(number * scale + (0.5 if number > 0 else -0.5)) / scale
+
+
+def names_and_modules() -> dict[str, Any]:
+    """Python 2's built-in names. It also puts back what the standard modules have lost."""
+    vars(sys).setdefault("maxint", sys.maxsize)
+    vars(operator).setdefault("div", _divide)
+    vars(random).setdefault("jumpahead", lambda steps: None)
+    vars(string).update(
+        maketrans=str.maketrans,
+        join=lambda words, between=" ": between.join(words),
+        **{name: getattr(str, name) for name in ("count", "find", "rfind", "replace", "split")},
+    )
+    return vars(builtins) | {
+        "<_divide>": _divide,
+        "<cmp>": _compare,
+        "cmp": _compare,
+        "xrange": range,
+        "unicode": str,
+        "basestring": str,
+        "reduce": reduce,
+        "filter": _filter,
+        "sorted": _sorted,
+        "round": _round,
+        **{kind.__name__: _as_list(kind) for kind in (range, map, zip)},
+    }

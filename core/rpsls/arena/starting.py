@@ -1,0 +1,135 @@
+"""Starting a bot's process: forked from a warm server on Linux, and from nothing elsewhere."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+# macOS can fork, but not safely once numpy has loaded the system's own libraries.
+CAN_FORK = sys.platform == "linux"
+_START = "import sys; sys.path.insert(0, sys.argv[1]); from bot_host.{}; del sys.path[0]; {}"
+_SETTINGS = {
+    "PYTHONUTF8": "1",
+    "PYTHONUNBUFFERED": "",
+    "MPLBACKEND": "Agg",
+    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+}
+
+
+class Child:
+    """In a group of its own, Ctrl-C does not reach it, and its children can be ended with it."""
+
+    requests: IO[bytes]
+    replies: IO[bytes]
+    output: IO[bytes]
+
+    def __init__(self, folder: Path, environment: dict[str, str]) -> None:
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        self._process = process = _python(
+            "main import main", "main()", env=environment, cwd=folder, **pipes
+        )
+        assert process.stdin and process.stdout and process.stderr
+        self.requests, self.replies, self.output = process.stdin, process.stdout, process.stderr
+        self._id = process.pid
+
+    def kill(self) -> None:
+        with suppress(OSError):
+            if sys.platform == "win32":
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._id)], capture_output=True)
+            else:
+                os.killpg(self._id, 9)
+        with suppress(OSError):
+            os.kill(self._id, 9)
+
+    def reap(self) -> None:
+        self._process.wait()
+
+
+class _Forked(Child):
+    def __init__(self, folder: Path, server: "_Server") -> None:
+        (theirs_in, requests), (replies, theirs_out), (output, errors) = (
+            os.pipe(),
+            os.pipe(),
+            os.pipe(),
+        )
+        self._server, self.requests = server, os.fdopen(requests, "wb")
+        self.replies, self.output = os.fdopen(replies, "rb"), os.fdopen(output, "rb")
+        try:
+            self._id = server.fork(folder, [theirs_in, theirs_out, errors])
+        finally:
+            for pipe in (theirs_in, theirs_out, errors):
+                os.close(pipe)
+
+    def reap(self) -> None:
+        self._server.forget(self._id)
+
+
+class _Server:
+    def __init__(self, warm: list[str], environment: dict[str, str]) -> None:
+        self.surroundings, self._lock = (os.getpid(), environment), threading.Lock()
+        self._line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            streams = {"stdin": theirs, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            self.process = _python(
+                "server import serve", f"serve({warm})", env=environment, cwd=os.sep, **streams
+            )
+        weakref.finalize(self, _hang_up, self._line, self.process)
+
+    def fork(self, folder: Path, pipes: list[int]) -> int:
+        if sys.platform == "win32":
+            raise OSError("Windows cannot fork")
+        with self._lock:
+            socket.send_fds(self._line, [os.fsencode(folder)], pipes)
+            if answer := self._line.recv(100):
+                return int(answer)
+        raise OSError("The process that starts the bots has died")
+
+    def forget(self, process: int) -> None:
+        with suppress(OSError):
+            self._line.send(b"%d" % process)
+
+
+_servers: dict[bool, _Server] = {}
+_choosing = threading.Lock()
+
+
+def start(folder: Path, hash_seed: int, *, uses_numpy: bool) -> Child:
+    """A fork cannot change how strings hash, so a tournament has one ``hash_seed`` throughout."""
+    environment = {**os.environ, **_SETTINGS, "PYTHONHASHSEED": str(hash_seed % 2**32)}
+    if not CAN_FORK:
+        return Child(folder, environment)
+    with _choosing:
+        server = _servers.get(uses_numpy)
+        if (
+            not server
+            or server.surroundings != (os.getpid(), environment)
+            or server.process.poll() is not None
+        ):
+            server = _servers[uses_numpy] = _Server(["numpy.random"] * uses_numpy, environment)
+    return _Forked(folder, server)
+
+
+def let_servers_go() -> None:
+    """Each ends once its last bot has."""
+    _servers.clear()
+
+
+def _hang_up(line: socket.socket, process: "subprocess.Popen[bytes]") -> None:
+    # Closing would not be noticed while a forked copy of this process still held the line.
+    with line, suppress(OSError):
+        line.shutdown(socket.SHUT_RDWR)
+    process.wait()
+
+
+def _python(imports: str, call: str, **options: Any) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _START.format(imports, call), Path(__file__).parent],
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        **options,
+    )

@@ -1,0 +1,47 @@
+"""``rpsls debug``."""
+
+import sys
+import traceback
+from pathlib import Path
+
+import click
+
+import rpsls
+from rpsls_cli.lookup import catalogue, complete_bot, complete_game, load_game
+from rpsls_cli.output import note, say
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("bot", shell_complete=complete_bot)
+@click.option("--against", default="random", metavar="BOT", shell_complete=complete_bot)
+@click.option("--game", default="rpsls", metavar="GAME", shell_complete=complete_game)
+@click.option("--rounds", default=20, metavar="N", help="In a match of gestures.")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same match.")
+def debug(bot: str, against: str, game: str, rounds: int, seed: int | None) -> None:
+    """Play a bot's file in this process, with its prints, breakpoints and tracebacks."""
+    from bdb import BdbQuit
+
+    from rpsls._engine.chance import seed_or_fresh
+    from rpsls._engine.game import Length
+    from rpsls.arena import debugging
+
+    loaded, seed = load_game(game, False), seed_or_fresh(seed)
+    length = Length(rounds=rounds if hasattr(loaded, "start_rounds") else None)
+    note(f"The seed is {seed}.")
+    try:
+        for line in debugging.debug(bot, against, loaded, catalogue(), length, seed, note):
+            say(line)
+            sys.stdout.flush()
+    except debugging.BotRaised as raised:
+        sys.stdout.flush()
+        if raised.__cause__ and not isinstance(raised.__cause__, BdbQuit):
+            note(_traceback(raised.__cause__))
+        sys.exit(1)
+
+
+def _traceback(error: BaseException) -> str:
+    """Without the frames that only lead to the bot."""
+    ours, trace = str(Path(rpsls.__file__).parent), error.__traceback__
+    while trace and trace.tb_frame.f_code.co_filename.startswith(ours):
+        trace = trace.tb_next
+    return "".join(traceback.format_exception(type(error), error, trace)).rstrip()
