@@ -25,7 +25,7 @@ def test_a_kaggle_agent_sees_what_kaggle_would_show_it():
     """
     results, row = against_rock(source, game="rpsls", rounds=3, out="out")
     assert (row.format, moves_in("out", "bot")) == ("kaggle", [["Spock", "lizard", "rock"]])
-    time = {"remainingOverageTime": 60}
+    time = {"remainingOverageTime": 5}
     assert list(map(json.loads, results.printed["bot"].splitlines())) == [
         [time | {"step": 0, "reward": 0}, 5, 4],
         [time | {"step": 1, "reward": 1, "lastOpponentAction": 0}, 5, 4],

@@ -79,7 +79,8 @@ def test_names_and_output_stay_text_in_the_csv_and_the_report():
         assert [row["name"] for row in csv.DictReader(file)] == ["'=1+1", "<b>", "loud"]
     page = Page("out/report.html")
     assert not page.tags & {"b", "script", "img", "link", "src", "href"}
-    assert {"=1+1", "<b>", "Head to head", "<script>\n"} <= set(page.words)
+    assert {"=1+1", "<b>", "Head to head"} <= set(page.words)
+    assert "&lt;script&gt;" in Path("out/feedback/loud.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

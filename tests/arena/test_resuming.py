@@ -62,7 +62,7 @@ def test_a_folder_from_a_different_tournament_is_refused_and_untouched(entrant, 
     [
         ("report.html", "mine", "no tournament.json"),
         ("tournament.json", "[]", "damaged"),
-        ("tournament.json", '{"folder": "rpsls tournament", "format": 2}', "newer rpsls"),
+        ("tournament.json", '{"folder": "rpsls tournament", "format": 3}', "newer rpsls"),
     ],
 )
 def test_someone_elses_files_are_not_overwritten(name, text, told):

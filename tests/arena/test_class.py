@@ -1,0 +1,91 @@
+"""A class's download, from the first command to each student's feedback."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import rpsls
+from tests.support.bots import PAPER, write_bots
+from tests.support.command import SAMPLES, run
+
+pytestmark = pytest.mark.usefixtures("folder")
+PLAYING = {
+    *(f"Student {n:02}" for n in (1, 4, 5, 6, 7, 8, 10, 11, 15)),
+    *("Élève 02", "学生 03", "Student 09/bot_v1", "Student 09/bot_final (1)"),
+}
+
+
+@pytest.fixture
+def download(folder):
+    command = [sys.executable, "-X", "utf8", SAMPLES / "make_class.py", "class"]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def feedback(name):
+    return Path("out", "feedback", f"{name}.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("given", ["class", "class.zip"])
+def test_nobody_vanishes(download, given):
+    shutil.make_archive("class", "zip", base_dir="class")
+    results = rpsls.tournament([given], against="random", rounds=3, repeats=1, jobs=1, out="out")
+    assert {row.name for row in results.standings} == PLAYING
+    faults = {fault.bot: fault.message for fault in results.faults}
+    assert list(faults) == ["Student 11", "Student 12", "Student 13", "Student 14"]
+    assert "chose may be choose" in faults["Student 13"]
+    assert "Nothing was handed in" in feedback("Student 14")
+    assert "SyntaxError" in feedback("Student 12")
+    assert feedback("Student 11").count("moves[0]") == 1
+    assert "line 2" in feedback("Student 10")
+    assert "my secret plan" in feedback("Student 15")
+    assert "my secret plan" not in Path("out/report.html").read_text("utf-8")
+
+
+def test_a_check_keeps_no_match(download):
+    said = run("tournament", "class", "--check", "--out", "out", "--jobs", 1).stdout
+    assert "Without a fault: 12 of 16." in said
+    assert [path.name for path in Path("out").iterdir()] == ["feedback"]
+
+
+def test_a_zip_stays_in_its_scratch_folder_and_within_its_limit(folder):
+    with zipfile.ZipFile("class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("one/../../../escaped.py", PAPER)
+        archive.writestr("two/bot.py", "#" * (21 << 20))
+        archive.writestr("three/work.zip", "not a zip")
+    results = rpsls.tournament(["class.zip"], check=True, jobs=1)
+    assert [row.name for row in results.standings] == ["one"]
+    assert [fault.message for fault in results.faults] == [
+        "three: work.zip is damaged, or is not a zip.",
+        "two: It is over the limit of 20 MB.",
+    ]
+    assert not list(folder.parent.glob("escaped.py"))
+
+
+def test_a_late_entrant_joins_and_an_edited_score_is_not_believed():
+    write_bots({"paper.py": PAPER, "rock.py": "def choose(view, moves): return 'rock'"})
+    settings = {"rounds": 4, "repeats": 1, "jobs": 1, "out": "out"}
+    rpsls.tournament(["paper.py", "rock.py"], **settings)
+    (stored,) = Path("out/matches").iterdir()
+    record = json.loads(stored.read_text())
+    record["tournament"]["net"] = 1e300
+    stored.write_text(edited := json.dumps(record))
+    results = rpsls.tournament(["paper.py", "rock.py", "random"], **settings)
+    assert [pair.mean for pair in results.pairs if (pair.a, pair.b) == ("paper", "rock")] == [4]
+    assert stored.read_text() == edited
+
+
+def test_a_folder_has_one_tournament_at_a_time():
+    def second_run(done, total):
+        assert (
+            "Another tournament"
+            in run("tournament", "nash", "random", "--out", "out", status=1).stderr
+        )
+
+    rpsls.tournament(
+        ["nash", "random"], rounds=3, repeats=1, jobs=1, out="out", progress=second_run
+    )

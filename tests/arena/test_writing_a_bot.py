@@ -1,0 +1,164 @@
+"""Debugging a bot, measuring it against a field, and the formats that others wrote theirs in."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from random import choice
+
+import pytest
+
+import rpsls
+from rpsls.arena import starting
+from tests.support.bots import DICE, PAPER, moves_in, write_bots
+from tests.support.command import COMMAND, SAMPLES, run, wait_until
+
+pytestmark = pytest.mark.usefixtures("folder")
+MORE = SAMPLES / "more-bots"
+QUICKLY = {"game": "classic", "rounds": 6, "repeats": 1, "jobs": 1}
+
+
+def rock(view, moves):
+    return "rock"
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("py2_division.py", "rrppss"),
+        ("py2_syntax.py", "ssssss"),
+        ("py2_tabs.py", "psrpsr"),
+        ("py2_names.py", "psrpsr"),
+        ("kaggle_none.py", "rppppp"),
+        ("kaggle_overage.py", "pppppp"),
+        ("not_contest.py", "pppppp"),
+        ("class_move_learn.py", "prrrrr"),
+        ("package_bot", "rrrrrr"),
+        ("with_data/reader.py", "pppppp"),
+    ],
+)
+def test_other_peoples_bots_play_as_they_did_at_home(file, expected):
+    results = rpsls.tournament([MORE / file], against=rock, out="out", **QUICKLY)
+    assert not results.faults
+    (moves,) = moves_in("out", results.standings[0].name)
+    assert "".join(move[0] for move in moves) == expected
+
+
+def test_an_unknown_format_is_not_guessed_at():
+    (fault,) = rpsls.tournament([MORE / "not_kaggle.py"], check=True, **QUICKLY).faults
+    assert "its format is unknown" in fault.message
+
+
+def test_spare_time_runs_out():
+    results = rpsls.tournament(
+        [MORE / "kaggle_overage.py"], against=rock, move_seconds=0.2, overage_seconds=0.2, **QUICKLY
+    )
+    assert [fault.kind for fault in results.faults] == ["timeout"]
+
+
+def test_each_class_in_a_file_is_entered():
+    body = "    def choose(self, view, moves): return {!r}\n"
+    write_bots({"two.py": f"class A:\n{body.format('rock')}class B:\n{body.format('paper')}"})
+    standings = rpsls.tournament(["two.py"], **QUICKLY).standings
+    assert [(row.name, row.mean) for row in standings] == [("two:B", 6), ("two:A", -6)]
+
+
+def test_against_a_field_two_copies_score_alike_and_a_better_bot_is_told():
+    write_bots({"a.py": DICE, "b.py": DICE, "paper.py": PAPER})
+    settings = QUICKLY | {"rounds": 100, "repeats": 4, "seed": 1}
+    results = rpsls.tournament(["a.py", "b.py", "paper.py"], against=[rock, "a.py"], **settings)
+    lead, copies = results.comparisons
+    assert (lead.a, lead.mean > lead.interval) == ("paper", True)
+    assert (copies.mean, copies.interval) == (0, 0)
+
+
+def test_a_function_gets_fresh_luck_in_each_match():
+    rpsls.tournament(
+        [lambda view, moves: choice(moves), rock], rounds=20, repeats=2, jobs=1, out="o"
+    )
+    first, second = moves_in("o", "lambda")
+    assert first != second
+
+
+def test_one_match_is_too_few_to_judge_by():
+    said = run("tournament", "oracle", "novice", "--repeats", 1, "--rounds", 50, "--jobs", 1).stdout
+    assert "too few matches" in said
+    assert "~" not in said
+
+
+def test_a_forked_bot_has_the_luck_of_one_started_from_nothing(monkeypatch):
+    source = "import numpy, random\ndef choose(view, moves):\n"
+    write_bots(
+        {"a.py": source + "    return moves[(numpy.random.randint(3) + random.randrange(3)) % 3]"}
+    )
+    settings = QUICKLY | {"against": rock, "rounds": 30, "seed": 1}
+    rpsls.tournament(["a.py"], out="warm", **settings)
+    monkeypatch.setattr(starting, "CAN_FORK", False)
+    rpsls.tournament(["a.py"], out="cold", **settings)
+    assert moves_in("warm", "a") == moves_in("cold", "a")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no Ctrl-Z")
+def test_time_that_the_tournament_was_stopped_counts_against_nobody(folder):
+    mark = str(folder / "thinking")
+    write_bots(
+        {
+            "a.py": (
+                f"import time\ndef choose(v, moves):\n    open({mark!r}, 'w'); time.sleep(.1); "
+                "return 'rock'"
+            )
+        }
+    )
+    options = ["--rounds", "5", "--repeats", "1", "--jobs", "1"]
+    with subprocess.Popen(
+        [COMMAND, "tournament", "a.py", "random", *options], stdout=subprocess.PIPE
+    ) as held:
+        wait_until(Path(mark).exists)
+        os.kill(held.pid, signal.SIGSTOP)
+        time.sleep(3.5)
+        os.kill(held.pid, signal.SIGCONT)
+        assert b"Faults" not in held.communicate()[0]
+    assert held.returncode == 0
+
+
+def test_a_fault_in_the_game_is_charged_to_no_bot(monkeypatch):
+    monkeypatch.setattr(rpsls.Ruleset, "step", lambda *given: 1 / 0)
+    with pytest.raises(rpsls.RpslsError, match=r"no bot's fault\. ZeroDivisionError"):
+        rpsls.tournament(["nash", "random"], **QUICKLY)
+
+
+def test_debug_shows_prints_breakpoints_and_the_whole_traceback():
+    source = """
+        def choose(view, moves):
+            print("thinking", view.played)
+            if view.played == 1:
+                breakpoint()
+            return ["rock", "paper"][view.played]
+    """
+    write_bots({"a.py": source})
+    result = subprocess.run(
+        [COMMAND, "debug", "a.py"], input="p 6 * 7\nc\n", capture_output=True, text=True
+    )
+    assert result.stdout.index("thinking 0") < result.stdout.index("Round 1: Rock against")
+    assert "(Pdb) 42" in result.stdout
+    assert '["rock", "paper"][view.played]' in result.stderr
+    assert result.returncode == 1
+
+
+def test_the_roshambo_bots_are_a_field():
+    pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")
+    settings = QUICKLY | {"against": "roshambo", "seed": 1}
+    write_bots({"paper.py": PAPER})
+    results = rpsls.tournament(["paper.py"], **settings)
+    assert sorted(results.against) == sorted(pyspiel.roshambo_bot_names())
+    assert (results.faults, {p.b: p.mean for p in results.pairs}["rockbot"]) == ((), 6)
+    assert results.exploitability["paper"] >= 4
+    assert results == rpsls.tournament(["paper.py"], **settings)
+
+
+def test_without_the_extra_a_roshambo_bot_says_how_to_get_it(monkeypatch):
+    monkeypatch.setattr("rpsls_roshambo.find_spec", lambda name: None)
+    with pytest.raises(ValueError, match=r"\[roshambo\]"):
+        rpsls.tournament(["greenberg", "random"], **QUICKLY)
