@@ -119,7 +119,10 @@ class FileBot:
 
     def ask(self, view: Any, moves: Sequence[Any]) -> None:
         """Set it thinking. ``answer`` then collects the answer."""
-        request, seconds = self._requests.next(view, moves), self._limits.move_seconds
+        self.tell(self._requests.next(view, moves))
+
+    def tell(self, request: list[Any] | bytes) -> None:
+        seconds = self._limits.move_seconds
         if isinstance(request, list):
             seconds *= len(request) or 1
         self._asked = time.monotonic(), seconds
