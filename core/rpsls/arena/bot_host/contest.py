@@ -72,7 +72,7 @@ class Contest(Foreign):
             if self._is_python_2 or isinstance(error, MemoryError):
                 raise
             self.setup["allow"](self.setup["load_seconds"])
-            if (answer := self._again_as_python_2()) is None:
+            if (answer := self._again_as_python_2(isinstance(error, NameError))) is None:
                 raise
             return answer
 
@@ -83,7 +83,8 @@ class Contest(Foreign):
         exec(self._code, self._globals)
         return self.from_letter(self._globals.get("output"))
 
-    def _again_as_python_2(self) -> int | None:
+    def _again_as_python_2(self, likely: bool) -> int | None:
+        """None if it fails that way too, and the first error is the one to tell."""
         from .python2 import translated
 
         if not (code := translated(self.setup["source"], self._code.co_filename)):
@@ -92,6 +93,8 @@ class Contest(Foreign):
         try:
             return [self._run(*each) for each in self._asked][-1]
         except Exception:
+            if likely:
+                raise
             return None
 
     def _start_as_python_2(self, code: CodeType) -> None:

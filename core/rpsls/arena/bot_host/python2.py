@@ -59,6 +59,12 @@ class _OldOperators(ast.NodeTransformer):
             )
         return node
 
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Attribute) and node.func.attr == "sort":
+            return ast.Call(_call("sort").func, [node.func.value, *node.args], node.keywords)
+        return node
+
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
         if len(node.ops) == 1 and isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
@@ -101,6 +107,13 @@ def _sorted(items: Any, cmp: Any = None, key: Any = None, reverse: bool = False)
     )
 
 
+def _sort(items: Any, *arguments: Any, **options: Any) -> None:
+    if isinstance(items, list):
+        items[:] = _sorted(items, *arguments, **options)
+    else:
+        items.sort(*arguments, **options)
+
+
 def _round(number: float, places: int = 0) -> float:
     scale = 10.0**places
     return int(number * scale + (0.5 if number > 0 else -0.5)) / scale
@@ -118,6 +131,7 @@ def names_and_modules() -> dict[str, Any]:
     )
     return vars(builtins) | {
         "<_divide>": _divide,
+        "<sort>": _sort,
         "<cmp>": _compare,
         "cmp": _compare,
         "xrange": range,
