@@ -29,6 +29,12 @@ def _presenter(game: HiddenThreat) -> CardPresenter:
     return CardPresenter(game)
 
 
+def _encoding(game: HiddenThreat, history: int) -> rpsls.Encoding:
+    from rpsls_hidden_threat.encoding import encoding
+
+    return encoding(game.variant)
+
+
 def _ensign(game: HiddenThreat, chance: rpsls.Chance) -> Ensign:
     from rpsls_hidden_threat.bots.ensign import Ensign
 
@@ -44,7 +50,11 @@ def _admiral(game: HiddenThreat, chance: rpsls.Chance) -> Admiral:
 @rpsls.hookimpl
 def rpsls_games() -> list[rpsls.Family]:
     keys = ("fleet", "sea", "columns", "deck", "hand", "powers")
-    return [rpsls.Family(FAMILY, _read, keys=keys, default_bot="ensign", presenter=_presenter)]
+    return [
+        rpsls.Family(
+            FAMILY, _read, keys=keys, default_bot="ensign", presenter=_presenter, encoding=_encoding
+        )
+    ]
 
 
 @rpsls.hookimpl

@@ -25,6 +25,24 @@ hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
 
 
+class Encoding:
+    """A game in numbers, for ``rpsls.envs``.
+
+    ``actions`` is every move that can ever be legal, and ``masked`` whether any ever is not.
+    ``observe(view, moves, numbers)`` fills in an array of ``size`` zeros with values up to 1.
+    """
+
+    def __init__(
+        self,
+        actions: Sequence[Any],
+        size: int,
+        observe: Callable[[Any, Sequence[Any], Any], None],
+        *,
+        masked: bool = True,
+    ) -> None:
+        self.actions, self.size, self.observe, self.masked = actions, size, observe, masked
+
+
 @dataclass(frozen=True)
 class Family:
     """A kind of game. It reads the rulesets whose ``game`` key is its name."""
@@ -46,6 +64,8 @@ class Family:
     #: Given the watchers' view of a tournament's match and its outcome, seat 0's net points.
     #: Without it a win counts 1, and a loss or a forfeit -1.
     score: Callable[[Any, Outcome], float] | None = None
+    #: Given a game and how many past rounds an agent wants to see, its numbers for ``rpsls.envs``.
+    encoding: Callable[[Any, int], Encoding] | None = None
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rpsls._engine.chance import Chance
 from rpsls._engine.game import Bot, Outcome
 from rpsls._engine.source import Source
-from rpsls._plugins.hooks import BotSpec, Family, hookimpl
+from rpsls._plugins.hooks import BotSpec, Encoding, Family, hookimpl
 from rpsls.gestures.reading.reader import KEYS, read_ruleset
 from rpsls.gestures.ruleset import Ruleset
 from rpsls.gestures.view import GestureView
@@ -60,6 +60,20 @@ def _read_file(file: str, data: bytes, transpose: bool) -> Source:
     return read_file(file, data, transpose=transpose)
 
 
+def _encoding(rules: Ruleset, history: int) -> Encoding:
+    size = len(rules.gestures)
+
+    def observe(view: GestureView, moves: object, numbers: Any) -> None:
+        rounds, seat, start = view._rounds, view._seat, 0
+        mine, theirs, last = rounds.logs[seat], rounds.logs[1 - seat], rounds.played - 1
+        for number in range(last, max(last - history, -1), -1):
+            numbers[start + mine[number].position] = 1
+            numbers[start + size + theirs[number].position] = 1
+            start += 2 * size
+
+    return Encoding(rules.gestures, 2 * size * history, observe, masked=False)
+
+
 def _score(view: GestureView, outcome: Outcome) -> float:
     """A forfeited round costs the largest loss, so that no bot gains by failing."""
     net = view.my_points - view.their_points
@@ -81,6 +95,7 @@ def rpsls_games() -> list[Family]:
             suggest=_suggest,
             read_file=_read_file,
             score=_score,
+            encoding=_encoding,
         )
     ]
 

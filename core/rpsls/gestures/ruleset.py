@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rpsls._engine.chance import Chance
 from rpsls._engine.errors import WrongCall
@@ -14,6 +14,9 @@ from rpsls._engine.typing import MaybeNone
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.lexicon import Lexicon
 from rpsls.gestures.view import GestureView, Rounds
+
+if TYPE_CHECKING:
+    from rpsls.gestures.balance.payoffs import Matrix
 
 #: The positions of a winner and a loser.
 Pair = tuple[int, int]
@@ -74,6 +77,13 @@ class Ruleset:
     def has_points(self) -> bool:
         """Whether any win earns something other than 1."""
         return self._has_points
+
+    @property
+    def payoffs(self) -> "Matrix":
+        """A read-only array of what the row's gesture wins from the column's, by position."""
+        from rpsls.gestures.balance.payoffs import payoff_matrix
+
+        return payoff_matrix(self)
 
     def gesture(self, text: str) -> Gesture:
         """The gesture with this name, alias, emoji or unique prefix."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import rpsls
 from rpsls.present import Presenter
@@ -25,11 +26,28 @@ def present(game: Goofspiel) -> Presenter:
     return GoofspielPresenter(game)
 
 
+def encode(game: Goofspiel, history: int) -> rpsls.Encoding:
+    """For those who train agents: a row each for the prize, this hand and the other."""
+
+    def observe(view: Table, moves: Sequence[int], numbers: Any) -> None:
+        other = view.hands[tuple(moves) == view.hands[0]]
+        for row, cards in enumerate(([view.prize], moves, other)):
+            for card in cards:
+                numbers[row * len(game.suit) + card - 1] = 1
+
+    return rpsls.Encoding(game.suit, 3 * len(game.suit), observe)
+
+
 @rpsls.hookimpl
 def rpsls_games() -> list[rpsls.Family]:
     return [
         rpsls.Family(
-            "goofspiel", Goofspiel, keys=["cards"], default_bot="matcher", presenter=present
+            "goofspiel",
+            Goofspiel,
+            keys=["cards"],
+            default_bot="matcher",
+            presenter=present,
+            encoding=encode,
         )
     ]
 
