@@ -1,5 +1,6 @@
 """The ``rpsls`` command: its subcommands, and how a refusal becomes an exit status."""
 
+import errno
 import signal
 import sys
 from pathlib import Path
@@ -43,6 +44,10 @@ class _Command(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
+            # This is how Windows says that the reader of a pipe has gone.
+            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+                output.drop_unwritten()
+                context.exit(1)
             # Such as a full disk under the output, or a terminal that has closed.
             output.note(
                 "Error: "

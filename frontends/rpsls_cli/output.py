@@ -25,6 +25,13 @@ def prepare_streams() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+            # Windows gives a pipe a code page that cannot hold most of the world's names.
+            if (
+                sys.platform == "win32"
+                and not stream.isatty()
+                and "PYTHONIOENCODING" not in os.environ
+            ):
+                stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def say(*spans: Span) -> None:

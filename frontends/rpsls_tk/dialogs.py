@@ -41,7 +41,9 @@ class Dialog(ttk.Toplevel):
         parent = self._parent
         x = parent.winfo_rootx() + (parent.winfo_width() - self.winfo_reqwidth()) // 2
         y = parent.winfo_rooty() + (parent.winfo_height() - self.winfo_reqheight()) // 3
-        self.geometry(f"+{max(x, 0)}+{max(y, 0)}")
+        # A monitor to the left of the first, or above it, has places below 0.
+        left, top = min(parent.winfo_rootx(), 0), min(parent.winfo_rooty(), 0)
+        self.geometry(f"+{max(x, left)}+{max(y, top)}")
         self.deiconify()
         focus.focus_force()
 

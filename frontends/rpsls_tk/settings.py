@@ -111,7 +111,8 @@ class Settings(Frame):
         menu.grid(row=1, column=column, padx=(0, self._theme.px(10)))
         menu.bind("<<ComboboxSelected>>", lambda event: self._picked())
         # A stray turn of the wheel must not throw away the match.
-        for wheel in ("<MouseWheel>", "<Button-4>", "<Button-5>"):
+        swipes = ["<TouchpadScroll>"] * (tk.TkVersion >= 8.7)
+        for wheel in ("<MouseWheel>", "<Button-4>", "<Button-5>", *swipes):
             menu.bind(wheel, lambda event: "break")
         return menu
 

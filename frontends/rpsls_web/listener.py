@@ -2,18 +2,23 @@
 
 import errno
 import logging
-import os
 import socket
 import sys
+import weakref
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from rpsls import RpslsError
 from rpsls_web.errors import BadSetting
 
 _FILES_WANTED = 10_240
+_WINDOWS_FORBIDS = 10_013
+# Windows can wait on 512 sockets at once.
+_MOST_ON_WINDOWS = 480
 #: For the store, the record, and modules that are imported late.
 _FILES_KEPT_BACK = 24
+_REASONS = dict.fromkeys((errno.EACCES, _WINDOWS_FORBIDS), "The system does not allow that port")
 _FULL = b"This server has all the connections that it can take. Try again later."
 
 
@@ -21,10 +26,24 @@ class _Listener(socket.socket):
     most_files = sys.maxsize
     _has_complained = False
 
-    def accept(self) -> tuple[socket.socket, Any]:
-        connection, address = super().accept()
+    @cached_property
+    def _accepted(self) -> weakref.WeakSet[socket.socket]:
+        return weakref.WeakSet()
+
+    def _has_room_for(self, connection: socket.socket) -> bool:
+        if sys.platform == "win32":
+            self._accepted.add(connection)
+            return sum(each.fileno() >= 0 for each in self._accepted) < _MOST_ON_WINDOWS
         # A new file takes the lowest free number, so its number says how many are open.
-        if connection.fileno() < self.most_files - _FILES_KEPT_BACK:
+        return connection.fileno() < self.most_files - _FILES_KEPT_BACK
+
+    def accept(self) -> tuple[socket.socket, Any]:
+        try:
+            connection, address = super().accept()
+        except ConnectionError:
+            # A visitor who has already gone is no reason to stop listening.
+            raise BlockingIOError from None
+        if self._has_room_for(connection):
             return connection, address
         with connection, suppress(OSError):
             connection.setblocking(False)
@@ -38,7 +57,7 @@ class _Listener(socket.socket):
             self._has_complained = True
             logging.getLogger("rpsls_web").warning(
                 "Visitors are being turned away at this system's limit of %d open files. "
-                "Raise it with ulimit -n.",
+                "Except on Windows, raise it with ulimit -n.",
                 self.most_files,
             )
         raise BlockingIOError
@@ -59,7 +78,7 @@ def listen(host: str, port: int) -> socket.socket:
                 f"Port {port} is in use, perhaps by another rpsls. Stop that program, or choose "
                 "another port with --port; --port 0 takes any that is free."
             ) from None
-        reason = os.strerror(number) if number and number > 0 else "There is no such address"
+        reason = _REASONS.get(number or 0, "This computer has no such address")
         raise RpslsError(f"Cannot listen on {host}, port {port}. {reason}.") from None
     # Accepted sockets inherit this. Without it, a small message can wait 40 ms for the last one.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -70,7 +89,7 @@ def listen(host: str, port: int) -> socket.socket:
 def _raise_file_limit() -> int:
     """A Mac allows 256 by default, which is two players in each of about a hundred rooms."""
     if sys.platform == "win32":
-        return sys.maxsize
+        return _MOST_ON_WINDOWS
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

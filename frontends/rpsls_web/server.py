@@ -45,8 +45,12 @@ def serve(
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         # Ctrl-C is how a server is meant to end.
-        with suppress(KeyboardInterrupt):
-            asyncio.run(server_for(build_app(lobby, [origin] if origin else [])).serve([listener]))
+        # The loop that Windows has by default drops its listener for good when an accept fails.
+        with (
+            suppress(KeyboardInterrupt),
+            asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop,
+        ):
+            loop.run(server_for(build_app(lobby, [origin] if origin else [])).serve([listener]))
 
 
 def _usual_store() -> Store | None:

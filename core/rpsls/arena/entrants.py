@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from rpsls._engine.errors import FileError, WrongCall
@@ -41,6 +41,11 @@ class Entrant:
     pickled: Sequence[str] = ()
     competes: bool = True
     in_field: bool = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A Windows path cannot be made on a Linux worker, which needs only the names at its
+        end."""
+        return {**vars(self), "path": self.path and PurePosixPath(*self.path.parts[-2:])}
 
     @property
     def digest(self) -> str:

@@ -2,12 +2,14 @@
 
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from rpsls._engine.errors import RpslsError
@@ -93,8 +95,11 @@ def _tie_to(lifeline: Any) -> None:
         close_all()
         os._exit(0)
 
-    # Whatever a plugin prints must stay out of the results.
-    os.dup2(2, 1)
+    # Whatever a plugin prints must stay out of the results. Under pythonw there are no streams.
+    with suppress(OSError):
+        os.dup2(2, 1)
+    if sys.stderr is None:
+        sys.stdout = sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     for name in ("SIGINT", "SIGHUP"):
         signal.signal(getattr(signal, name, signal.SIGINT), signal.SIG_IGN)
     threading.Thread(target=wait_for_the_end, daemon=True).start()

@@ -3,12 +3,31 @@
 import sys
 from collections.abc import Callable
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 from rpsls_cli.output import console, say
 
 _PROMPT = "> "
 _MOST_LINE_LENGTH = 10_000
+_WINDOWS = sys.platform == "win32"
+#: Ctrl-D and Ctrl-Z, as Windows passes them on.
+_ENDS = ("\x04", "\x1a")
+
+
+def _hidden_on_windows() -> str:
+    """getpass there takes Ctrl-D for a letter."""
+    next_key, typed = import_module("msvcrt").getwch, ""
+    sys.stdout.write(f"(hidden) {_PROMPT}")
+    sys.stdout.flush()
+    while (key := next_key()) not in "\r\n":
+        if key == "\x03":
+            raise KeyboardInterrupt
+        if key in _ENDS:
+            raise EOFError
+        typed = typed[:-1] if key == "\b" else typed + key
+    sys.stdout.write("\n")
+    return typed
 
 
 class Keyboard:
@@ -25,10 +44,13 @@ class Keyboard:
         if secret:
             from getpass import getpass
 
-            return getpass(f"(hidden) {_PROMPT}")
+            return _hidden_on_windows() if _WINDOWS else getpass(f"(hidden) {_PROMPT}")
         if self._readline:
             self._readline.set_completer(self._complete)
-        return input(_PROMPT)
+        line = input(_PROMPT)
+        if line.startswith(_ENDS):
+            raise EOFError
+        return line
 
     def agrees(self, question: str) -> bool:
         """A pipe is never asked, since its next line is meant as a move."""
@@ -52,10 +74,13 @@ class Keyboard:
             raise EOFError
         while rest and not rest.endswith("\n"):
             rest = sys.stdin.readline(_MOST_LINE_LENGTH)
-        return line
+        return line.lstrip("\ufeff")
 
     @cached_property
     def _readline(self) -> Any:
+        # Its console has line editing and history of its own, and pyreadline3 spins a core.
+        if _WINDOWS:
+            return None
         try:
             import readline
         except ImportError:
