@@ -30,6 +30,12 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session
+def windows(session: nox.Session) -> None:
+    """The tests on a Windows Python, under Wine. tools/wine.py says what that needs."""
+    session.run("xvfb-run", "-a", "python", "tools/wine.py", *session.posargs, external=True)
+
+
+@nox.session
 def benchmark(session: nox.Session) -> None:
     """One of the modules in tests/benchmarks, with its arguments."""
     if not session.posargs:
@@ -51,6 +57,6 @@ def train(session: nox.Session) -> None:
 
 @nox.session
 def fuzz(session: nox.Session) -> None:
-    """Fuzz one parser: ruleset, record, move, message or reply."""
+    """Fuzz one parser: ruleset, shape, record, move, message or reply."""
     install(session, "fuzz")
     session.run("python", "tools/fuzz.py", *session.posargs)

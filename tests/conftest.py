@@ -17,6 +17,9 @@ settings.load_profile("seeded")
 # collected, since some take their cases from the catalogue.
 _HOME = tempfile.TemporaryDirectory()
 os.environ["RPSLS_HOME"] = _HOME.name
+if "RPSLS_UNDER_WINE" in os.environ:
+    # These drive a browser, Dask, mypy or pip, none of which is installed there.
+    collect_ignore = ["web", "arena/test_cluster.py", "test_install.py", "test_envs.py"]
 for variable in ("RPSLS_PATH", "DISPLAY", "NO_COLOR", "FORCE_COLOR"):
     os.environ.pop(variable, None)
 
