@@ -104,7 +104,7 @@ def population(asked):
                 print(
                     "  closest:", ", ".join(f"{o} {m:.1f} ± {e:.1f}" for o, (m, e) in again.items())
                 )
-                target("Population return", mean, at_least=320)
+                target("Population return", mean, at_least=332)
                 target("Aggregate", mean - exploited, at_least=310)
     if asked.chart:
         asked.chart.write_text(chart(means), "utf-8")
@@ -209,7 +209,7 @@ def long_match(game, rounds):
 def speed(asked):
     times = interleaved({name: partial(time_a_round, name) for name in RIVALS}, 21)
     print("; ".join(f"{name} {taken * 1e6:.0f} µs a round" for name, taken in times.items()))
-    target("Time over greenberg's", times["oracle"] / times["greenberg"], at_most=4)
+    target("Time over greenberg's", times["oracle"] / times["greenberg"], at_most=2)
     target(
         "RPS-101, ms a round", in_fresh_process(long_match, "rps-101", 3000)[0] * 1000, at_most=5
     )

@@ -96,3 +96,16 @@ def test_a_learner_catches_up_from_the_view_when_a_match_is_resumed(name):
 )
 def test_every_bot_plays_the_oddest_rulesets(folder, name, text):
     assert duel(write_ruleset(folder, text), name, "random", 12).played == 12
+
+
+def test_the_oracle_stakes_little_against_one_who_reads_its_every_plan():
+    rules = rpsls.load("classic")
+    match, oracle = rpsls.Match(rules, rounds=1000), rpsls.bot("oracle", rules, 1)
+    planned = 0
+    while match.waiting:
+        match.submit(0, oracle.choose(match.view(0), rules.gestures))
+        plan = rules.gestures[oracle._replier._planned or 0]
+        match.submit(1, rules.loses_to(plan)[0])
+        planned += match.view(0).mine[-1] == plan
+    # Chance alone plays the plan 333 times, give or take 15.
+    assert planned < 380

@@ -1,14 +1,16 @@
 """The oracle's round: learn from what happened, guess again, and reply."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from rpsls._engine.chance import Chance
-from rpsls.gestures.balance.payoffs import payoff_matrix
+from rpsls.gestures.balance.payoffs import Matrix
 from rpsls.gestures.bots.oracle.counts import Counts
 from rpsls.gestures.bots.oracle.echoes import Echoes
-from rpsls.gestures.bots.oracle.mixer import Mixer
+from rpsls.gestures.bots.oracle.mixer import Mixer, meanings_of
 from rpsls.gestures.bots.oracle.reply import Replier
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.ruleset import Ruleset
@@ -18,16 +20,21 @@ from rpsls.gestures.view import GestureView
 _MOST_CAUGHT_UP = 2000
 
 
+@lru_cache(maxsize=8)
+def _shared_tables(rules: Ruleset) -> tuple[Matrix, Matrix, Any]:
+    """Every oracle of one ruleset reads the same."""
+    payoffs = rules.payoffs / (np.abs(rules.payoffs).max() or 1)
+    return payoffs, meanings_of(payoffs), np.sign(payoffs).astype(np.int8) + 1
+
+
 class Oracle:
     def __init__(self, rules: Ruleset, chance: Chance) -> None:
-        payoffs = payoff_matrix(rules)
-        payoffs = payoffs / (np.abs(payoffs).max() or 1)
-        self._results = np.sign(payoffs).astype(np.int8) + 1
+        payoffs, meanings, self._results = _shared_tables(rules)
         # Each predictor writes its guess as one column, with a score for each gesture.
         self._guesses = np.zeros((len(payoffs), Counts.COLUMNS + Echoes.COLUMNS))
         self._counts = Counts(self._guesses[:, : Counts.COLUMNS])
         self._echoes = Echoes(self._guesses[:, Counts.COLUMNS :])
-        self._mixer = Mixer(payoffs, self._guesses)
+        self._mixer = Mixer(meanings, self._guesses)
         self._replier = Replier(rules, payoffs, chance)
         self._seen = 0
 

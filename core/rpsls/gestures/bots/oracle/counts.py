@@ -69,7 +69,7 @@ class _Table:
     def __init__(self, rows: int, size: int) -> None:
         self._size, self._used = size, 0
         whole = rows * size <= _MOST_MADE_AT_ONCE
-        self.counts = np.zeros(rows * size if whole else 0)
+        self.counts: Any = np.zeros(rows * size) if whole else np.zeros(0, np.float32)
         self._starts = None if whole else np.full(rows, -1, np.int32)
 
     def starts(self, rows: Any) -> Any:
@@ -80,7 +80,7 @@ class _Table:
         self._used += self._size * len(new)
         if self._used > len(self.counts):
             more = max(self._used - len(self.counts), len(self.counts) // 4)
-            self.counts = np.concatenate([self.counts, np.zeros(more)])
+            self.counts = np.concatenate([self.counts, np.zeros(more, np.float32)])
         return self._starts.take(rows)
 
 

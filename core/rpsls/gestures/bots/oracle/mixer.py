@@ -23,14 +23,17 @@ _TRUST_RATE = 0.55
 _LEAST_CREDIT = 0.05
 
 
+def meanings_of(payoffs: Matrix) -> Matrix:
+    """Row ``depth * size + guess`` holds the gestures that the guess stands for at that depth."""
+    best = (payoffs == payoffs.max(axis=0)).T.astype(float)
+    twice = best @ best
+    return np.vstack([np.eye(len(payoffs)), best, twice / twice.max(axis=1, keepdims=True)])
+
+
 class Mixer:
-    def __init__(self, payoffs: Matrix, guesses: Matrix) -> None:
-        size, learners = len(payoffs), len(_RATES)
-        self._guesses = guesses
-        best = (payoffs == payoffs.max(axis=0)).T.astype(float)
-        twice = best @ best
-        #: Row ``depth * size + guess`` holds the gestures that the guess stands for at that depth.
-        self._meanings = np.vstack([np.eye(size), best, twice / twice.max(axis=1, keepdims=True)])
+    def __init__(self, meanings: Matrix, guesses: Matrix) -> None:
+        size, learners = len(guesses), len(_RATES)
+        self._guesses, self._meanings = guesses, meanings
         self._evidence = np.zeros((learners * _DEPTHS, guesses.shape[1]))
         self._keeps = _KEEPS.repeat(_DEPTHS, axis=0) * np.ones(self._evidence.shape)
         self._beliefs = np.full((learners, size), 1 / size)

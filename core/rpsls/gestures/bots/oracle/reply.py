@@ -1,5 +1,7 @@
 """Choosing the reply to a belief, or the unbeatable mix while the beliefs are losing."""
 
+import math
+
 import numpy as np
 
 from rpsls._engine.chance import Chance
@@ -11,6 +13,11 @@ _FORM_KEPT = 0.985
 # Form is recent net wins. Below the first the oracle stops guessing. Only above the second does it
 # risk a gesture that loses to the unbeatable mix.
 _LOSING_FORM, _WINNING_FORM = -4, 12
+# A plan can be read, and the mix cannot. So the oracle stakes on its plans only what they have won,
+# and a small purse to start with, unless their form is more than luck would give.
+_PURSE, _FULL_STAKE = 4, 3
+# In standard deviations of form.
+_LUCKY, _SURE = 1.5, 2.5
 # Far too small to matter, except that it settles a dead heat.
 _JITTER = 1e-9
 
@@ -22,20 +29,27 @@ class Replier:
         self._risky = np.flatnonzero(np.array(self._mix) == 0)
         self._jitter = np.array([chance.random() * _JITTER for _ in self._mix])
         self._planned: int | None = None
-        self._form = 0.0
+        self._form, self._variance, self._purse, self._stake = 0.0, 0.0, float(_PURSE), 0.0
 
     def score(self, theirs: int) -> None:
         """The plan is scored even when it was not played, so that form can recover."""
         if self._planned is not None:
-            self._form = self._form * _FORM_KEPT + self._payoffs.item(self._planned, theirs)
+            earned = self._payoffs.item(self._planned, theirs)
+            self._form = self._form * _FORM_KEPT + earned
+            self._variance = self._variance * _FORM_KEPT**2 + earned**2
+            self._purse += self._stake * earned
 
     def plan(self, belief: Matrix) -> None:
         earnings = self._payoffs.dot(belief) + self._jitter
         if len(self._risky) and self._form < _WINNING_FORM:
             earnings[self._risky] = -np.inf
         self._planned = int(earnings.argmax())
+        by_form = (self._form / math.sqrt(self._variance + 1) - _LUCKY) / (_SURE - _LUCKY)
+        stake = min(max(self._purse / _FULL_STAKE, by_form, 0), 1)
+        #: The chance that the plan is played.
+        self._stake = stake if self._form >= _LOSING_FORM else 0
 
     def choose(self) -> int:
-        if self._planned is None or self._form < _LOSING_FORM:
+        if self._planned is None or (self._stake < 1 and self._chance.random() >= self._stake):
             return self._chance.weighted(range(len(self._mix)), self._mix)
         return self._planned
