@@ -36,18 +36,37 @@ class Child:
         assert process.stdin and process.stdout and process.stderr
         self.requests, self.replies, self.output = process.stdin, process.stdout, process.stderr
         self._id = process.pid
+        if sys.platform == "win32":
+            self._job = _WindowsJob(process)
 
     def kill(self) -> None:
         with suppress(OSError):
             if sys.platform == "win32":
-                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._id)], capture_output=True)
+                self._job.end()
+                self._process.kill()
             else:
+                # It may not yet have its group.
+                os.kill(self._id, 9)
                 os.killpg(self._id, 9)
-        with suppress(OSError):
-            os.kill(self._id, 9)
 
     def reap(self) -> None:
         self._process.wait()
+
+
+class _WindowsJob:
+    """Holds a process and all that it starts, so that they can be ended together."""
+
+    def __init__(self, process: Any) -> None:
+        import ctypes
+
+        self._system = system = vars(ctypes)["WinDLL"]("kernel32")
+        system.CreateJobObjectW.restype = ctypes.c_void_p
+        self._handle = ctypes.c_void_p(system.CreateJobObjectW(None, None))
+        weakref.finalize(self, system.CloseHandle, self._handle)
+        system.AssignProcessToJobObject(self._handle, ctypes.c_void_p(int(process._handle)))
+
+    def end(self) -> None:
+        self._system.TerminateJobObject(self._handle, 1)
 
 
 class _Forked(Child):
