@@ -18,8 +18,16 @@ settings.load_profile("seeded")
 _HOME = tempfile.TemporaryDirectory()
 os.environ["RPSLS_HOME"] = _HOME.name
 if "RPSLS_UNDER_WINE" in os.environ:
-    # These drive a browser, Dask, mypy or pip, none of which is installed there.
-    collect_ignore = ["web", "arena/test_cluster.py", "test_install.py", "test_envs.py"]
+    # These drive a browser, Dask, PettingZoo, mypy, pip or a POSIX shell, none of which is
+    # installed there.
+    collect_ignore = [
+        "web",
+        "arena/test_cluster.py",
+        "test_install.py",
+        "test_envs.py",
+        "test_public_face.py",
+        "test_docs.py",
+    ]
 for variable in ("RPSLS_PATH", "DISPLAY", "NO_COLOR", "FORCE_COLOR"):
     os.environ.pop(variable, None)
 

@@ -5,6 +5,7 @@ import inspect
 import click
 
 import rpsls
+import rpsls.envs
 import rpsls.present
 import rpsls.testing
 import rpsls_web
@@ -14,7 +15,15 @@ from tests.support.command import SAMPLES
 
 SNAPSHOT = SAMPLES / "public-face.txt"
 PUBLIC_ROUTES = ("/", "/rooms", "/rooms/{code}/record.json")
-MODULES = (rpsls, rpsls.present, rpsls.present.svg, rpsls.present.text, rpsls.testing, rpsls_web)
+MODULES = (
+    rpsls,
+    rpsls.envs,
+    rpsls.present,
+    rpsls.present.svg,
+    rpsls.present.text,
+    rpsls.testing,
+    rpsls_web,
+)
 HANDED = {
     *("Bot", "BotTurn", "Game", "Gesture", "GestureView", "Ruleset", "Source", "Verdict"),
     *("Fault", "Pair", "Results", "Standing", "Screen", "Perspective", "hookimpl"),

@@ -136,3 +136,11 @@ def test_a_folder_resumes_though_its_built_in_ruleset_has_gained_emoji(folder):
     settings = {"game": "rps-7", "rounds": 5, "repeats": 1, "jobs": 1, "out": "out"}
     assert rpsls.tournament(["random", "nash"], **settings).pairs[0].mean == -3
     assert played.read_bytes() == before
+
+
+def test_a_tournament_against_a_field_resumes_with_nothing_to_play(folder):
+    shutil.copytree(FORMAT_1.with_name("format-2") / "field", "field")
+    before = {path: path.stat().st_mtime_ns for path in Path("field/matches").iterdir()}
+    arguments = ["nash", "--against", "random", "--game", "classic", "--rounds", 3, "--repeats", 2]
+    assert json.loads(run("tournament", *arguments, "--out", "field", "--json").stdout)["seed"] == 7
+    assert {path: path.stat().st_mtime_ns for path in Path("field/matches").iterdir()} == before

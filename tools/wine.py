@@ -76,6 +76,7 @@ def install() -> None:
     needs = [each.partition(";")[0] for each in project["dependencies"] if "linux" not in each]
     pip = [sys.executable, "-m", "pip", "-q"]
     windows = ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:"]
+    shutil.rmtree(PLACE / "wheels", ignore_errors=True)
     run(*pip, "download", "-d", "wheels", *windows, *needs, *TOOLS)
     run(*pip, "wheel", "--no-deps", "-w", "wheels", ROOT)
     offline = [PYTHON, "-m", "pip", "-q", "install", "--no-index", "--find-links", "wheels"]
