@@ -1,6 +1,7 @@
 """The oracle against scripts that may read it, beside the reply rule of another checkout.
 
-Give the other checkout's reply.py (or "" for none), the matches, and the bots' files, which must be harmless.
+Give the other checkout's reply.py (or "" for none), the matches, and the bots' files,
+which must be harmless.
 """
 
 import random

@@ -40,14 +40,14 @@ class Child:
             self._job = _WindowsJob(process)
 
     def kill(self) -> None:
-        with suppress(OSError):
-            if sys.platform == "win32":
-                self._job.end()
-                self._process.kill()
-            else:
-                # It may not yet have its group.
-                os.kill(self._id, 9)
-                os.killpg(self._id, 9)
+        if sys.platform == "win32":
+            self._job.end()
+            self._process.kill()
+        else:
+            # It may not yet have its group.
+            for kill in (os.kill, os.killpg):
+                with suppress(OSError):
+                    kill(self._id, 9)
 
     def reap(self) -> None:
         self._process.wait()

@@ -46,6 +46,7 @@ def tournament(
     """Play every pair of bots, given as names, files, folders or functions. See ``rpsls
     tournament``."""
     from rpsls.arena import workers
+    from rpsls.arena.cluster import cluster_workers
     from rpsls.arena.file_bot import BotLimits
     from rpsls.arena.round_robin import Plan, RoundRobin
 
@@ -73,7 +74,7 @@ def tournament(
     if executor:
         pool = nullcontext(workers.Workers(executor, jobs or os.cpu_count() or 1))
     else:
-        pool = workers.cluster_workers(cluster, tell) if cluster else workers.local_workers(jobs)
+        pool = cluster_workers(cluster, tell) if cluster else workers.local_workers(jobs)
     return round_robin.run(pool, progress, tell)
 
 

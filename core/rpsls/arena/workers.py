@@ -1,10 +1,9 @@
-"""Where matches run: in this process, on this machine's cores, or on a Dask cluster."""
+"""Where matches run: in this process, on this machine's cores, or on any executor."""
 
-import logging
 import os
+import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
@@ -18,7 +17,6 @@ T = TypeVar("T")
 
 # Enough to keep every worker busy, and few enough that memory does not grow with the tournament.
 _JOBS_AHEAD = 4
-_CONNECT_SECONDS, _PATIENCE_SECONDS = 10, 30
 
 
 class Workers(NamedTuple):
@@ -70,9 +68,10 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
 
     width = jobs or loky.cpu_count()
     lifeline, held = loky.backend.get_context().Pipe(duplex=False)
-    executor = loky.ProcessPoolExecutor(
-        width, initializer=_tie_to, initargs=(lifeline,), env={"OPENBLAS_NUM_THREADS": "1"}
-    )
+    with _deaf_to_a_hangup():
+        executor = loky.ProcessPoolExecutor(
+            width, initializer=_tie_to, initargs=(lifeline,), env={"OPENBLAS_NUM_THREADS": "1"}
+        )
     with lifeline, held:
         try:
             yield Workers(executor, width)
@@ -83,10 +82,22 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
         executor.shutdown()
 
 
+@contextmanager
+def _deaf_to_a_hangup() -> Iterator[None]:
+    """loky's helper process inherits this. If the terminal's closing ended it, loky would
+    complain."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _tie_to(lifeline: Any) -> None:
     """A worker ends when the tournament lets go of the pipe, as it does even when killed."""
-    import signal
-
     from rpsls.arena.process import close_all
 
     def wait_for_the_end() -> None:
@@ -103,64 +114,3 @@ def _tie_to(lifeline: Any) -> None:
     for name in ("SIGINT", "SIGHUP"):
         signal.signal(getattr(signal, name, signal.SIGINT), signal.SIG_IGN)
     threading.Thread(target=wait_for_the_end, daemon=True).start()
-
-
-@contextmanager
-def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Workers]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise RpslsError(
-            'A cluster needs Dask. In a clone of rpsls, run: pip install ".[dask]"'
-        ) from None
-    try:
-        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise RpslsError(f"No Dask scheduler answers at {address}: {error}") from None
-    with _dask_silenced(), client:
-        try:
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
-        except TimeoutError:
-            raise RpslsError(f"The Dask scheduler at {address} has no workers.") from None
-        width = sum(client.nthreads().values()) or 1
-        yield Workers(client.get_executor(pure=False), width, _ClusterWatch(client, address, tell))
-
-
-@contextmanager
-def _dask_silenced() -> Iterator[None]:
-    """It logs a traceback for whatever is lost, which is told here in one line."""
-    loggers = [
-        logging.getLogger(name)
-        for name in ("distributed", "distributed.client", "tornado", "asyncio")
-    ]
-    levels = [logger.level for logger in loggers]
-    for logger in loggers:
-        logger.setLevel(logging.CRITICAL + 1)
-    try:
-        yield
-    finally:
-        for logger, level in zip(loggers, levels, strict=True):
-            logger.setLevel(level)
-
-
-class _ClusterWatch:
-    def __init__(self, client: Any, address: str, tell: Callable[[str], None]) -> None:
-        self._client, self._address, self._tell = client, address, tell
-        self._next_look, self._empty_looks = 0.0, 0
-
-    def __call__(self) -> None:
-        running = self._client.status == "running"
-        if running and time.monotonic() < self._next_look:
-            return
-        self._next_look, where = time.monotonic() + 1, f"The Dask scheduler at {self._address}"
-        try:
-            workers = self._client.nthreads(callback_timeout=_CONNECT_SECONDS) if running else None
-        except Exception:
-            workers = None
-        if workers is None:
-            raise RpslsError(f"{where} is gone. Start it, and run the same command again.")
-        self._empty_looks = 0 if workers else self._empty_looks + 1
-        if self._empty_looks == 1:
-            self._tell(f"{where} has no workers left. Waiting {_PATIENCE_SECONDS} s for one.")
-        elif self._empty_looks > _PATIENCE_SECONDS:
-            raise RpslsError(f"{where} has no workers. Start one, and run the same command again.")
