@@ -1,10 +1,12 @@
 """The environments pass their libraries' own checks, and pay what the rules say."""
 
 import warnings
+from importlib import import_module
 
 import pytest
 
 import rpsls
+from tests.support.command import ROOT
 
 pytest.importorskip("pettingzoo", reason="the extra rl is not installed")
 import gymnasium
@@ -67,3 +69,10 @@ def test_every_legal_card_move_has_an_action(seed):
         seen, reward, over, _, info = env.step(env.action_space.sample(info["action_mask"]))
         assert seen in env.observation_space
     assert (abs(reward), info["illegal_action"]) == (1, False)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_plugins_own_encoding(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "docs" / "examples" / "goofspiel")
+    game = rpsls.Catalogue([import_module("rpsls_goofspiel")]).load("goofspiel")
+    zoo.parallel_api_test(envs.parallel_env(game, rounds=13), 50)

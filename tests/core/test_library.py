@@ -191,6 +191,7 @@ rpsls.tournament([]).standings[0].maen
 
 
 def test_a_type_checker_finds_slips_and_nothing_else(folder):
+    pytest.importorskip("mypy", reason="mypy is not installed")
     (folder / "app.py").write_text(PASSED_BEFORE + SLIPS)
     command = [sys.executable, "-m", "mypy", "--strict", "--no-error-summary", "app.py"]
     errors = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()

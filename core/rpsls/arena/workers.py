@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 # Enough to keep every worker busy, and few enough that memory does not grow with the tournament.
 _JOBS_AHEAD = 4
+# Unless told not to, loky turns on the fault handler, which needs a stderr.
+_WORKERS_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONFAULTHANDLER": ""}
 
 
 class Workers(NamedTuple):
@@ -66,11 +68,12 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
     # Unlike multiprocessing, loky does not import the caller's script again in each worker.
     import loky
 
+    _ensure_streams()
     width = jobs or loky.cpu_count()
     lifeline, held = loky.backend.get_context().Pipe(duplex=False)
     with _deaf_to_a_hangup():
         executor = loky.ProcessPoolExecutor(
-            width, initializer=_tie_to, initargs=(lifeline,), env={"OPENBLAS_NUM_THREADS": "1"}
+            width, initializer=_tie_to, initargs=(lifeline,), env=_WORKERS_ENVIRONMENT
         )
     with lifeline, held:
         try:
@@ -96,6 +99,13 @@ def _deaf_to_a_hangup() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+def _ensure_streams() -> None:
+    """Under pythonw there are none, and loky uses them."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+
+
 def _tie_to(lifeline: Any) -> None:
     """A worker ends when the tournament lets go of the pipe, as it does even when killed."""
     from rpsls.arena.process import close_all
@@ -106,11 +116,10 @@ def _tie_to(lifeline: Any) -> None:
         close_all()
         os._exit(0)
 
-    # Whatever a plugin prints must stay out of the results. Under pythonw there are no streams.
+    # Whatever a plugin prints must stay out of the results.
     with suppress(OSError):
         os.dup2(2, 1)
-    if sys.stderr is None:
-        sys.stdout = sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+    _ensure_streams()
     for name in ("SIGINT", "SIGHUP"):
         signal.signal(getattr(signal, name, signal.SIGINT), signal.SIG_IGN)
     threading.Thread(target=wait_for_the_end, daemon=True).start()

@@ -1,0 +1,55 @@
+"""What only goes wrong on Windows, as far as any system can show it."""
+
+import pickle
+import socket
+import subprocess
+import sys
+from pathlib import PureWindowsPath
+
+import pytest
+
+import rpsls
+from rpsls.arena.entrants import Entrant
+from rpsls_web.listener import listen
+from tests.support.command import play
+
+
+def test_a_visitor_who_has_gone_does_not_fail_the_listener(monkeypatch):
+    def aborted(listener):
+        raise ConnectionAbortedError
+
+    with listen("127.0.0.1", 0) as listener, pytest.raises(BlockingIOError):
+        monkeypatch.setattr(socket.socket, "accept", aborted)
+        listener.accept()
+
+
+def test_an_address_that_is_not_here_is_called_so(monkeypatch):
+    def refuse(*given, **options):
+        raise OSError(10_049, "Unknown error")
+
+    monkeypatch.setattr(socket, "create_server", refuse)
+    with pytest.raises(rpsls.RpslsError, match="no such address"):
+        listen("127.0.0.1", 0)
+
+
+def test_a_job_carries_no_path_of_one_system():
+    sent = pickle.dumps(Entrant("bot", path=PureWindowsPath(r"C:\class\bot.py")))
+    assert b"Windows" not in sent
+    assert pickle.loads(sent).path.name == "bot.py"
+
+
+def test_a_piped_move_may_follow_a_byte_order_mark():
+    assert (
+        play("--seed", 1, typed="\ufeffrock\n").stdout == play("--seed", 1, typed="rock\n").stdout
+    )
+
+
+def test_a_tournament_needs_no_streams(folder):
+    program = (
+        "import rpsls, sys, pathlib; sys.stdout = sys.stderr = None\n"
+        "results = rpsls.tournament(['nash', 'random'], rounds=3, jobs=2)\n"
+        "pathlib.Path('told').write_text(str(results.standings[0].matches))"
+    )
+    python = sys.executable.replace("python.exe", "pythonw.exe")
+    subprocess.run([python, "-c", program], timeout=50)
+    assert (folder / "told").read_text() == "5"
