@@ -1,3 +1,4 @@
+import ctypes
 import os
 import shutil
 import signal
@@ -18,6 +19,9 @@ settings.load_profile("seeded")
 _HOME = tempfile.TemporaryDirectory()
 os.environ["RPSLS_HOME"] = _HOME.name
 if "RPSLS_UNDER_WINE" in os.environ:
+    # Wine starts its desktop on first use. Started by a command under test, it would hold that
+    # command's pipes open.
+    ctypes.windll.user32.GetDesktopWindow()
     # These drive a browser, Dask, PettingZoo, mypy, pip or a POSIX shell, none of which is
     # installed there.
     collect_ignore = [

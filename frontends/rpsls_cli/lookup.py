@@ -48,7 +48,9 @@ def complete_game(context: click.Context, param: object, typed: str) -> list[Com
 
 
 def complete_bot(context: click.Context, param: object, typed: str) -> list[CompletionItem]:
-    return _names_or_files([*(spec.name for spec in catalogue().bots()), "human"], typed)
+    return _names_or_files(
+        [*(spec.name for spec in catalogue().bots() if not spec.group), "human"], typed
+    )
 
 
 def complete_frontend(context: click.Context, param: object, typed: str) -> list[str]:

@@ -47,8 +47,9 @@ def test_the_form_with_its_totals_log_rules_and_tells(shown_after):
 
 def test_a_hint_in_the_card_game_is_played_with_enter(shown_after):
     sitting = rpsls.Sitting(CATALOGUE.load("hidden-threat-simple"), seed=1)
-    hinted, played = shown_after(sitting, "f3", "enter")
-    assert ("The admiral says: Fire" in hinted, "Player fires" in played) == (True, True)
+    hinted, _ = shown_after(sitting, "f3", "enter")
+    (played,) = sitting.match.moves_by(0)
+    assert f"The admiral says: Fire {played.card} at {played.cell}" in hinted
 
 
 @pytest.mark.parametrize("game", CATALOGUE.games(), ids=lambda game: game.source.name)
