@@ -13,7 +13,16 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 PLACE = Path(os.environ.get("RPSLS_WINE", ROOT / ".nox" / "wine"))
 # The other test tools drive a browser or a pseudo-terminal, which Wine cannot give them.
-TOOLS = ["colorama", "hypothesis", "openpyxl", "pexpect", "psutil", "pytest", "pytest-timeout", "tzdata"]
+TOOLS = [
+    "colorama",
+    "hypothesis",
+    "openpyxl",
+    "pexpect",
+    "psutil",
+    "pytest",
+    "pytest-timeout",
+    "tzdata",
+]
 ENVIRONMENT = {
     **os.environ,
     "WINEPREFIX": str(PLACE / "prefix"),

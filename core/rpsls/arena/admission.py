@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rpsls.arena.entrants import Entrant
-from rpsls.arena.match_job import Loaded, MatchSettings, load_on_worker
 from rpsls.arena.replies import NO_BOT, SEVERAL
 from rpsls.arena.results import Fault
+from rpsls.arena.settings import MatchSettings
+from rpsls.arena.trial import Loaded, load_on_worker
 from rpsls.arena.workers import Workers
 
 _Tried = tuple[Entrant, Loaded]

@@ -14,9 +14,11 @@ from rpsls._engine.files import cannot_write, make_folder, read_text, write_text
 from rpsls._engine.locks import sole_use
 from rpsls._engine.record import MOST_MEGABYTES, parse_record
 from rpsls._engine.replay import restore
-from rpsls.arena.match_job import Forfeit, MatchSettings, Played, net_points
+from rpsls.arena.match_job import Played, net_points
+from rpsls.arena.referee import Forfeit
 from rpsls.arena.results import Results
 from rpsls.arena.schedule import Fixture
+from rpsls.arena.settings import MatchSettings
 
 # An older reader would take the matches against a field for a round robin's, so only they need 2.
 FORMAT = 2

@@ -11,8 +11,8 @@ from rpsls._plugins.hooks import BotSpec
 from rpsls.arena.entrants import Entrant, from_files
 from rpsls.arena.file_bot import BotLimits, FileBot
 from rpsls.arena.gesture_formats import seat_and_length
-from rpsls.arena.match_job import try_loading
 from rpsls.arena.replies import SEVERAL, BotFailed, pick_one
+from rpsls.arena.trial import try_loading
 
 # No standings hang on it, so a slow machine need not cost the bot a match.
 _LIMITS = BotLimits(move_seconds=10, load_seconds=30)

@@ -10,6 +10,8 @@ FORMATS = ("rpsls", "move-learn", *FOREIGN_FORMATS)
 NO_BOT = "none"
 #: A file with several classes that are bots. The message is their names.
 SEVERAL = "several"
+#: A process ends itself if its own clock has long been stuck.
+OUT_OF_TIME = ("timeout", "exit")
 _KINDS = ("load", "error", "illegal", "timeout", "exit", NO_BOT, SEVERAL)
 
 

@@ -17,10 +17,11 @@ from rpsls.arena.entrants import Entrant, Given, gather_with_field
 from rpsls.arena.file_bot import BotLimits
 from rpsls.arena.folder import Folder, write_feedback
 from rpsls.arena.gesture_formats import gesture_names
-from rpsls.arena.match_job import MatchSettings, Played, play_match
+from rpsls.arena.match_job import Played, play_match
 from rpsls.arena.plugins import extras_for
 from rpsls.arena.results import Results
 from rpsls.arena.schedule import Fixture, fixtures
+from rpsls.arena.settings import MatchSettings
 from rpsls.arena.slips import slips_in
 from rpsls.arena.starting import let_servers_go
 from rpsls.arena.tally import FieldTally, Tally
