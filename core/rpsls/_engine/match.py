@@ -202,6 +202,16 @@ class Match(Generic[ViewT]):
             stand_ins=[[n for n in self.stood_in(seat) if n < made[seat]] for seat in SEATS],
         )
 
+    def _take_rounds(self, rounds: Sequence[dict[int, Any]]) -> None:
+        """Many steps at once, of both seats' moves, which the caller has already found legal."""
+        state = self._state
+        for moves in rounds:
+            state = self._game.step(state, moves, self._chance)
+        for seat in SEATS:
+            self._made[seat].extend([moves[seat] for moves in rounds])
+        self._steps += len(rounds)
+        self._enter(state)
+
     def _revealed(self) -> Any:
         """What the game kept from both seats, once it no longer matters."""
         reveal = getattr(self._game, "reveal_at_end", None)

@@ -15,9 +15,9 @@ from rpsls._engine.history import History
 from rpsls._plugins.catalogue import FOREIGN_FORMATS
 from rpsls.arena.entrants import Entrant
 from rpsls.arena.gesture_formats import gesture_setup, rounds_since
-from rpsls.arena.process import BotProcess
+from rpsls.arena.process import BotProcess, framed
 
-_QUICK_SECONDS = 0.005
+QUICK_SECONDS = 0.005
 _MOST_SECONDS = 86_400
 
 
@@ -93,40 +93,37 @@ class FileBot:
     ) -> None:
         setup = setup_for(entrant, game, length, seat, seed, limits)
         uses_numpy = any(b"numpy" in text for text in (entrant.source, *entrant.helpers.values()))
-        self._process = BotProcess(setup["file"], entrant.helpers, hash_seed, uses_numpy=uses_numpy)
-        self.close = weakref.finalize(self, self._process.close)
-        self._limits, self._requests, self._grace = limits, Requests(), 0.0
+        self.process = BotProcess(setup["file"], entrant.helpers, hash_seed, uses_numpy=uses_numpy)
+        self.close = weakref.finalize(self, self.process.close)
+        self.limits, self._requests = limits, Requests()
+        #: More time that a move may rightly take.
+        self.grace = 0.0
         self._asked = (0.0, 0.0)
         self.is_quick = False
-        self._process.send(setup, limits.load_seconds)
+        self.process.send(framed(setup), limits.load_seconds)
 
     @property
     def printed(self) -> str:
-        return self._process.printed
+        return self.process.printed
 
     def notes(self, kind: str) -> list[str]:
-        return [text for each, text in self._process.notes if each == kind]
+        return [text for each, text in self.process.notes if each == kind]
 
     def ready(self) -> str:
         """The bot's format."""
-        limits = self._limits
-        found = self._process.receive("ready", limits.load_seconds)
+        seconds = self.limits.load_seconds
+        found = self.process.understand(self.process.listen(seconds), "ready", seconds)
         # One may draw on its spare time, and the other be loaded again as Python 2.
-        self._grace = {"kaggle": limits.overage_seconds, "rpscontest": limits.load_seconds}.get(
-            found, 0
-        )
+        self.grace = {"kaggle": self.limits.overage_seconds, "rpscontest": seconds}.get(found, 0)
         return found
 
     def ask(self, view: Any, moves: Sequence[Any]) -> None:
         """Set it thinking. ``answer`` then collects the answer."""
-        self.tell(self._requests.next(view, moves))
-
-    def tell(self, request: list[Any] | bytes) -> None:
-        seconds = self._limits.move_seconds
+        request, seconds = self._requests.next(view, moves), self.limits.move_seconds
         if isinstance(request, list):
             seconds *= len(request) or 1
         self._asked = time.monotonic(), seconds
-        self._process.send((seconds, request), seconds)
+        self.process.send(framed((seconds, request)), seconds)
 
     def choose(self, view: Any, moves: Sequence[Any]) -> str:
         self.ask(view, moves)
@@ -134,9 +131,9 @@ class FileBot:
 
     def answer(self) -> str:
         since, seconds = self._asked
-        move = self._process.receive("move", seconds, self._grace)
-        self.is_quick = time.monotonic() - since < _QUICK_SECONDS
-        return move
+        line = self.process.listen(seconds + self.grace)
+        self.is_quick = time.monotonic() - since < QUICK_SECONDS
+        return self.process.understand(line, "move", seconds)
 
 
 class _ViewPickler(cloudpickle.Pickler):  # type: ignore[misc]

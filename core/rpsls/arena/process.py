@@ -5,11 +5,11 @@ import os
 import shutil
 import tempfile
 import threading
-import time
 import weakref
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from rpsls._engine.errors import RpslsError
@@ -30,6 +30,11 @@ def close_all() -> None:
     for process in list(_running):
         process._child.kill()
         shutil.rmtree(process._folder, ignore_errors=True)
+
+
+def framed(request: Any) -> bytes:
+    data = marshal.dumps(request)
+    return len(data).to_bytes(4) + data
 
 
 class BotProcess:
@@ -55,6 +60,10 @@ class BotProcess:
                 ) from None
             undoing.pop_all()
         _running.add(self)
+        self._requests, self._read_line = (
+            self._child.requests.fileno(),
+            self._child.replies.readline,
+        )
         self._printed = bytearray()
         self._deadline: float | None = None
         self._overdue = False
@@ -68,31 +77,32 @@ class BotProcess:
         """The start of what the bot printed."""
         return self._printed.decode("utf-8", "replace")
 
-    def send(self, request: Any, seconds: float) -> None:
-        data = marshal.dumps(request)
-        self._deadline = time.monotonic() + seconds + _EXTRA_SECONDS
-        # If it has died, the missing reply says so.
+    def send(self, frame: bytes, seconds: float) -> None:
+        self._deadline = monotonic() + seconds + _EXTRA_SECONDS
         try:
-            self._child.requests.write(len(data).to_bytes(4) + data)
-            self._child.requests.flush()
+            while frame:
+                frame = frame[os.write(self._requests, frame) :]
         except OSError:
+            # If it has died, the missing reply says so.
             pass
-        finally:
-            self._deadline = None
+        self._deadline = None
 
-    def receive(self, expected: str, seconds: float, grace: float = 0) -> str:
-        """``grace`` is more time that the process may rightly take."""
-        self._deadline = time.monotonic() + seconds + grace + _EXTRA_SECONDS
-        line = self._child.replies.readline(MOST_BYTES)
-        while line.startswith(b"note ") and len(self.notes) < _MOST_NOTES:
+    def listen(self, seconds: float) -> bytes:
+        """Its next reply as it came. That is empty if it has ended, or took too long."""
+        self._deadline = monotonic() + seconds + _EXTRA_SECONDS
+        line = self._read_line(MOST_BYTES)
+        while line[:5] == b"note " and len(self.notes) < _MOST_NOTES:
             kind, _, text = line[5:].decode("utf-8", "replace").partition(" ")
             self.notes.append((kind, text.replace("\v", "\n").rstrip()))
-            line = self._child.replies.readline(MOST_BYTES)
+            line = self._read_line(MOST_BYTES)
         self._deadline = None
+        return line
+
+    def understand(self, line: bytes, expected: str, allowed_seconds: float) -> str:
         if line:
             return read_reply(line, expected, self._file)
         if self._overdue:
-            raise BotFailed("timeout", f"{self._file}: took more than {seconds:g} s")
+            raise BotFailed("timeout", f"{self._file}: took more than {allowed_seconds:g} s")
         raise BotFailed("exit", f"{self._file}: its process ended or crashed")
 
     def close(self) -> None:
@@ -116,7 +126,7 @@ class BotProcess:
 
     def _enforce_deadline(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
-            if (deadline := self._deadline) and time.monotonic() > deadline:
+            if (deadline := self._deadline) and monotonic() > deadline:
                 self._overdue = True
                 self._child.kill()
                 return

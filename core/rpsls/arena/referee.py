@@ -7,6 +7,7 @@ from rpsls._engine.match import Match
 from rpsls._engine.text import one_line
 from rpsls.arena.file_bot import FileBot
 from rpsls.arena.gesture_formats import gesture_names
+from rpsls.arena.gesture_rounds import play_rounds
 from rpsls.arena.replies import NO_BOT, SEVERAL, BotFailed
 
 
@@ -30,14 +31,8 @@ def _load(bots: list[Any]) -> list[Forfeit]:
             if isinstance(bot, FileBot):
                 bot.ready()
         except BotFailed as fault:
-            forfeits.append(
-                Forfeit(
-                    seat,
-                    "error" if fault.kind in ("load", NO_BOT, SEVERAL) else fault.kind,
-                    1,
-                    str(fault),
-                )
-            )
+            kind = "error" if fault.kind in ("load", NO_BOT, SEVERAL) else fault.kind
+            forfeits.append(Forfeit(seat, kind, 1, str(fault)))
     return forfeits
 
 
@@ -45,7 +40,7 @@ def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
     forfeits: list[Forfeit] = []
     both_files = all(isinstance(bot, FileBot) for bot in bots)
     if both_files and gesture_names(match.game):
-        return _play_gestures(match, bots)
+        return [_forfeit(match, *each) for each in play_rounds(match, *bots).items()]
     while not forfeits and (waiting := match.waiting):
         # Quick bots think at once, which halves the waiting. Slow ones take turns, so that
         # neither's clock runs while the other has the core.
@@ -68,37 +63,6 @@ def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
                 continue
             match.submit(seat, move)
     return forfeits
-
-
-def _play_gestures(match: Match, bots: list[FileBot]) -> list[Forfeit]:
-    """Each process needs only the last round, so the match is told at the end, in one quick run."""
-    gestures = gesture_names(match.game)
-    positions = {str(gesture): number for number, gesture in enumerate(gestures)}
-    rounds: list[list[int]] = []
-    errors: dict[int, Exception] = {}
-    while not errors and len(rounds) < (match.rounds or 0):
-        news = ([(*rounds[-1],)], [(*rounds[-1][::-1],)]) if rounds else ([], [])
-        if at_once := bots[0].is_quick and bots[1].is_quick:
-            bots[0].tell(news[0])
-            bots[1].tell(news[1])
-        thrown = []
-        for seat in (0, 1):
-            if not at_once:
-                bots[seat].tell(news[seat])
-            try:
-                text = bots[seat].answer()
-                thrown.append(
-                    positions[text] if text in positions else match.game.gesture(text).position
-                )
-            except (BotFailed, IllegalMove) as error:
-                errors[seat] = error
-        rounds += [thrown] * (not errors)
-    for first, second in rounds:
-        match.submit(0, gestures[first])
-        match.submit(1, gestures[second])
-    if len(errors) == 1:
-        match.submit(1 - min(errors), gestures[thrown[0]])
-    return [_forfeit(match, seat, error) for seat, error in errors.items()]
 
 
 def _forfeit(match: Match, seat: int, error: BaseException) -> Forfeit:
