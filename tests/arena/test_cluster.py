@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import rpsls
 from tests.support.bots import DICE, hold, write_bots
 from tests.support.command import run, wait_until
 
@@ -38,11 +39,11 @@ def cluster(folder):
 
         with Client(address) as client:
             client.wait_for_workers(2, timeout=60)
-        yield address, processes[1:]
+        yield address, *processes
 
 
 def test_a_cluster_gives_the_local_result_even_when_a_worker_is_killed(cluster):
-    address, workers = cluster
+    address, _, *workers = cluster
     helped = "import plan\ndef choose(view, moves): return plan.pick(moves)"
     write_bots({"c/a.py": DICE, "c/b.py": helped, "c/plan.py": "from random import choice as pick"})
     Path("odd.toml").write_text('gestures = ["x", "y", "z"]\ncycle = "beats-next"')
@@ -63,6 +64,26 @@ def test_a_cluster_gives_the_local_result_even_when_a_worker_is_killed(cluster):
         == local
     )
     assert workers[0].wait() != 0
+
+
+def test_lost_workers_are_told_of_and_a_lost_scheduler_ends_the_run(cluster, capfd):
+    address, scheduler, *workers = cluster
+    notes = []
+
+    def lose_the_workers(done, total):
+        for worker in workers if done else ():
+            worker.kill()
+
+    def lose_the_scheduler(note):
+        notes.append(note)
+        if "no workers left" in note:
+            scheduler.kill()
+
+    events = {"progress": lose_the_workers, "tell": lose_the_scheduler}
+    with pytest.raises(rpsls.RpslsError, match="is gone"):
+        hold("random", "nash", cluster=address, repeats=500, **events)
+    assert "no workers left" in notes[-1]
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_without_dask_the_message_says_how_to_get_it(folder):

@@ -81,7 +81,7 @@ def is_gone(process):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGHUP", "SIGKILL"])
 def test_an_interrupted_tournament_leaves_no_process_and_goes_on(folder, how, jobs):
     gate, stuck = folder / "gate", folder / "stuck"
     sleeper = f"""
@@ -94,15 +94,18 @@ def test_an_interrupted_tournament_leaves_no_process_and_goes_on(folder, how, jo
     arguments = ["tournament", "c", "--rounds", "20", "--repeats", "2", "--seed", "1", "--json"]
     arguments += ["--move-seconds", "100", "--jobs", str(jobs)]
     command = [COMMAND, *arguments, "--out", "out"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
+    (scratch := folder / "scratch").mkdir()
+    options = {"env": {**os.environ, "TMPDIR": str(scratch)}, "start_new_session": True}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, **options) as process:
         try:
             wait_until(lambda: stuck.exists() and list(Path("out/matches").glob("*.json")))
             family = psutil.Process(process.pid).children(recursive=True)
         finally:
-            # A terminal sends Ctrl-C to the whole group.
-            (os.killpg if how == "SIGINT" else os.kill)(process.pid, getattr(signal, how))
+            # A terminal sends Ctrl-C, and its own closing, to the whole group.
+            (os.kill if how == "SIGKILL" else os.killpg)(process.pid, getattr(signal, how))
         wait_until(lambda: all(map(is_gone, family)))
         assert b"Traceback" not in process.stderr.read()
+    assert not list(scratch.iterdir())
     gate.unlink()
     kept = snapshot("out/matches")
     resumed = json.loads(run(*arguments, "--out", "out").stdout)
@@ -119,3 +122,21 @@ def test_more_repeats_add_to_a_folder_and_a_locked_csv_hides_no_results():
     results = hold("random", "nash", out="out", repeats=2, tell=notes.append)
     assert (results.standings[0].matches, replayed(before)) == (2, ["random-v-nash"])
     assert "Cannot write" in notes[-1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files, as only POSIX can")
+@pytest.mark.parametrize(("most_bytes", "named"), [(100, "scratch folder"), (9000, "out")])
+def test_a_disk_with_no_room_is_named_and_the_run_goes_on_later(most_bytes, named):
+    import resource
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
+    write_bots({"c/a.py": f"import plan\n{DICE}", "c/plan.py": "#" * 200, "c/b.py": ROCK})
+    arguments = ["tournament", "c", "--rounds", "3000", "--repeats", "2", "--seed", "1", "--json"]
+    command = [COMMAND, *arguments, "--out", "out", "--jobs", "1"]
+    failed = subprocess.run(command, capture_output=True, text=True, preexec_fn=fill_the_disk)
+    assert failed.returncode == 1
+    assert "Traceback" not in failed.stderr
+    assert named in failed.stderr.splitlines()[-1]
+    assert run(*arguments, "--out", "out").stdout == run(*arguments).stdout

@@ -87,8 +87,7 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
 
 @contextmanager
 def _deaf_to_a_hangup() -> Iterator[None]:
-    """loky's helper process inherits this. If the terminal's closing ended it, loky would
-    complain."""
+    """loky's helper process inherits this, or loky would complain when the terminal closes."""
     if sys.platform == "win32":
         yield
         return

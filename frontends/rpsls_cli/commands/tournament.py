@@ -82,13 +82,15 @@ def tournament(
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     terminal = Console(stderr=True, markup=False, highlight=False, emoji=False)
-    hidden = not sys.stderr.isatty()
-    with Progress(*columns, console=terminal, transient=True, disable=hidden) as bar:
+    with Progress(*columns, console=terminal, transient=True) as bar:
         task = bar.add_task("Loading", total=None)
         yield lambda done, total: bar.update(
             task, description="Playing", completed=done, total=total
