@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-from rpsls._plugins.catalogue import Loadable, installed
+from rpsls._plugins.catalogue import Loadable
+from rpsls._plugins.installed import installed
 
 if TYPE_CHECKING:
     from rpsls.gestures.ruleset import Ruleset

@@ -11,14 +11,9 @@ from rpsls._engine.game import AnyGame, require_game
 from rpsls._engine.report import Report
 from rpsls._engine.source import Source
 from rpsls._engine.text import counted
-from rpsls._plugins.catalogue import (
-    Catalogue,
-    Loadable,
-    catalogue_of,
-    installed,
-    looks_like_path,
-    with_catalogue,
-)
+from rpsls._plugins.catalogue import Catalogue, Loadable
+from rpsls._plugins.file_names import looks_like_path
+from rpsls._plugins.installed import catalogue_of, installed, with_catalogue
 
 _MOST_TRIAL_MOVES = 300
 

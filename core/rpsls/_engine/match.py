@@ -179,7 +179,7 @@ class Match(Generic[ViewT]):
     def from_json(cls, text: str | bytes, catalogue: Catalogue | None = None) -> Match:
         """The match that ``to_json`` wrote, with every move checked against its rules."""
         from rpsls._engine.replay import restore
-        from rpsls._plugins.catalogue import installed
+        from rpsls._plugins.installed import installed
 
         return restore(parse_record(text), (catalogue or installed())._read)
 

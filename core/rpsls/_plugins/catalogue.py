@@ -3,21 +3,21 @@
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rpsls._engine.chance import Chance, seed_or_fresh
-from rpsls._engine.errors import BotError, RpslsError, RulesetError, WrongCall
+from rpsls._engine.errors import RpslsError, RulesetError, WrongCall
 from rpsls._engine.game import AnyGame, Bot, require_game
 from rpsls._engine.source import Problems, Source, check_common_keys, check_format
 from rpsls._engine.text import did_you_mean, fold, listed, quoted
+from rpsls._plugins.file_names import looks_like_path
 from rpsls._plugins.hooks import BotSpec, Family, Frontend
-from rpsls._plugins.joining_bot import JoiningBot
 from rpsls._plugins.loading import Warn, load_plugins
+from rpsls._plugins.making_bots import UnmadeBot, fresh_bot, make_bot
 from rpsls._plugins.ruleset_dicts import source_from
 from rpsls._plugins.ruleset_files import Entry, read_entries, read_source
 from rpsls._plugins.user_folders import expanded, ruleset_folders
@@ -28,10 +28,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 #: What ``load`` takes: a name, a path, or a dict shaped like the TOML.
 Loadable = str | os.PathLike[str] | Mapping[str, Any]
-
-FOREIGN_FORMATS = ("kaggle", "rpscontest", "fcc")
-#: Starts the name by which a record knows a bot from a file.
-FILE_MARK = "file:"
 
 
 class Catalogue:
@@ -68,8 +64,7 @@ class Catalogue:
         return games
 
     def bots(self, game: AnyGame | None = None) -> list[BotSpec]:
-        """Every bot, or the opponents to offer for this game. Those that play anything come
-        first."""
+        """Every bot, or the opponents to offer for this game. Those of no family come first."""
         able = (
             spec
             for spec in self._bots.values()
@@ -127,7 +122,7 @@ class Catalogue:
         return fresh_bot(self._bot_spec(name, game), game, seed)
 
     def _unmade_bot(self, name: str, game: AnyGame, seed: int) -> Bot:
-        return _UnmadeBot(partial(make_bot, self._bot_spec(name, game), game, seed))
+        return UnmadeBot(partial(make_bot, self._bot_spec(name, game), game, seed))
 
     def _joined_with(self, other: "Catalogue") -> "Catalogue":
         """This one's families, and the other's bots, come first."""
@@ -229,42 +224,8 @@ class Catalogue:
             self._warn(message)
 
 
-class _UnmadeBot:
-    """Making a bot can be slow, so that waits for its first move, and for the thread that asks."""
-
-    def __init__(self, make: Callable[[], Bot]) -> None:
-        self._bot = cache(make)
-
-    def choose(self, view: Any, moves: Sequence[Any]) -> Any:
-        return self._bot().choose(view, moves)
-
-
 def _plays(spec: BotSpec, game: AnyGame) -> bool:
     return spec.family is None or fold(spec.family) == game.source.family
-
-
-def make_bot(spec: BotSpec, game: AnyGame, seed: int) -> Bot:
-    try:
-        return spec.make(game, Chance(seed))
-    except Exception as error:
-        raise BotError(f"The bot {spec.name} could not start: {error!r}") from error
-
-
-def fresh_bot(spec: BotSpec, game: AnyGame, seed: int | None) -> Bot:
-    """For a caller who may hand it a match under way."""
-    make = partial(make_bot, spec, game)
-    return JoiningBot(make, seed_or_fresh(seed), in_rounds=hasattr(game, "start_rounds"))
-
-
-def names_a_file(bot: str) -> bool:
-    """Whether it is ``[FORMAT:]FILE[:FUNCTION]``, and not a bot's name."""
-    prefix, colon, _ = bot.partition(":")
-    forced = bool(colon) and prefix in FOREIGN_FORMATS
-    return forced or looks_like_path(bot, ".py") or ".py:" in bot.lower()
-
-
-def looks_like_path(text: str, suffix: str) -> bool:
-    return text.lower().endswith(suffix) or "/" in text or os.sep in text
 
 
 def _named(items: Mapping[str, T], name: str, kind: str) -> T:
@@ -285,34 +246,3 @@ def _unknown_game(name: str, entries: list[Entry]) -> WrongCall:
         advice = f" For the file here, write {name}.toml."
     advice = advice or f" The games are {listed(names, most=20)}; a path to a file works too."
     return WrongCall(f"There is no game named {quoted(name)}.{advice}")
-
-
-@cache
-def installed() -> Catalogue:
-    """The catalogue for callers that bring none. Plugins are imported once in any case."""
-    return Catalogue()
-
-
-def catalogue_of(game: AnyGame) -> Catalogue:
-    """The installed plugins, and those of the catalogue that the game came from."""
-    require_game(game)
-    origin: Catalogue | None = game.source._origin
-    if origin is None or origin is installed():
-        return installed()
-    return origin._joined_with(installed())
-
-
-def with_catalogue(
-    game: Loadable | AnyGame, catalogue: Catalogue | None
-) -> tuple[AnyGame, Catalogue]:
-    """For the functions that take a game or whatever ``load`` does, and perhaps a catalogue."""
-    if isinstance(game, str | os.PathLike | Mapping):
-        catalogue = catalogue or installed()
-        return catalogue.load(game), catalogue
-    require_game(game)
-    return game, catalogue or catalogue_of(game)
-
-
-def bot(name: str, game: AnyGame, seed: int | None = None) -> Bot:
-    """A fresh bot for one match of the game. Ask it with ``choose(view, moves)``."""
-    return catalogue_of(game).bot(name, game, seed)

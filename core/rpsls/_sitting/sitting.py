@@ -14,7 +14,9 @@ from rpsls._engine.match import Match
 from rpsls._engine.record import Record, parse_record, read_record
 from rpsls._engine.replay import restore
 from rpsls._engine.text import fold, one_line
-from rpsls._plugins.catalogue import FILE_MARK, Catalogue, catalogue_of, installed, names_a_file
+from rpsls._plugins.catalogue import Catalogue
+from rpsls._plugins.file_names import FILE_MARK, names_a_file
+from rpsls._plugins.installed import catalogue_of, installed
 from rpsls._plugins.loading import Warn
 from rpsls._plugins.user_folders import data_folder
 from rpsls._sitting import bot_turn

@@ -12,7 +12,8 @@ from typing import Any
 from rpsls._engine.errors import FileError, WrongCall
 from rpsls._engine.game import AnyGame
 from rpsls._engine.text import one_line, quoted
-from rpsls._plugins.catalogue import FOREIGN_FORMATS, Catalogue, names_a_file
+from rpsls._plugins.catalogue import Catalogue
+from rpsls._plugins.file_names import FOREIGN_FORMATS, names_a_file
 from rpsls._plugins.user_folders import expanded
 from rpsls.arena.bundle import bundle, is_package, is_script, stem_of
 from rpsls.arena.plugins import pickled_function

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import RpslsError
 from rpsls._engine.match import Match
-from rpsls._plugins.catalogue import FILE_MARK, Catalogue
+from rpsls._plugins.catalogue import Catalogue
+from rpsls._plugins.file_names import FILE_MARK
 from rpsls.arena.entrants import BUILT_IN, Entrant
 from rpsls.arena.file_bot import BotLimits, FileBot
 from rpsls.arena.pauses import unpaused

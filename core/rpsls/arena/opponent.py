@@ -6,7 +6,7 @@ from typing import Any
 from rpsls._engine.chance import Chance
 from rpsls._engine.errors import BotError, WrongCall
 from rpsls._engine.game import AnyGame, Length
-from rpsls._plugins.catalogue import FILE_MARK
+from rpsls._plugins.file_names import FILE_MARK
 from rpsls._plugins.hooks import BotSpec
 from rpsls.arena.entrants import Entrant, from_files
 from rpsls.arena.file_bot import BotLimits, FileBot

@@ -2,7 +2,7 @@
 
 from rpsls._engine.errors import BotError
 from rpsls._engine.text import listed, one_line
-from rpsls._plugins.catalogue import FOREIGN_FORMATS
+from rpsls._plugins.file_names import FOREIGN_FORMATS
 
 MOST_BYTES = 10_000
 FORMATS = ("rpsls", "move-learn", *FOREIGN_FORMATS)

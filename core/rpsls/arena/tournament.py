@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from rpsls._engine.chance import as_integer
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.game import AnyGame, Length, PlayedInRounds
-from rpsls._plugins.catalogue import Catalogue, Loadable, with_catalogue
+from rpsls._plugins.catalogue import Catalogue, Loadable
+from rpsls._plugins.installed import with_catalogue
 from rpsls._plugins.user_folders import expanded
 
 if TYPE_CHECKING:

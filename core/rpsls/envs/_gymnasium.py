@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from rpsls._engine.errors import WrongCall
 from rpsls._engine.game import AnyGame, PlayedInRounds
-from rpsls._plugins.catalogue import Catalogue, Loadable, make_bot, names_a_file
+from rpsls._plugins.catalogue import Catalogue, Loadable
+from rpsls._plugins.file_names import names_a_file
 from rpsls._plugins.hooks import BotSpec
+from rpsls._plugins.making_bots import make_bot
 from rpsls.envs._episodes import METADATA, Coder, Episodes
 
 _IDS = {
