@@ -8,7 +8,8 @@ from rpsls._checks.games import TRIAL_ROUNDS, BrokenPromise
 from rpsls._engine.chance import Chance
 from rpsls._engine.game import SEATS, AnyGame, PlayedInRounds
 from rpsls._plugins.catalogue import Catalogue
-from rpsls._sitting.sitting import HUMAN, Sitting
+from rpsls._sitting.opponents import HUMAN
+from rpsls._sitting.sitting import Sitting
 from rpsls.present import Scene
 
 _MOST_MOVES = 200

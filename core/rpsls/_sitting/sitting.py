@@ -1,26 +1,30 @@
 """People and bots at a game, match after match: what a frontend is handed."""
 
 import os
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from rpsls._engine.chance import derive_seed
-from rpsls._engine.errors import BotError, IllegalMove, RecordError, RpslsError, WrongCall
+from rpsls._engine.errors import BotError, IllegalMove, RecordError, RpslsError
 from rpsls._engine.files import write_text
 from rpsls._engine.game import AnyGame, Bot, Length, require_game
 from rpsls._engine.match import Match
 from rpsls._engine.record import Record, parse_record, read_record
 from rpsls._engine.replay import restore
-from rpsls._engine.text import fold, one_line
 from rpsls._plugins.catalogue import Catalogue
-from rpsls._plugins.file_names import FILE_MARK, names_a_file
 from rpsls._plugins.installed import catalogue_of, installed
 from rpsls._plugins.loading import Warn
 from rpsls._plugins.user_folders import data_folder
 from rpsls._sitting import bot_turn
 from rpsls._sitting.bot_turn import BotTurn
+from rpsls._sitting.opponents import (
+    HUMAN,
+    opponent_in,
+    seat_names,
+    with_opponent,
+    with_recorded_opponent,
+)
 from rpsls._sitting.recorder import Recorder
 from rpsls._sitting.screen import Screen, SharedScreen
 from rpsls._sitting.totals import Counts, Totals
@@ -28,8 +32,6 @@ from rpsls.present import Presenter
 
 if TYPE_CHECKING:
     from rpsls._sitting.memory import Memory
-
-HUMAN = "human"
 
 AnyPath = str | os.PathLike[str]
 
@@ -115,7 +117,7 @@ class Sitting:
 
     @property
     def against(self) -> str:
-        return self._match.bots[1] or self._match.bots[0] or HUMAN
+        return opponent_in(self._match)
 
     @property
     def people(self) -> tuple[int, ...]:
@@ -161,7 +163,7 @@ class Sitting:
 
     def rename(self, first: str, second: str) -> None:
         """Name the seats. An empty name leaves the usual one. Two people keep theirs for later."""
-        self._match._names = _names(self._match.bots, (first, second))
+        self._match._names = seat_names(self._match.bots, (first, second))
         if len(self.people) == 2 and self._two_names != (first, second):
             self._two_names = first, second
             if self._memory:
@@ -173,15 +175,13 @@ class Sitting:
 
     def submit(self, seat: int, move: object, *, stand_in: bool = False) -> None:
         """Make a person's move, or one that the computer makes for them while they are away."""
-        if seat in (0, 1) and self._match.bots[seat]:
-            raise IllegalMove("The computer holds that seat.")
+        self._require_person(seat)
         self._match.submit(seat, move, stand_in=stand_in)
         self._moved()
 
     def resign(self, seat: int) -> None:
         """A person gives up the match."""
-        if seat in (0, 1) and self._match.bots[seat]:
-            raise IllegalMove("The computer holds that seat.")
+        self._require_person(seat)
         self._match.resign(seat)
         self._moved()
 
@@ -280,6 +280,10 @@ class Sitting:
                 raise
             self.tell(str(failure))
 
+    def _require_person(self, seat: int) -> None:
+        if seat in (0, 1) and self._match.bots[seat]:
+            raise IllegalMove("The computer holds that seat.")
+
     def _turn(self, name: str, seat: int, bot: Bot) -> BotTurn:
         match = self._match
         alone = len(match.waiting) == 1 and not match._locked
@@ -313,21 +317,8 @@ class Sitting:
 
     def _take_up(self, stored: Record, against: str | None = None) -> None:
         match = restore(stored, self.catalogue._read)
-        if all(match.bots):
-            raise RecordError("Two bots played this match, so it can only be replayed.")
-        opponent = match.bots[0] or match.bots[1] or HUMAN
-        known = fold(opponent) in self.catalogue._bots
-        if against is None and opponent.startswith(FILE_MARK) and not known:
-            raise RecordError(
-                f"Its opponent was the file {opponent.removeprefix(FILE_MARK)}, and a record "
-                "never runs a file. Name it again, with --against FILE."
-            )
-        try:
-            if against not in (None, opponent) and self._admit(against, match.game) != opponent:
-                raise RecordError(f"Its opponent is {opponent}, not {against}.")
-            self._seat(match)
-        except WrongCall as error:
-            raise RecordError(str(error)) from None
+        self.catalogue = with_recorded_opponent(self.catalogue, match, against)
+        self._seat(match)
 
     def _new_match(
         self,
@@ -338,31 +329,17 @@ class Sitting:
         seed: int | None,
     ) -> Match:
         require_game(game)
-        human = against is not None and against.casefold() == HUMAN
-        bots = (None, None if human else self._admit(against, game))
-        names = _names(bots, self._two_names if human else ("", ""))
+        self.catalogue, opponent = with_opponent(self.catalogue, against, game)
+        bots = None, opponent
+        names = seat_names(bots, ("", "") if opponent else self._two_names)
         return Match(game, best_of=best_of, rounds=rounds, seed=seed, names=names, bots=bots)
 
-    def _admit(self, against: str | None, game: AnyGame) -> str:
-        """The bot's name. A file joins this sitting's own copy of the catalogue, under a name."""
-        if against and names_a_file(against) and fold(against) not in self.catalogue._bots:
-            from rpsls.arena.opponent import file_opponent
-
-            spec = file_opponent(against, game)
-            self.catalogue, against = self.catalogue._with_bot(spec), spec.name
-        return self.catalogue._bot_spec(against, game).name
-
     def _seat(self, match: Match) -> None:
-        # A record may spell a name in another case.
-        first, second = (
-            name and self.catalogue._bot_spec(name, match.game).name for name in match.bots
-        )
-        match._bots = first, second
         self._bots = {}
         if hasattr(self, "_match"):
             self._totals.leave(self._match, self.screen._counts())
         else:
-            self._launch = match.game, match.bots[1] or match.bots[0] or HUMAN, match.length
+            self._launch = match.game, opponent_in(match), match.length
         self._match, self._earlier = match, self._totals.before(match)
         if self._memory:
             self._memory._began()
@@ -371,9 +348,3 @@ class Sitting:
         # The count of moves is in the seed so that a resumed bot does not repeat its opening.
         seed = derive_seed(match.seed, "bot", seat, match.moves_made(seat))
         return self.catalogue._unmade_bot(name, match.game, seed)
-
-
-def _names(bots: Sequence[str | None], given: tuple[str, str]) -> tuple[str, str]:
-    usual = ("Player", "Computer") if bots[1] and not bots[0] else ("Player 1", "Player 2")
-    first, second = (one_line(name) or other for name, other in zip(given, usual, strict=True))
-    return first, f"{second} 2" if fold(first) == fold(second) else second

@@ -44,8 +44,7 @@ class Entrant:
     in_field: bool = False
 
     def __getstate__(self) -> dict[str, Any]:
-        """A Windows path cannot be made on a Linux worker, which needs only the names at its
-        end."""
+        """A Linux worker cannot make a Windows path, and needs only its last two names."""
         return {**vars(self), "path": self.path and PurePosixPath(*self.path.parts[-2:])}
 
     @property

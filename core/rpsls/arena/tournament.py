@@ -44,8 +44,7 @@ def tournament(
     tell: Callable[[str], None] = lambda note: None,
     catalogue: Catalogue | None = None,
 ) -> Results:
-    """Play every pair of bots, given as names, files, folders or functions. See ``rpsls
-    tournament``."""
+    """Play every pair of bots, given as names, files, folders or functions."""
     from rpsls.arena import workers
     from rpsls.arena.cluster import cluster_workers
     from rpsls.arena.file_bot import BotLimits

@@ -25,8 +25,7 @@ _IDS = {
 
 
 class gym_env(gymnasium.Env[NDArray[np.float32], Any]):
-    """``against`` is a bot's name or file, a bot, or a list of them to draw from in each
-    episode."""
+    """``against`` is a bot's name or file, a bot, or a list of them to draw from."""
 
     metadata = METADATA
 

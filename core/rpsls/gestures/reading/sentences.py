@@ -46,8 +46,7 @@ class SentenceReader:
         *,
         turning: bool = True,
     ) -> None:
-        """A ``cycle`` settles doubts. Without ``turning``, no sentence makes its second name
-        win."""
+        """A ``cycle`` settles doubts. Without ``turning``, the second name never wins."""
         self._names, self._cycle, self._turning = NameFinder(by_spelling), cycle, turning
         self._guesses_left = 100
         #: Whether any sentence has named its loser first.
