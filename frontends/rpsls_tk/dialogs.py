@@ -1,14 +1,17 @@
 """The windows that open beside the game."""
 
 import tkinter as tk
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from tkinter import messagebox
+from typing import Concatenate, ParamSpec
 
 import ttkbootstrap as ttk
 
 from rpsls.present import Cell
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Page
+
+P = ParamSpec("P")
 
 
 def ask(parent: tk.Misc, question: str) -> bool:
@@ -61,3 +64,29 @@ class TextDialog(Dialog):
         page.write_cells(cells)
         page.pack(fill="both", expand=True)
         self.present(page.text)
+
+
+class OpenDialogs:
+    """At most one for each title."""
+
+    def __init__(self, parent: tk.Tk, theme: Theme) -> None:
+        self._parent, self._theme = parent, theme
+        self._by_title: dict[str, Dialog] = {}
+
+    def open(
+        self,
+        kind: Callable[Concatenate[tk.Tk, Theme, P], Dialog],
+        *arguments: P.args,
+        **keywords: P.kwargs,
+    ) -> None:
+        dialog = kind(self._parent, self._theme, *arguments, **keywords)
+        if earlier := self._by_title.get(title := dialog.title()):
+            earlier.destroy()
+        self._by_title[title] = dialog
+
+    def show_text(self, title: str, lines: Iterable[str | Cell]) -> None:
+        self.open(TextDialog, title, lines)
+
+    def close_all(self) -> None:
+        while self._by_title:
+            self._by_title.popitem()[1].destroy()

@@ -1,4 +1,4 @@
-"""The menus for the game, the opponent and the length of the match."""
+"""The menus for the game, the opponent and the length, and the files that they come from."""
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from rpsls_tk.theme import Theme
 from rpsls_tk.thinker import Thinker
 from rpsls_tk.widgets import quiet_button, wrapping
 
-RECORDS = [("Records", "*.json"), ("All files", "*")]
+_RECORDS = [("Records", "*.json"), ("All files", "*")]
 
 
 class Settings(Frame):
@@ -72,8 +72,19 @@ class Settings(Frame):
             self._open(path)
 
     def open_record(self) -> None:
-        if path := filedialog.askopenfilename(parent=self, title="Open record", filetypes=RECORDS):
+        if path := filedialog.askopenfilename(parent=self, title="Open record", filetypes=_RECORDS):
             self._open(path)
+
+    def save_record(self) -> None:
+        if path := filedialog.asksaveasfilename(
+            parent=self.winfo_toplevel(),
+            title="Save record",
+            initialfile=f"{self._sitting.match.game.source.name}.json",
+            defaultextension=".json",
+            filetypes=_RECORDS,
+        ):
+            self._sitting.save(path)
+            self._sitting.tell(f"Saved {path}.")
 
     def play(self, game: AnyGame, against: str | None = None) -> None:
         """The opponent and the length stay, as far as they suit the game."""

@@ -2,18 +2,17 @@
 
 import sys
 import tkinter as tk
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from tkinter import filedialog
 from types import TracebackType
-from typing import Any
 
 import darkdetect
 import ttkbootstrap as ttk
 
 from rpsls import RpslsError, RulesetError, Sitting, Source
-from rpsls.present import Cell, Page, about
-from rpsls_tk.dialogs import Dialog, TextDialog, ask
+from rpsls.present import Page, about
+from rpsls_tk.dialogs import OpenDialogs, ask
+from rpsls_tk.footer import Footer
 from rpsls_tk.games import GamesDialog
 from rpsls_tk.layouts.booths import Booths
 from rpsls_tk.layouts.layout import Layout
@@ -23,7 +22,7 @@ from rpsls_tk.layouts.table import Table
 from rpsls_tk.players import NamesDialog, RecordDialog
 from rpsls_tk.rules_dialog import RulesDialog
 from rpsls_tk.scripts import readable
-from rpsls_tk.settings import RECORDS, Settings
+from rpsls_tk.settings import Settings
 from rpsls_tk.theme import Theme
 from rpsls_tk.welcome import fill_welcome
 from rpsls_tk.widgets import Action, Notice, quiet_button
@@ -37,7 +36,6 @@ _LAYOUTS: dict[str, type[Layout]] = {"booths": Booths, "table": Table, "plain": 
 class Window:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
-        self._dialogs: dict[str, Dialog] = {}
         self._layout: Layout | None = None
         self._explained: Source | None = None
         self._interruption: BaseException | None = None
@@ -49,6 +47,7 @@ class Window:
         preference = sitting.memory.preference
         self._theme = theme = Theme(root, dark=preference("dark", bool(darkdetect.isDark())))
         theme.motion = preference("motion", True)
+        self._dialogs = OpenDialogs(root, theme)
         root.report_callback_exception = self._report
         root.protocol("WM_DELETE_WINDOW", self._exit)
         self._page = page = ttk.Frame(root, padding=(theme.px(16), theme.px(10)))
@@ -109,35 +108,16 @@ class Window:
             button.pack(side="left", padx=(self._theme.px(8), 0))
         return header
 
-    def _build_footer(self) -> ttk.Frame:
-        footer, theme, sitting = ttk.Frame(self._page), self._theme, self._sitting
-        gap = theme.px(8)
-        quiet_button(footer, "About", self._show_about).pack(side="left")
-        self._dark, self._motion = (
-            tk.BooleanVar(self.root, on) for on in (theme.dark, theme.motion)
-        )
-        self._dark_switch, motion_switch = (
-            ttk.Checkbutton(
-                footer, text=text, variable=on, command=self._restyle, bootstyle="round-toggle"
-            )
-            for text, on in (("Dark", self._dark), ("Motion", self._motion))
-        )
-        self._dark_switch.pack(side="left", padx=2 * gap)
-        motion_switch.pack(side="left")
-        ttk.Frame(footer).pack(side="left", expand=True)
+    def _build_footer(self) -> Footer:
         actions: dict[str, Callable[[], None]] = {
+            "About": lambda: self._dialogs.show_text("About", about()),
             "Open record": self._settings.open_record,
-            "Save record": self._save_record,
-            "Rematch": partial(self._replace_match, sitting.rematch),
+            "Save record": self._settings.save_record,
+            "Rematch": partial(self._replace_match, self._sitting.rematch),
             "Reset": self._reset,
             "Exit": self._exit,
         }
-        self._buttons = {
-            text: quiet_button(footer, text, action) for text, action in actions.items()
-        }
-        for text, button in self._buttons.items():
-            button.pack(side="left", padx=(gap, 2 * gap * (text == "Save record")))
-        return footer
+        return Footer(self._page, self._theme, self._sitting, actions)
 
     def _bind_keys(self) -> None:
         root = self.root
@@ -145,8 +125,8 @@ class Window:
         shortcuts: dict[str, Callable[[], object]] = {
             f"<{command}-r>": self._reset,
             f"<{command}-q>": self._exit,
-            f"<{command}-s>": self._save_record,
-            f"<{command}-d>": self._dark_switch.invoke,
+            f"<{command}-s>": self._settings.save_record,
+            f"<{command}-d>": self._footer.dark_switch.invoke,
             f"<{command}-o>": self._settings.open_ruleset,
             "<F1>": self._show_rules,
         }
@@ -190,9 +170,7 @@ class Window:
         self.root.iconphoto(True, self._icon)
         if self._layout:
             self._layout.destroy()
-        for dialog in self._dialogs.values():
-            dialog.destroy()
-        self._dialogs.clear()
+        self._dialogs.close_all()
         kind = _LAYOUTS[sitting.screen.scene().layout]
         self._layout = layout = kind(self._page, theme, sitting, self._replace_match)
         layout.grid(row=2, sticky="nsew")
@@ -216,7 +194,7 @@ class Window:
         if source.warnings:
             warnings = (warning.located(source.file) for warning in source.warnings)
             lines = [line for each in filter(None, (read_as, *warnings)) for line in (each, "")]
-            self.root.after_idle(self._show_text, "This ruleset has warnings", lines)
+            self.root.after_idle(self._dialogs.show_text, "This ruleset has warnings", lines)
         elif read_as:
             self._notice.tell(read_as)
 
@@ -238,73 +216,36 @@ class Window:
         )
 
     def _follow_match(self) -> None:
-        match, rematch = self._sitting.match, self._buttons["Rematch"]
+        match = self._sitting.match
         if self._layout:
             self._layout.scoreboard.show_welcome(
                 not any(map(match.moves_made, self._sitting.people))
             )
-        # The ending has a Rematch of its own.
-        if match.outcome:
-            rematch.pack_forget()
-        else:
-            rematch.pack(side="left", padx=(self._theme.px(8), 0), before=self._buttons["Reset"])
-
-    def _restyle(self) -> None:
-        dark, self._theme.motion = self._dark.get(), self._motion.get()
-        if dark != self._theme.dark:
-            self._theme.use(dark)
-            self._sitting.memory.prefer(dark=dark)
-        self._sitting.memory.prefer(motion=self._theme.motion)
-
-    def _save_record(self) -> None:
-        name = f"{self._sitting.match.game.source.name}.json"
-        options: dict[str, Any] = {
-            "defaultextension": ".json",
-            "initialfile": name,
-            "filetypes": RECORDS,
-        }
-        if path := filedialog.asksaveasfilename(parent=self.root, title="Save record", **options):
-            self._sitting.save(path)
-            self._notice.tell(f"Saved {path}.")
+        self._footer.offer_rematch(not match.outcome)
 
     def _show_games(self) -> None:
         settings = self._settings
-        self._open(
-            GamesDialog(
-                self.root, self._theme, self._sitting.catalogue, settings.games, settings.play
-            )
-        )
+        self._dialogs.open(GamesDialog, self._sitting.catalogue, settings.games, settings.play)
 
     def _show_record(self) -> None:
         play = partial(self._settings.play, self._sitting.match.game)
-        self._open(RecordDialog(self.root, self._theme, self._sitting, play))
+        self._dialogs.open(RecordDialog, self._sitting, play)
 
     def _ask_names(self) -> None:
-        self._open(NamesDialog(self.root, self._theme, self._sitting, self._show_match))
+        self._dialogs.open(NamesDialog, self._sitting, self._show_match)
 
     def _show_rules(self) -> None:
         presenter = self._sitting.presenter
         if presenter.diagram():
-            self._open(RulesDialog(self.root, self._theme, presenter))
+            self._dialogs.open(RulesDialog, presenter)
         else:
-            self._show_text(presenter.rules_title, presenter.rules())
+            self._dialogs.show_text(presenter.rules_title, presenter.rules())
 
     def _show_story(self) -> None:
-        self._show_text("Background", [self._sitting.presenter.background()])
-
-    def _show_about(self) -> None:
-        self._show_text("About", about())
+        self._dialogs.show_text("Background", [self._sitting.presenter.background()])
 
     def _show_page(self, page: Page) -> None:
-        self._show_text(page.title, self._sitting.screen.page(page.word)())
-
-    def _show_text(self, title: str, lines: Iterable[str | Cell]) -> None:
-        self._open(TextDialog(self.root, self._theme, title, lines))
-
-    def _open(self, dialog: Dialog) -> None:
-        if earlier := self._dialogs.get(title := dialog.title()):
-            earlier.destroy()
-        self._dialogs[title] = dialog
+        self._dialogs.show_text(page.title, self._sitting.screen.page(page.word)())
 
     def _report(
         self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None
@@ -312,16 +253,15 @@ class Window:
         if isinstance(error, RpslsError):
             self._notice.tell("")
             refused = isinstance(error, RulesetError)
-            self._show_text(
-                "This ruleset needs mending" if refused else "That did not work", [str(error)]
-            )
+            title = "This ruleset needs mending" if refused else "That did not work"
+            self._dialogs.show_text(title, [str(error)])
         elif isinstance(error, KeyboardInterrupt):
             self._interruption = error
             self.close()
         else:
             sys.excepthook(kind, error, traceback)
             fault = f"The game or a plugin has a fault: {kind.__name__}."
-            self._show_text("That did not work", [f"{fault} The console has the details."])
+            self._dialogs.show_text("That did not work", [f"{fault} The console has the details."])
 
 
 def _ignoring_event(action: Callable[[], object]) -> Callable[[object], str]:

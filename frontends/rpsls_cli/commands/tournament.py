@@ -51,8 +51,10 @@ _MOST_SIDE_BY_SIDE = 8
 def tournament(
     entrants: tuple[str, ...], game: str, as_json: bool, transpose: bool, **settings: Any
 ) -> None:
-    """Play every pair of bots. An ENTRANT is a bot's name, a file, FILE:FUNCTION, a folder or a
-    zip."""
+    """Play every pair of bots.
+
+    An ENTRANT is a bot's name, a file, FILE:FUNCTION, a folder or a zip.
+    """
     out, loaded = settings["out"], load_game(game, transpose)
     try:
         with _progress_bar() as progress, redirect_stdout(sys.stderr):
