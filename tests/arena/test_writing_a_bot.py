@@ -12,6 +12,8 @@ import pytest
 
 import rpsls
 from rpsls.arena import starting
+from rpsls.arena.match_job import Played
+from rpsls.arena.tally import FieldTally
 from tests.support.bots import DICE, PAPER, moves_in, write_bots
 from tests.support.command import COMMAND, SAMPLES, run, wait_until
 
@@ -72,6 +74,16 @@ def test_against_a_field_two_copies_score_alike_and_a_better_bot_is_told():
     lead, copies = results.comparisons
     assert (lead.a, lead.mean > lead.interval) == ("paper", True)
     assert (copies.mean, copies.interval) == (0, 0)
+
+
+def test_two_leads_that_happen_to_agree_prove_nothing():
+    tally = FieldTally({"a": "", "b": ""}, "round", ["x"])
+    for name, first, second in (("a", 3, -1), ("b", 1, -3)):
+        tally.add(Played((name, "x"), 0, first, (), ("", ""), None))
+        tally.add(Played(("x", name), 1, -second, (), ("", ""), None))
+    (lead,) = tally.comparisons(tally.standings())
+    # Each mean has a variance of 4, and Student's t for two degrees of freedom is 4.303.
+    assert (lead.mean, lead.interval) == (2, pytest.approx(4.303 * 8**0.5))
 
 
 def test_a_function_gets_fresh_luck_in_each_match():

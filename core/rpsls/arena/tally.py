@@ -167,7 +167,12 @@ class FieldTally(Tally):
             for repeat, net in self._nets[a, other].items():
                 differences.add(net - self._nets[b, other][repeat])
         mean = float(sum(differences.mean * share for differences, share in parts))
-        return Comparison(a, b, mean, _interval(parts) if parts[0][0].count > 1 else None)
+        interval = _interval(parts) if parts[0][0].count > 1 else None
+        if mean and interval == 0:
+            # A few whole numbers can agree by chance, so the bots' own spreads decide.
+            share = parts[0][1]
+            interval = _interval([(s, share) for name in (a, b) for s in self._of(name).values()])
+        return Comparison(a, b, mean, interval)
 
     def _of(self, name: str) -> dict[str, _Series]:
         return {other: self._series[name, other] for other in self._field}

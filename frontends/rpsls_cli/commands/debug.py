@@ -18,7 +18,10 @@ from rpsls_cli.output import note, say
 @click.option("--rounds", default=20, metavar="N", help="In a match of gestures.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same match.")
 def debug(bot: str, against: str, game: str, rounds: int, seed: int | None) -> None:
-    """Play a bot's file in this process, with its prints, breakpoints and tracebacks."""
+    """Play a bot's file round by round, to find its faults.
+
+    It runs in this process, so prints, breakpoints and whole tracebacks work.
+    """
     from bdb import BdbQuit
 
     from rpsls._engine.chance import seed_or_fresh

@@ -21,7 +21,10 @@ from rpsls_cli.output import say
 )
 @transpose_option
 def new(file: Path, gestures: tuple[str, ...], origin: str | None, transpose: bool) -> None:
-    """Write a commented ruleset to start from, or one with the rules of another file."""
+    """Write a commented ruleset to start from.
+
+    With --from, it has the rules of another game or file.
+    """
     from rpsls.gestures.reading.starter import starter
 
     if file.suffix.lower() != ".toml":
