@@ -55,12 +55,17 @@ def debug(
             for seat, move in zip(seats, moves, strict=True):
                 match.submit(seat, move)
             if length:
-                yield f"Round {match.moves_made(0)}: {' '.join(str(match.view(0)).split())}"
+                yield f"Round {match.moves_made(0)}: {_in_one_line(str(match.view(0)))}"
             else:
                 yield from (f"{match.names[s]}: {match.moves_by(s)[-1]}" for s in seats)
     assert match.outcome
     winner = match.outcome.winner
     yield "The match is a tie." if winner is None else f"{match.names[winner]} wins the match."
+
+
+def _in_one_line(screen: str) -> str:
+    lines = filter(None, map(str.strip, screen.splitlines()))
+    return " ".join(line + "." * line[-1].isalnum() for line in lines)
 
 
 def _only(text: str, game: AnyGame, catalogue: Catalogue) -> Entrant:
