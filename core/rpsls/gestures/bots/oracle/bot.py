@@ -34,7 +34,7 @@ class Oracle:
         self._guesses = np.zeros((len(payoffs), Counts.COLUMNS + Echoes.COLUMNS))
         self._counts = Counts(self._guesses[:, : Counts.COLUMNS])
         self._echoes = Echoes(self._guesses[:, Counts.COLUMNS :])
-        self._mixer = Mixer(meanings, self._guesses)
+        self._mixer = Mixer(meanings, self._guesses, Counts.FIRST_EVIDENCE)
         self._replier = Replier(rules, payoffs, chance)
         self._seen = 0
 

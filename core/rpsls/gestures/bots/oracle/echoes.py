@@ -1,13 +1,38 @@
 """Predictors that expect the past to repeat: a stretch of long ago, or just a recent gesture."""
 
-import numpy as np
-
 from rpsls.gestures.balance.payoffs import Matrix
 
 _WINDOW = 1000
 _LONGEST_MATCH = 20
 _RECENT = 3
-_MATCH_WEIGHT, _RECENT_WEIGHT, _RESULT_WEIGHT = 0.34, 0.43, 0.56
+_MATCH_WEIGHT, _RECENT_WEIGHT, _RESULT_WEIGHT = 0.5, 0.3, 0.42
+
+
+class _Repeats:
+    """Finds the longest earlier match of a history's end. A set of rounds is an integer's bits."""
+
+    def __init__(self) -> None:
+        self._rounds_with: dict[int, int] = {}
+        #: For each length from 1, the rounds that end a match of that length.
+        self._ends: list[int] = []
+
+    def add(self, symbol: int, now: int) -> int:
+        """The round after the latest of the longest matches, or 0 if there is none."""
+        same = self._rounds_with.get(symbol, 0)
+        self._rounds_with[symbol] = same | 1 << now
+        ends = [same]
+        for shorter in self._ends:
+            if not (longer := shorter << 1 & same):
+                break
+            ends.append(longer)
+        self._ends = ends[: _LONGEST_MATCH - 1]
+        return ends[-1].bit_length()
+
+    def forget(self, rounds: int) -> None:
+        """Drop the first rounds, and number the rest from 0."""
+        kept = {symbol: bits >> rounds for symbol, bits in self._rounds_with.items()}
+        self._rounds_with = {symbol: bits for symbol, bits in kept.items() if bits}
+        self._ends = [bits >> rounds for bits in self._ends]
 
 
 class Echoes:
@@ -17,32 +42,24 @@ class Echoes:
 
     def __init__(self, guesses: Matrix) -> None:
         self._guesses = guesses
-        # The histories are theirs, mine and both as one. They run newest first from the cursor,
-        # which moves left, and are copied back when it reaches the edge.
-        self._past = np.full((3, 2 * _WINDOW), -1, np.int32)
-        self._cursor = _WINDOW
-        #: For each history and each distance back, for how many rounds it has matched the present.
-        self._matched = np.zeros((3, _WINDOW), np.uint8)
+        self._past: list[tuple[int, int]] = []
+        # Of their gestures, of mine, and of both as one.
+        self._repeats = _Repeats(), _Repeats(), _Repeats()
 
     def observe(self, theirs: int, mine: int, result: int) -> None:
-        past, matched, guesses = self._past, self._matched, self._guesses
-        if self._cursor == 0:
-            past[:, _WINDOW:] = past[:, :_WINDOW]
-            self._cursor = _WINDOW
-        self._cursor = now = self._cursor - 1
-        past[:, now] = theirs, mine, theirs * len(guesses) + mine
-        matched += matched < _LONGEST_MATCH
-        matched *= past[:, now + 1 : now + 1 + _WINDOW] == past[:, now : now + 1]
+        past, guesses = self._past, self._guesses
+        if len(past) == 2 * _WINDOW:
+            del past[:_WINDOW]
+            for repeats in self._repeats:
+                repeats.forget(_WINDOW)
+        now = len(past)
+        past.append((theirs, mine))
 
         guesses.fill(0)
-        for history, back in enumerate(matched.argmax(axis=1).tolist()):
-            if matched.item(history, back):
-                for player in (0, 1):
-                    guesses[past.item(player, now + back), 2 * history + player] = _MATCH_WEIGHT
-        column = 6
-        for gestures in past[:2, now : now + _RECENT].tolist():
-            for gesture in gestures:
-                if gesture >= 0:
-                    guesses[gesture, column] = _RECENT_WEIGHT
-                column += 1
-        guesses[theirs, column + result] = _RESULT_WEIGHT
+        for number, symbol in enumerate((theirs, mine, theirs * len(guesses) + mine)):
+            if following := self._repeats[number].add(symbol, now):
+                their_next, my_next = past[following]
+                guesses[their_next, 2 * number] = guesses[my_next, 2 * number + 1] = _MATCH_WEIGHT
+        for column, (their_old, my_old) in enumerate(past[: -_RECENT - 1 : -1], 6):
+            guesses[their_old, column] = guesses[my_old, column + _RECENT] = _RECENT_WEIGHT
+        guesses[theirs, 6 + 2 * _RECENT + result] = _RESULT_WEIGHT

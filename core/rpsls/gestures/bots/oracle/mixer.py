@@ -3,7 +3,7 @@
 Each guess is offered three ways: as it is, as the best reply to it, and as the best reply to that.
 A learner is an online softmax regression over all of these. Its weight for a guess grows with the
 cube of the evidence for it, so one predictor that keeps being right soon outvotes a crowd of lucky
-ones. Three learners forget at different speeds, and are trusted by their recent success.
+ones. Four learners forget at different speeds, and are trusted by their recent success.
 """
 
 import math
@@ -12,15 +12,21 @@ import numpy as np
 
 from rpsls.gestures.balance.payoffs import Matrix
 
-# For each learner: how fast it gathers evidence, how much it keeps each round, and its scale.
-_RATES, _KEEPS, _SCALES = np.array(
-    [(0.18, 0.9995, 0.028), (0.45, 0.987, 0.013), (1.37, 0.78, 0.041)]
+# For each learner: how much evidence it keeps each round, the evidence squared at which the cube
+# takes over from a straight line, its scale, and how much it makes of the evidence it starts with.
+_KEEPS, _KNEES, _SCALES, _HEAD_STARTS = np.array(
+    [
+        (0.9998, 55, 0.000018, 11.5),
+        (0.9996, 0.22, 0.0016, 1.7),
+        (0.981, 3, 0.0185, 1.15),
+        (0.882, 0.21, 0.37, 0.52),
+    ]
 ).T[:, :, None]
 _DEPTHS = 3
-_TRUST_KEPT = 0.985
-_TRUST_RATE = 0.55
+_TRUST_KEPT = 0.993
+_TRUST_RATE = 0.82
 # No single surprise may cost a learner everything.
-_LEAST_CREDIT = 0.05
+_LEAST_CREDIT = 0.033
 
 
 def meanings_of(payoffs: Matrix) -> Matrix:
@@ -31,24 +37,28 @@ def meanings_of(payoffs: Matrix) -> Matrix:
 
 
 class Mixer:
-    def __init__(self, meanings: Matrix, guesses: Matrix) -> None:
-        size, learners = len(guesses), len(_RATES)
+    def __init__(self, meanings: Matrix, guesses: Matrix, first_evidence: Matrix) -> None:
+        size, learners = len(guesses), len(_KEEPS)
         self._guesses, self._meanings = guesses, meanings
-        self._evidence = np.zeros((learners * _DEPTHS, guesses.shape[1]))
-        self._keeps = _KEEPS.repeat(_DEPTHS, axis=0) * np.ones(self._evidence.shape)
+        start = np.zeros((_DEPTHS, guesses.shape[1]))
+        start[: len(first_evidence), : first_evidence.shape[1]] = first_evidence
+        self._evidence = np.kron(_HEAD_STARTS, start)
+        # Spread out once, since numpy is slow to do so in each round.
+        self._keeps, self._knees = (
+            np.kron(each, np.ones(start.shape)) for each in (_KEEPS, _KNEES)
+        )
         self._beliefs = np.full((learners, size), 1 / size)
         self._trust = [0.0] * learners
-        self._ones = np.ones((size, 1))
 
     def learn(self, actual: int) -> None:
         """Call it while the guesses are still those that were made for this round."""
         beliefs = self._beliefs
-        floor = _LEAST_CREDIT / len(self._ones)
+        floor = _LEAST_CREDIT / len(self._guesses)
         self._trust = [
             trust * _TRUST_KEPT + _TRUST_RATE * math.log(credit + floor)
             for trust, credit in zip(self._trust, beliefs[:, actual].tolist(), strict=True)
         ]
-        surprise = (self._meanings[actual] - beliefs) * _RATES
+        surprise = self._meanings[actual] - beliefs
         by_guess = surprise.dot(self._meanings.T).reshape(len(self._evidence), -1)
         self._evidence *= self._keeps
         self._evidence += by_guess.dot(self._guesses)
@@ -56,13 +66,12 @@ class Mixer:
     def belief(self) -> Matrix:
         """In proportion to each gesture's chance."""
         weights = self._evidence * self._evidence
-        weights += 1
+        weights += self._knees
         weights *= self._evidence
         votes = weights.dot(self._guesses.T).reshape(len(self._beliefs), -1)
         scores = votes.dot(self._meanings) * _SCALES
-        scores -= np.maximum.reduce(scores, axis=1, keepdims=True)
-        odds = np.exp(scores)
-        self._beliefs = odds / odds.dot(self._ones)
+        scores -= np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        self._beliefs = np.exp(scores)
         most = max(self._trust)
         mixed: Matrix = np.dot([math.exp(trust - most) for trust in self._trust], self._beliefs)
         return mixed

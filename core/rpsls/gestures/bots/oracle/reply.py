@@ -12,12 +12,13 @@ from rpsls.gestures.ruleset import Ruleset
 _FORM_KEPT = 0.985
 # Form is recent net wins. Below the first the oracle stops guessing. Only above the second does it
 # risk a gesture that loses to the unbeatable mix.
-_LOSING_FORM, _WINNING_FORM = -4, 12
+_LOSING_FORM, _WINNING_FORM = -8, 12
 # A plan can be read, and the mix cannot. So the oracle stakes on its plans only what they have won,
 # and a small purse to start with, unless their form is more than luck would give.
-_PURSE, _FULL_STAKE = 4, 3
-# In standard deviations of form.
-_LUCKY, _SURE = 1.5, 2.5
+_PURSE, _FULL_STAKE = 1, 2
+# What luck would give, in standard deviations of form. Luck has more chances as the match goes on,
+# and a reader more to go on, so the bar rises with the logarithm of the rounds.
+_FIRST_BAR, _BAR_RISE, _BAR_ROUNDS, _RISES_UNTIL = -1, 1.5, 50, 1000
 # Far too small to matter, except that it settles a dead heat.
 _JITTER = 1e-9
 
@@ -29,6 +30,7 @@ class Replier:
         self._risky = np.flatnonzero(np.array(self._mix) == 0)
         self._jitter = np.array([chance.random() * _JITTER for _ in self._mix])
         self._planned: int | None = None
+        self._rounds = 0
         self._form, self._variance, self._purse, self._stake = 0.0, 0.0, float(_PURSE), 0.0
 
     def score(self, theirs: int) -> None:
@@ -44,7 +46,9 @@ class Replier:
         if len(self._risky) and self._form < _WINNING_FORM:
             earnings[self._risky] = -np.inf
         self._planned = int(earnings.argmax())
-        by_form = (self._form / math.sqrt(self._variance + 1) - _LUCKY) / (_SURE - _LUCKY)
+        self._rounds += 1
+        bar = _FIRST_BAR + _BAR_RISE * math.log1p(min(self._rounds, _RISES_UNTIL) / _BAR_ROUNDS)
+        by_form = self._form / math.sqrt(self._variance + 1) - bar
         stake = min(max(self._purse / _FULL_STAKE, by_form, 0), 1)
         #: The chance that the plan is played.
         self._stake = stake if self._form >= _LOSING_FORM else 0
