@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 ROOT = Path(__file__).parents[1]
 PLACE = Path(os.environ.get("RPSLS_WINE", ROOT / ".nox" / "wine"))
@@ -21,13 +21,18 @@ TOOLS = [
     "psutil",
     "pytest",
     "pytest-timeout",
+    "textual",
     "tzdata",
 ]
+LIBRARY = PureWindowsPath("Z:/", *PLACE.parts[1:], "python", "Library")
 ENVIRONMENT = {
     **os.environ,
     "WINEPREFIX": str(PLACE / "prefix"),
     "WINEDEBUG": "-all",
-    "WINEPATH": "Z:" + str(PLACE / "python" / "Library" / "bin").replace("/", "\\"),
+    "WINEPATH": rf"{LIBRARY}\bin",
+    # Left to itself, Tcl looks on the current drive, and some tests change that.
+    "TCL_LIBRARY": rf"{LIBRARY}\lib\tcl8.6",
+    "TK_LIBRARY": rf"{LIBRARY}\lib\tk8.6",
     "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;ucrtbase=n,b",
     "RPSLS_UNDER_WINE": "1",
 }
@@ -63,17 +68,8 @@ def set_up() -> None:
     # resvg needs one function that Wine 8 lacks.
     exports = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
     (PLACE / "prng.def").write_text(exports)
-    run(
-        "ld",
-        "-m",
-        "i386pep",
-        "--shared",
-        "-e",
-        "0",
-        "-o",
-        "python/bcryptprimitives.dll",
-        "prng.def",
-    )
+    linker = ["ld", "-m", "i386pep", "--shared", "-e", "0"]
+    run(*linker, "-o", "python/bcryptprimitives.dll", "prng.def")
     wine("wineboot", "-i")
     wine("winecfg", "-v", "win10")
     wine("python/python.exe", "-m", "venv", "venv")

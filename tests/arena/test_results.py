@@ -1,6 +1,7 @@
 import csv
 import json
 import statistics
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 from pathlib import Path
@@ -73,13 +74,15 @@ class Page(HTMLParser):
 
 def test_names_and_output_stay_text_in_the_csv_and_the_report():
     loud = "print('<script>')\ndef choose(view, moves): raise ValueError('<img src=x>')"
-    write_bots({"=1+1.py": PAPER, "<b>.py": ROCK, "loud.py": loud})
-    hold("=1+1.py", "<b>.py", "loud.py", out="out")
+    # Windows allows no angle brackets in a file's name.
+    markup = "&lt;b&gt;" if sys.platform == "win32" else "<b>"
+    write_bots({"=1+1.py": PAPER, f"{markup}.py": ROCK, "loud.py": loud})
+    hold("=1+1.py", f"{markup}.py", "loud.py", out="out")
     with Path("out/standings.csv").open(newline="") as file:
-        assert [row["name"] for row in csv.DictReader(file)] == ["'=1+1", "<b>", "loud"]
+        assert [row["name"] for row in csv.DictReader(file)] == ["'=1+1", markup, "loud"]
     page = Page("out/report.html")
     assert not page.tags & {"b", "script", "img", "link", "src", "href"}
-    assert {"=1+1", "<b>", "Head to head"} <= set(page.words)
+    assert {"=1+1", markup, "Head to head"} <= set(page.words)
     assert "&lt;script&gt;" in Path("out/feedback/loud.html").read_text("utf-8")
 
 

@@ -9,7 +9,8 @@ def everything_visible(window):
     shown = [
         picture.data("png") if hasattr(picture, "data") else str(picture) for picture in pictures
     ]
-    states = [widget.state() for widget in window.widgets() if hasattr(widget, "instate")]
+    # The desktop's own pointer may rest anywhere.
+    states = [{*w.state()} - {"hover"} for w in window.widgets() if hasattr(w, "instate")]
     return window.texts(), shown, states, window.root.focus_get().winfo_class()
 
 
