@@ -31,10 +31,10 @@ class Oracle:
     def __init__(self, rules: Ruleset, chance: Chance) -> None:
         payoffs, meanings, self._results = _shared_tables(rules)
         # Each predictor writes its guess as one column, with a score for each gesture.
-        self._guesses = np.zeros((len(payoffs), Counts.COLUMNS + Echoes.COLUMNS))
-        self._counts = Counts(self._guesses[:, : Counts.COLUMNS])
-        self._echoes = Echoes(self._guesses[:, Counts.COLUMNS :])
-        self._mixer = Mixer(meanings, self._guesses, Counts.FIRST_EVIDENCE)
+        weights, split = np.append(Counts.WEIGHTS, Echoes.WEIGHTS), len(Counts.WEIGHTS)
+        guesses = np.zeros((len(payoffs), len(weights)))
+        self._counts, self._echoes = Counts(guesses[:, :split]), Echoes(guesses[:, split:])
+        self._mixer = Mixer(meanings, guesses, weights, Counts.FIRST_EVIDENCE)
         self._replier = Replier(rules, payoffs, chance)
         self._seen = 0
 
@@ -48,7 +48,7 @@ class Oracle:
     def _learn(self, theirs: int, mine: int) -> None:
         self._replier.score(theirs)
         self._mixer.learn(theirs)
-        result = int(self._results[theirs, mine])
+        result = self._results.item(theirs, mine)
         self._counts.observe(theirs, mine, result)
         self._echoes.observe(theirs, mine, result)
         self._replier.plan(self._mixer.belief())

@@ -77,7 +77,7 @@ _PLAYERS = np.array([player for _, player, _ in _PREDICTORS])
 class Counts:
     """Each predictor gives two guesses: every gesture's share of the count, and the favourite."""
 
-    COLUMNS = 2 * len(_PREDICTORS)
+    WEIGHTS = np.take([_SHARE_WEIGHTS, _FAVOURITE_WEIGHTS], _PLAYERS, axis=1).ravel()
     #: What each column is believed worth before any round, as it is and as the reply to it: players
     #: keep to their habits, and answer their opponent's.
     FIRST_EVIDENCE = np.block(
@@ -95,8 +95,6 @@ class Counts:
         ]
         self._table = table_for(situations, size, _SIGNALS)
         self._after = _after_kept if size <= _FEW_GESTURES else _after
-        self._share_weights = np.take(_SHARE_WEIGHTS, _PLAYERS)
-        self._favourite_weights = np.take(_FAVOURITE_WEIGHTS, _PLAYERS)
         self._ones, self._fades = np.ones(size), _fades(size)
         # Where the present situation's counts lie, with a row for each gesture, and their values.
         self._places = self._table.starts([0] * _SIGNALS) + np.arange(size)[:, None]
@@ -112,10 +110,9 @@ class Counts:
 
         self._places = turned + self._table.starts(self._signals(result))
         self._counts = counts = self._table.counts.take(self._places)
-        np.multiply(counts, self._share_weights / (self._ones.dot(counts) + _DOUBT), self._shares)
+        np.divide(counts, self._ones.dot(counts) + _DOUBT, self._shares)
         # Where nothing has been counted, no gesture is the favourite.
-        most = np.maximum.reduce(counts, initial=_LEAST_COUNT)
-        np.multiply(counts == most, self._favourite_weights, self._favourites)
+        self._favourites[:] = counts == np.maximum.reduce(counts, initial=_LEAST_COUNT)
 
     def _signals(self, result: int) -> list[int]:
         """In the order that ``_signal`` numbers them."""

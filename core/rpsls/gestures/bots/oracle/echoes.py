@@ -5,7 +5,6 @@ from rpsls.gestures.balance.payoffs import Matrix
 _WINDOW = 1000
 _LONGEST_MATCH = 20
 _RECENT = 3
-_MATCH_WEIGHT, _RECENT_WEIGHT, _RESULT_WEIGHT = 0.5, 0.3, 0.42
 
 
 class _Repeats:
@@ -38,7 +37,7 @@ class _Repeats:
 class Echoes:
     # For each of three histories and each player, what followed the longest earlier match; each
     # player's recent gestures; and their last gesture again, in a column for each result.
-    COLUMNS = 3 * 2 + 2 * _RECENT + 3
+    WEIGHTS = (0.5,) * 3 * 2 + (0.3,) * 2 * _RECENT + (0.42,) * 3
 
     def __init__(self, guesses: Matrix) -> None:
         self._guesses = guesses
@@ -59,7 +58,7 @@ class Echoes:
         for number, symbol in enumerate((theirs, mine, theirs * len(guesses) + mine)):
             if following := self._repeats[number].add(symbol, now):
                 their_next, my_next = past[following]
-                guesses[their_next, 2 * number] = guesses[my_next, 2 * number + 1] = _MATCH_WEIGHT
+                guesses[their_next, 2 * number] = guesses[my_next, 2 * number + 1] = 1.0
         for column, (their_old, my_old) in enumerate(past[: -_RECENT - 1 : -1], 6):
-            guesses[their_old, column] = guesses[my_old, column + _RECENT] = _RECENT_WEIGHT
-        guesses[theirs, 6 + 2 * _RECENT + result] = _RESULT_WEIGHT
+            guesses[their_old, column] = guesses[my_old, column + _RECENT] = 1.0
+        guesses[theirs, 6 + 2 * _RECENT + result] = 1.0

@@ -1,9 +1,9 @@
 """Weighing the predictors' guesses into one belief about the opponent's next gesture.
 
 Each guess is offered three ways: as it is, as the best reply to it, and as the best reply to that.
-A learner is an online softmax regression over all of these. Its weight for a guess grows with the
-cube of the evidence for it, so one predictor that keeps being right soon outvotes a crowd of lucky
-ones. Four learners forget at different speeds, and are trusted by their recent success.
+A learner is an online softmax regression over all of these. A guess's say grows with the cube of
+the evidence for it, so one predictor that keeps being right soon outvotes a crowd of lucky ones.
+Four learners forget at different speeds, and are trusted by their recent success.
 """
 
 import math
@@ -37,16 +37,19 @@ def meanings_of(payoffs: Matrix) -> Matrix:
 
 
 class Mixer:
-    def __init__(self, meanings: Matrix, guesses: Matrix, first_evidence: Matrix) -> None:
+    def __init__(
+        self, meanings: Matrix, guesses: Matrix, weights: Matrix, first_evidence: Matrix
+    ) -> None:
+        """Each column of guesses counts as if it were multiplied by its weight."""
         size, learners = len(guesses), len(_KEEPS)
         self._guesses, self._meanings = guesses, meanings
-        start = np.zeros((_DEPTHS, guesses.shape[1]))
+        start = np.zeros((_DEPTHS, len(weights)))
         start[: len(first_evidence), : first_evidence.shape[1]] = first_evidence
-        self._evidence = np.kron(_HEAD_STARTS, start)
-        # Spread out once, since numpy is slow to do so in each round.
-        self._keeps, self._knees = (
-            np.kron(each, np.ones(start.shape)) for each in (_KEEPS, _KNEES)
-        )
+        self._evidence = np.kron(_HEAD_STARTS, start / weights)
+        # Spread out once, with the weights folded in, since numpy is slow to do so in each round.
+        weights = np.tile(weights, (_DEPTHS, 1))
+        self._keeps = np.kron(_KEEPS, np.ones(weights.shape))
+        self._knees, self._scales = np.kron(_KNEES, weights**-2), np.kron(_SCALES, weights**4)
         self._beliefs = np.full((learners, size), 1 / size)
         self._trust = [0.0] * learners
 
@@ -65,11 +68,11 @@ class Mixer:
 
     def belief(self) -> Matrix:
         """In proportion to each gesture's chance."""
-        weights = self._evidence * self._evidence
-        weights += self._knees
-        weights *= self._evidence
-        votes = weights.dot(self._guesses.T).reshape(len(self._beliefs), -1)
-        scores = votes.dot(self._meanings) * _SCALES
+        say = self._evidence * self._evidence
+        say += self._knees
+        say *= self._evidence
+        say *= self._scales
+        scores = say.dot(self._guesses.T).reshape(len(self._beliefs), -1).dot(self._meanings)
         scores -= np.logaddexp.reduce(scores, axis=1, keepdims=True)
         self._beliefs = np.exp(scores)
         most = max(self._trust)
