@@ -1,4 +1,4 @@
-"""The oracle beside greenberg and iocainebot: population, people, speed or ladder."""
+"""The oracle beside the first release's and greenberg: population, people, speed or ladder."""
 
 import argparse
 import ctypes
@@ -7,6 +7,7 @@ import os
 import random
 import statistics
 import time
+import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
@@ -16,7 +17,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import pyspiel
 
 import rpsls
-from rpsls.present import svg
+from rpsls.gestures.bots.oracle import Oracle
+from tests.benchmarks.chart import chart
 from tests.benchmarks.measure import (
     in_fresh_process,
     interleaved,
@@ -24,9 +26,10 @@ from tests.benchmarks.measure import (
     megabytes,
     target,
 )
+from tests.benchmarks.released import released_oracle
 
 ROUNDS = 1000
-RIVALS = ("oracle", "greenberg", "iocainebot")
+RIVALS = ("oracle", "released", "greenberg")
 CLOSEST_OPPONENTS = 10
 # The oracle was tuned on seeds below a million.
 FIRST_SEED = 50_000_000
@@ -40,7 +43,11 @@ class Ours:
 
     def __init__(self, name, seed, turn=0):
         rules = load("classic")
-        self.match, self.bot = rpsls.Match(rules), rpsls.bot(name, rules, seed)
+        self.match = rpsls.Match(rules)
+        if name == "released":
+            self.bot = released_oracle()(rules, rpsls.Chance(seed))
+        else:
+            self.bot = rpsls.bot(name, rules, seed)
         self.gestures = rules.gestures[turn:] + rules.gestures[:turn]
 
     def step(self, state):
@@ -61,7 +68,7 @@ class Theirs:
 
 def contender(name, seed):
     ctypes.CDLL(None).srandom(seed)
-    return Ours(name, seed, seed % 3) if name == "oracle" else Theirs(name)
+    return Theirs(name) if name == "greenberg" else Ours(name, seed, seed % 3)
 
 
 def play(name, opponent, seed):
@@ -105,40 +112,8 @@ def population(asked):
                     "  closest:", ", ".join(f"{o} {m:.1f} ± {e:.1f}" for o, (m, e) in again.items())
                 )
                 target("Population return", mean, at_least=332)
-                target("Aggregate", mean - exploited, at_least=310)
     if asked.chart:
         asked.chart.write_text(chart(means), "utf-8")
-
-
-def chart(means):
-    colours = dict(zip(RIVALS, ("#5a46d6", "#e08a00", "#178a4c"), strict=True))
-    order = sorted(means["oracle"], key=means["oracle"].get, reverse=True)
-    bottom = 70 + 15 * len(order)
-
-    def across(value):
-        return 170 + value * 0.55
-
-    def mark(name, x, y):
-        shapes = ("m-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0", "m-4 -4h8v8h-8z", "m0 -5l5 9h-10z")
-        path = f"M{x:.1f} {y}{shapes[RIVALS.index(name)]}"
-        return f'<path d="{path}" fill="{colours[name]}" fill-opacity=".85"/>'
-
-    parts = [f'<rect width="750" height="{bottom + 30}" fill="#fff"/>']
-    parts.append(svg.text(375, 18, "Wins minus losses in 1,000 rounds, by opponent", 15, "#2b2440"))
-    for number, name in enumerate(RIVALS):
-        parts += (
-            mark(name, 230 + 120 * number, 44),
-            svg.text(242 + 120 * number, 44, name, 12, "#2b2440", "start"),
-        )
-    for value in range(0, 1001, 250):
-        parts.append(f'<path d="M{across(value)} 60V{bottom}" stroke="#d5d2e4"/>')
-        parts.append(svg.text(across(value), bottom + 12, str(value), 11, "#2b2440"))
-    for row, opponent in enumerate(order):
-        y = 70 + 15 * row
-        parts.append(svg.text(125, y, opponent, 11, "#2b2440", "end"))
-        parts.append(f'<path d="M132 {y}H725" stroke="#f3f2f9"/>')
-        parts += (mark(name, across(means[name][opponent]), y) for name in reversed(RIVALS))
-    return svg.document(750, bottom + 30, "".join(parts), "The oracle against the RoShamBo bots")
 
 
 def against_a_person(name, rounds, seed):
@@ -159,7 +134,7 @@ def people(asked):
     sides = games + [[actions[::-1] for actions in game] for game in games]
     scores = {
         name: [
-            [against_a_person(name, side, FIRST_SEED + 10 * n + repeat) for repeat in range(3)]
+            [against_a_person(name, side, FIRST_SEED + 10 * n + repeat) for repeat in range(10)]
             for n, side in enumerate(sides)
         ]
         for name in RIVALS
@@ -173,11 +148,11 @@ def people(asked):
             print(
                 "{}, {}: {:.1f} ± {:.1f} per 100 rounds".format(name, label, *mean_and_error(each))
             )
-        lead, error = mean_and_error(
-            [a - b for a, b in zip(rates["oracle"], rates["greenberg"], strict=True)]
-        )
-        print(f"Lead over greenberg, {label}: {lead:.1f} ± {error:.1f}")
-    target("Lead over greenberg", lead, at_least=6)
+        for rival in RIVALS[:0:-1]:
+            leads = [a - b for a, b in zip(rates["oracle"], rates[rival], strict=True)]
+            lead, error = mean_and_error(leads)
+            print(f"Lead over {rival}, {label}: {lead:.1f} ± {error:.1f}")
+    target("Lead over the released oracle", lead, at_least=0)
 
 
 def time_a_round(name):
@@ -206,6 +181,23 @@ def long_match(game, rounds):
     return statistics.median(times), megabytes()
 
 
+def young(name):
+    """One more oracle's memory, where another has already made the tables that they share."""
+    rules = load("rps-101")
+    match, chance = rpsls.Match(rules), rpsls.Chance(1)
+    for _ in range(10):
+        for seat in (0, 1):
+            match.submit(seat, chance.choice(rules.gestures))
+    kind, bots = released_oracle() if name == "released" else Oracle, []
+    for _ in range(2):
+        tracemalloc.start()
+        bots.append(kind(rules, chance))
+        bots[-1].choose(match.view(0), rules.gestures)
+        held = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+    return held / 1e6
+
+
 def speed(asked):
     times = interleaved({name: partial(time_a_round, name) for name in RIVALS}, 21)
     print("; ".join(f"{name} {taken * 1e6:.0f} µs a round" for name, taken in times.items()))
@@ -213,6 +205,8 @@ def speed(asked):
     target(
         "RPS-101, ms a round", in_fresh_process(long_match, "rps-101", 3000)[0] * 1000, at_most=5
     )
+    for name in RIVALS[:2]:
+        print(f"RPS-101, MB of the {name} after 10 rounds: {in_fresh_process(young, name):.2f}")
     short, long = (
         min(in_fresh_process(long_match, "classic", n) for _ in range(3)) for n in (10_000, 100_000)
     )

@@ -1,9 +1,11 @@
 from collections import Counter
 from itertools import cycle
 
+import numpy as np
 import pytest
 
 import rpsls
+from rpsls.gestures.bots.oracle.echoes import Echoes
 from tests.support.games import write_ruleset
 
 RPSLS = rpsls.load("rpsls")
@@ -109,3 +111,11 @@ def test_the_oracle_stakes_little_against_one_who_reads_its_every_plan():
         planned += match.view(0).mine[-1] == plan
     # Chance alone plays the plan 333 times, give or take 15.
     assert planned < 380
+
+
+def test_the_oracle_finds_a_repeat_after_it_has_forgotten_older_rounds():
+    chance, guesses = rpsls.Chance(3), np.zeros((5, len(Echoes.WEIGHTS)))
+    echoes, played = Echoes(guesses), [chance.below(5) for _ in range(2100)]
+    for gesture in (*played, *played[1500:1515]):
+        echoes.observe(gesture, 0, 1)
+    assert guesses[:, 0].nonzero()[0].tolist() == [played[1515]]

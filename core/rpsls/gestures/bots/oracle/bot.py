@@ -34,7 +34,8 @@ class Oracle:
         weights, split = np.append(Counts.WEIGHTS, Echoes.WEIGHTS), len(Counts.WEIGHTS)
         guesses = np.zeros((len(payoffs), len(weights)))
         self._counts, self._echoes = Counts(guesses[:, :split]), Echoes(guesses[:, split:])
-        self._mixer = Mixer(meanings, guesses, weights, Counts.FIRST_EVIDENCE)
+        first_evidence = np.hstack([Counts.FIRST_EVIDENCE, Echoes.FIRST_EVIDENCE])
+        self._mixer = Mixer(meanings, guesses, weights, first_evidence)
         self._replier = Replier(rules, payoffs, chance)
         self._seen = 0
 

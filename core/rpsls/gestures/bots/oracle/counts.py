@@ -23,6 +23,8 @@ class _Kind(NamedTuple):
     #: How much of a count survives each later visit: one predictor for each, of them and of me.
     theirs: tuple[float, ...]
     mine: tuple[float, ...] = ()
+    #: How far its guess at their gesture is believed before any round.
+    hunch: float = 1.14
 
 
 # These cover every rhythm of up to six rounds.
@@ -34,7 +36,7 @@ _KINDS = (
     _Kind("own1 other1", "none", (1, 0.8, 0.5), (1, 0.8)),
     _Kind("own1 other2", "none", (), (1,)),
     _Kind("own2 other1", "none", (), (1,)),
-    _Kind("own1 own2", "none", (1, 0.7), (1, 0.7)),
+    _Kind("own1 own2", "none", (1, 0.7), (1, 0.7), hunch=1.64),
     _Kind("other1 other2", "none", (1,), (1, 0.92)),
     _Kind("own1 other1 own2", "none", (0.97,)),
     _Kind("own1 other1 own2 other2", "none", (0.9,), (0.9,)),
@@ -47,7 +49,7 @@ _KINDS = (
     _Kind("", "own", (1, 0.9), (1, 0.9)),
     _Kind("", "other", (1, 0.9)),
     _Kind("", "both", (0.97,)),
-    _Kind("result", "own", (1, 0.85, 0.7), (1, 0.85)),
+    _Kind("result", "own", (1, 0.85, 0.7), (1, 0.85), hunch=1.64),
     _Kind("step1", "own", (0.85,), (0.85,)),
     _Kind("result step1", "own", (0.95,), (0.95,)),
     _Kind("result step1 otherstep1", "other", (1,)),
@@ -71,6 +73,7 @@ _DOUBT = 1.25
 _LEAST_COUNT = 1e-9
 
 
+_HUNCHES = np.array([kind.hunch for kind, _, _ in _PREDICTORS])
 _PLAYERS = np.array([player for _, player, _ in _PREDICTORS])
 
 
@@ -81,7 +84,7 @@ class Counts:
     #: What each column is believed worth before any round, as it is and as the reply to it: players
     #: keep to their habits, and answer their opponent's.
     FIRST_EVIDENCE = np.block(
-        [[1.14 * (1 - _PLAYERS), 0 * _PLAYERS], [0.81 * _PLAYERS, 0.42 * _PLAYERS]]
+        [[_HUNCHES * (1 - _PLAYERS), 0 * _PLAYERS], [0.81 * _PLAYERS, 0.42 * _PLAYERS]]
     )
 
     def __init__(self, guesses: Matrix) -> None:

@@ -38,6 +38,11 @@ class Echoes:
     # For each of three histories and each player, what followed the longest earlier match; each
     # player's recent gestures; and their last gesture again, in a column for each result.
     WEIGHTS = (0.5,) * 3 * 2 + (0.3,) * 2 * _RECENT + (0.42,) * 3
+    #: People who try to be random shun their last two gestures.
+    FIRST_EVIDENCE = (
+        [-float(column in (6, 7)) for column in range(len(WEIGHTS))],
+        [0] * len(WEIGHTS),
+    )
 
     def __init__(self, guesses: Matrix) -> None:
         self._guesses = guesses

@@ -44,7 +44,7 @@ class Mixer:
         size, learners = len(guesses), len(_KEEPS)
         self._guesses, self._meanings = guesses, meanings
         start = np.zeros((_DEPTHS, len(weights)))
-        start[: len(first_evidence), : first_evidence.shape[1]] = first_evidence
+        start[: len(first_evidence)] = first_evidence
         self._evidence = np.kron(_HEAD_STARTS, start / weights)
         # Spread out once, with the weights folded in, since numpy is slow to do so in each round.
         weights = np.tile(weights, (_DEPTHS, 1))
