@@ -76,3 +76,11 @@ def test_a_plugins_own_encoding(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "docs" / "examples" / "goofspiel")
     game = rpsls.Catalogue([import_module("rpsls_goofspiel")]).load("goofspiel")
     zoo.parallel_api_test(envs.parallel_env(game, rounds=13), 50)
+
+
+def test_an_agent_gets_both_fleets_of_the_card_game():
+    env, screens = envs.gym_env("hidden-threat", render_mode="ansi"), []
+    for seed in range(12):
+        env.reset(seed=seed)
+        screens.append(env.render())
+    assert {"(blue): " in screen for screen in screens} == {True, False}

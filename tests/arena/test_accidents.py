@@ -199,3 +199,8 @@ def test_too_few_bots_is_explained():
     write_bots({"bad.py": "def"})
     with pytest.raises(rpsls.RpslsError, match=r"(?s)two bots that load.*bad.py, line 1"):
         hold("bad.py", "random")
+
+
+def test_a_forfeited_round_costs_the_largest_loss():
+    _, row = against_rock("def choose(view, moves): return 1 / 0", game="glico")
+    assert row.mean == -6 * 10

@@ -1,5 +1,6 @@
 """A class's download, from the first command to each student's feedback."""
 
+import io
 import json
 import shutil
 import subprocess
@@ -89,3 +90,20 @@ def test_a_folder_has_one_tournament_at_a_time():
     rpsls.tournament(
         ["nash", "random"], rounds=3, repeats=1, jobs=1, out="out", progress=second_run
     )
+
+
+def test_zips_nested_past_the_limit_are_refused_by_name():
+    name, content = "bot.py", PAPER.encode()
+    for depth in range(4):
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            archive.writestr(name, content)
+        name, content = f"{depth}.zip", packed.getvalue()
+    write_bots({"class/deep/work.zip": content, "class/plain/bot.py": PAPER})
+    (fault,) = rpsls.tournament(["class"], check=True, jobs=1).faults
+    assert fault.message == "deep: Its zips are nested more than 3 deep."
+
+
+def test_two_students_of_one_name_both_play():
+    write_bots({f"class/Student_{n}_assignsubmission_file/bot.py": PAPER for n in (1, 2)})
+    results = rpsls.tournament(["class"], check=True, jobs=1)
+    assert [row.name for row in results.standings] == ["Student_1", "Student_2"]

@@ -6,7 +6,7 @@ import pytest
 
 import rpsls
 from rpsls.arena.bot_host.kaggle import get_score
-from tests.support.bots import DICE, PAPER, against_rock, hold, moves_in, write_bots
+from tests.support.bots import DICE, PAPER, ROCK, against_rock, hold, moves_in, write_bots
 from tests.support.command import SAMPLES, play, run
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -124,3 +124,16 @@ def test_a_record_that_names_a_path_does_not_run_it():
 )
 def test_a_failing_opponent_is_explained(name, told):
     assert told in play("--against", SAMPLES / f"bots/{name}.py", status=1).stderr
+
+
+def test_a_file_sees_each_round_from_its_own_side_in_either_seat():
+    copycat = "def choose(view, moves): return view.theirs[-1] if view.theirs else 'paper'"
+    write_bots({"copycat.py": copycat, "stone.py": ROCK})
+    hold("copycat.py", "stone.py", rounds=3, repeats=2, out="out")
+    assert moves_in("out", "copycat") == [["paper", "rock", "rock"]] * 2
+
+
+def test_a_record_does_not_go_on_against_another_opponent():
+    rpsls.Sitting(rpsls.load("classic"), against="nash").save("a.json")
+    with pytest.raises(rpsls.RecordError, match="Its opponent is nash, not oracle"):
+        rpsls.Sitting.resume("a.json", against="oracle")

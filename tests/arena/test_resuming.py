@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -140,3 +141,11 @@ def test_a_disk_with_no_room_is_named_and_the_run_goes_on_later(most_bytes, name
     assert "Traceback" not in failed.stderr
     assert named in failed.stderr.splitlines()[-1]
     assert run(*arguments, "--out", "out").stdout == run(*arguments).stdout
+
+
+def test_a_stored_match_of_another_length_is_played_again():
+    write_bots({"a.py": PAPER, "b.py": ROCK})
+    hold("a.py", "b.py", rounds=60, out="long")
+    hold("a.py", "b.py", rounds=3, out="out")
+    shutil.copytree("long/matches", "out/matches", dirs_exist_ok=True)
+    assert hold("a.py", "b.py", rounds=3, out="out").pairs[0].mean == 3

@@ -119,3 +119,15 @@ def test_the_oracle_finds_a_repeat_after_it_has_forgotten_older_rounds():
     for gesture in (*played, *played[1500:1515]):
         echoes.observe(gesture, 0, 1)
     assert guesses[:, 0].nonzero()[0].tolist() == [played[1515]]
+
+
+def test_the_oracle_stops_staking_on_a_reader_who_lies_low_between_its_tries():
+    rules, chance = rpsls.load("classic"), rpsls.Chance(2)
+    match, oracle = rpsls.Match(rules, rounds=2000), rpsls.bot("oracle", rules, 1)
+    lost = 0
+    while match.waiting:
+        match.submit(0, oracle.choose(match.view(0), rules.gestures))
+        stake, plan = oracle._replier._stake, rules.gestures[oracle._replier._planned or 0]
+        match.submit(1, rules.loses_to(plan)[0] if stake > 0.3 else chance.choice(rules.gestures))
+        lost += stake * (stake > 0.3)
+    assert lost < 5
