@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import itertools
 import operator
 import random
 import string
@@ -123,6 +124,7 @@ def names_and_modules() -> dict[str, Any]:
     """Python 2's built-in names. It also puts back what the standard modules have lost."""
     vars(sys).setdefault("maxint", sys.maxsize)
     vars(operator).setdefault("div", _divide)
+    vars(itertools).update(imap=map, izip=zip, ifilter=filter)
     vars(random).setdefault("jumpahead", lambda steps: None)
     vars(string).update(
         maketrans=str.maketrans,
