@@ -19,6 +19,7 @@ _MOST_ON_WINDOWS = 480
 #: For the store, the record, and modules that are imported late.
 _FILES_KEPT_BACK = 24
 _REASONS = dict.fromkeys((errno.EACCES, _WINDOWS_FORBIDS), "The system does not allow that port")
+_OUT_OF_RESOURCES = errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM
 _FULL = b"This server has all the connections that it can take. Try again later."
 
 
@@ -40,8 +41,10 @@ class _Listener(socket.socket):
     def accept(self) -> tuple[socket.socket, Any]:
         try:
             connection, address = super().accept()
-        except ConnectionError:
-            # A visitor who has already gone is no reason to stop listening.
+        except OSError as error:
+            if error.errno in _OUT_OF_RESOURCES:
+                raise
+            # Each system has its own errors for a visitor who has already gone.
             raise BlockingIOError from None
         if self._has_room_for(connection):
             return connection, address
