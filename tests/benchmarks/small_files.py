@@ -1,5 +1,6 @@
 """A round robin of six small files, beside an earlier rpsls. Give the path of its command."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -8,7 +9,7 @@ from functools import partial
 
 from tests.benchmarks.measure import interleaved, seconds, target
 from tests.support.bots import write_bots
-from tests.support.command import COMMAND
+from tests.support.command import COMMAND, ROOT
 
 MOVES = (
     "moves[0]",
@@ -26,6 +27,9 @@ def hold(command, folder):
 
 
 if __name__ == "__main__":
+    # pip compiles what it installs, the earlier rpsls included, but not an editable checkout.
+    for root in ("core", "frontends", "rulesets"):
+        compileall.compile_dir(ROOT / root, quiet=1)
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         for imports in ("random", "random,numpy"):
             head = f"import {imports}\ndef choose(view, moves):\n    return "
