@@ -111,7 +111,8 @@ def interface_lines():
             yield f"route {min(route.methods)} {route.path}"
     catalogue = rpsls.Catalogue()
     yield from (f"game {game.source.name}" for game in catalogue.games())
-    yield from (f"bot {spec.name}" for spec in catalogue.bots())
+    # With those whose extra is not installed here.
+    yield from (f"bot {spec.name}" for spec in catalogue._bots.values())
     yield from (f"frontend {frontend.name}" for frontend in catalogue.frontends())
 
 

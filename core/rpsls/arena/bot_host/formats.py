@@ -114,12 +114,14 @@ def _fits_kaggle(name: str, function: Any, setup: dict[str, Any]) -> bool:
         return False
     if "agent" in name.lower() or (parameters and any(s in setup["source"] for s in _KAGGLE_SIGNS)):
         return True
+    if setup["in_folder"] or not parameters or not hasattr(function, "__code__"):
+        return False
     import dis
 
     # One that ignores what it is given cannot misread it.
-    steps = dis.get_instructions(function) if hasattr(function, "__code__") else None
-    used = steps and " ".join(step.argrepr.replace(",", "") for step in steps).split()
-    return bool(parameters and used and not setup["in_folder"] and not {*used} & {*parameters})
+    steps = dis.get_instructions(function)
+    used = " ".join(step.argrepr.replace(",", "") for step in steps).split()
+    return not {*used} & {*parameters}
 
 
 def _format_of_named(name: str, function: Any, setup: dict[str, Any]) -> str:
