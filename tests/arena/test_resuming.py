@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("folder")
 
 
 def snapshot(folder="out"):
-    files = filter(Path.is_file, Path(folder).rglob("*"))
+    files = [path for path in Path(folder).rglob("*") if path.is_file() and path.name != ".lock"]
     return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in files}
 
 
