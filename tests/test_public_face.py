@@ -10,7 +10,7 @@ import rpsls.present
 import rpsls.testing
 import rpsls_web
 from rpsls._plugins.hooks import Hooks
-from rpsls_cli.command import command
+from rpsls_cli.commands.group import command
 from tests.support.command import SAMPLES
 
 SNAPSHOT = SAMPLES / "public-face.txt"
