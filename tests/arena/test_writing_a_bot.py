@@ -33,6 +33,7 @@ def rock(view, moves):
         ("py2_syntax.py", "ssssss"),
         ("py2_tabs.py", "psrpsr"),
         ("py2_names.py", "psrpsr"),
+        ("py2_global.py", "psrpsr"),
         ("kaggle_none.py", "rppppp"),
         ("kaggle_overage.py", "pppppp"),
         ("not_contest.py", "pppppp"),

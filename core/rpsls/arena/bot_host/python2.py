@@ -29,8 +29,8 @@ def translated(source: bytes, file: str) -> CodeType | None:
         lines = source.decode("utf-8-sig", "replace").splitlines()
         try:
             text = str(tool.refactor_string("".join(map(_with_tabs_as_8, lines)), file))
-            tree = ast.fix_missing_locations(_OldOperators(text).visit(ast.parse(text)))
-            return compile(tree, file, "exec", dont_inherit=True)
+            tree = _GlobalsFirst().visit(_OldOperators(text).visit(ast.parse(text)))
+            return compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True)
         # fissix has no common base for its errors.
         except Exception:
             return None
@@ -39,6 +39,28 @@ def translated(source: bytes, file: str) -> CodeType | None:
 def _with_tabs_as_8(line: str) -> str:
     words = line.lstrip(" \t")
     return f"{line[: len(line) - len(words)].expandtabs(8)}{words}\n"
+
+
+class _GlobalsFirst(ast.NodeTransformer):
+    """A name could be declared global after it was used."""
+
+    def __init__(self) -> None:
+        self._declared: list[str] = []
+
+    def visit_Global(self, node: ast.Global) -> ast.AST:
+        self._declared += node.names
+        return ast.Pass()
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.ClassDef) -> ast.AST:
+        outer, self._declared = self._declared, []
+        self.generic_visit(node)
+        if self._declared:
+            node.body.insert(0, ast.Global(self._declared))
+        self._declared = outer
+        return node
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        return self.visit_FunctionDef(node)
 
 
 class _OldOperators(ast.NodeTransformer):
