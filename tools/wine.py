@@ -93,4 +93,4 @@ if __name__ == "__main__":
     if not PYTHON.exists():
         set_up()
     install()
-    sys.exit(wine(PYTHON, "-m", "pytest", "--timeout", "120", *sys.argv[1:], folder=ROOT))
+    sys.exit(wine(PYTHON, "-m", "pytest", "--timeout", "300", *sys.argv[1:], folder=ROOT))
