@@ -32,6 +32,7 @@ def agent(observation, configuration):
                 json.dump(diary, file)
     return move
 """
+KAGGLES_SPARE_SECONDS = 60
 FORMULAS = {
     "a": "last * 2 + observation.step // 7 + observation.reward",
     "b": "last + observation.step * observation.step // 5 + tally",
@@ -63,7 +64,8 @@ def on_kaggle(signs):
 
 def here(signs, repeats=1):
     game = {3: "classic", 5: "rpsls"}[signs]
-    results = rpsls.tournament(["a.py", "b.py"], game=game, repeats=repeats, jobs=1)
+    settings = {"repeats": repeats, "jobs": 1, "overage_seconds": KAGGLES_SPARE_SECONDS}
+    results = rpsls.tournament(["a.py", "b.py"], game=game, **settings)
     assert not results.faults
     return results.pairs[0].mean
 
