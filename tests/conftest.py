@@ -38,6 +38,9 @@ for variable in ("RPSLS_PATH", "DISPLAY", "NO_COLOR", "FORCE_COLOR"):
 
 # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# nohup does the same with a hang-up. A handler, unlike ignoring, is not inherited.
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 def pytest_unconfigure():
