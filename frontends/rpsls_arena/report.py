@@ -13,17 +13,7 @@ from typing import Any, NamedTuple
 import jinja2
 
 from rpsls._engine.text import printable
-from rpsls_arena.results import (
-    Results,
-    Standing,
-    close_leaders,
-    decimals,
-    details_of,
-    explanations,
-    means_of,
-    sign_format,
-    table_rows,
-)
+from rpsls_arena.results import Results, Standing
 
 # Blue and orange stay apart for every common kind of colour blindness.
 _GAIN_RGB = "66, 140, 230"
@@ -72,59 +62,56 @@ def standings_csv(results: Results) -> str:
 
 def report_html(results: Results) -> str:
     """Return the page for the whole class."""
-    details = details_of(results)
     opponents = results.against or tuple(row.name for row in results.standings)
-    headings, *rows = table_rows(results)
+    headings, *rows = results.table_rows()
     return _render(
         "report.html",
         title="Tournament results",
-        heading=details.heading,
-        caution=details.caution,
-        has_close_leads=bool(close_leaders(results)),
-        own_points=details.own_points,
+        heading=results.heading,
+        caution=results.caution,
+        has_close_leads=bool(results.close_leaders()),
+        own_points=results.own_points,
         columns=headings,
         standings=zip(rows, _bar_styles(results), strict=True),
-        explanations=explanations(results),
+        explanations=results.explanations(),
         opponents=opponents,
         heat_map=_heat_map(results, opponents),
         faults=results.faults,
         fault_labels=_FAULT_LABELS,
-        forfeits_gave_points=details.forfeit_gives_points
-        and bool(details.forfeits or details.opponents_forfeits),
+        forfeits_gave_points=results.forfeit_gives_points
+        and bool(results.forfeits or results.opponents_forfeits),
     )
 
 
 def feedback_pages(results: Results) -> Iterator[tuple[str, str]]:
     """Yield a file name and a page for each entrant, including those that did not load."""
-    details = details_of(results)
     standings = {row.name: row for row in results.standings}
-    means = means_of(results)
-    number_format = f"{sign_format(results)}z.{decimals(results)}f"
+    means = results.means()
     with_faults = [fault.bot for fault in results.faults if fault.bot not in results.against]
     for name, file in _page_names([*standings, *with_faults]).items():
         faults = [fault for fault in results.faults if fault.bot == name]
         opponents = [
             _Opponent(
                 name=other,
-                mean=format(mean, number_format),
-                own_forfeits=details.forfeits.get((name, other), 0),
-                their_forfeits=details.opponents_forfeits.get((name, other), 0),
+                mean=results.format_mean(mean),
+                own_forfeits=results.forfeits.get((name, other), 0),
+                their_forfeits=results.opponents_forfeits.get((name, other), 0),
             )
             for other, mean in means.get(name, {}).items()
         ]
         page = _render(
             "feedback.html",
             title=name,
-            heading=details.heading,
-            own_points=details.own_points,
+            heading=results.heading,
+            own_points=results.own_points,
             standing=standings.get(name),
-            faults=[(fault, details.tracebacks.get(fault)) for fault in faults],
+            faults=[(fault, results.tracebacks.get(fault)) for fault in faults],
             tips=results.tips.get(name),
             fault_labels=_FAULT_LABELS,
-            debug_command=details.debug_commands.get(name),
+            debug_command=results.debug_commands.get(name),
             opponents=opponents,
             has_forfeits=any(row.own_forfeits or row.their_forfeits for row in opponents),
-            forfeit_gives_points=details.forfeit_gives_points,
+            forfeit_gives_points=results.forfeit_gives_points,
             printed=results.printed.get(name),
         )
         yield file, page
@@ -170,18 +157,18 @@ def _heat_map(results: Results, opponents: tuple[str, ...]) -> Iterator[tuple[st
     """Yield each entrant's name, and its row of the head-to-head table."""
     largest = max(abs(pair.mean) for pair in results.pairs) or 1
     # The squares are small, so large scores are shown as whole numbers.
-    places = 0 if decimals(results) == 1 else 2
+    places = 0 if results.decimals == 1 else 2
 
     def cell(name: str, opponent: str, mean: float | None) -> _Cell:
         if mean is None:
             return _Cell(opponent, _NO_MATCH_COLOUR, "")
         opacity = (abs(mean) / largest) ** 0.6
         text = f"{mean:z.{places}f}"
-        if (name, opponent) in details_of(results).close_pairs:
+        if (name, opponent) in results.close_pairs:
             text += "?"
         return _Cell(opponent, f"rgba({_rgb(mean)}, {opacity:.2f})", text)
 
-    for name, means in means_of(results).items():
+    for name, means in results.means().items():
         yield name, [cell(name, opponent, means.get(opponent)) for opponent in opponents]
 
 

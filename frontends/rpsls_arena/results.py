@@ -1,9 +1,12 @@
 """The results of a tournament, and the text that the terminal and the report show for them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
+
+_COLUMNS = ("#", "Bot", "Format", "Won", "Tied", "Lost", "Forfeits", "Mean", "± 95%")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,11 @@ class Standing:
     forfeits: int
     mean: float
     interval: float | None
+
+    @property
+    def rank_key(self) -> tuple[int, float]:
+        """Sorts the best first. Forfeits count most, since failing may cost a bot few points."""
+        return self.forfeits, -self.mean
 
 
 @dataclass(frozen=True)
@@ -84,30 +92,7 @@ class Fault:
     message: str
 
 
-@dataclass(frozen=True)
-class Details:
-    """What the terminal and the pages show, beyond the public results."""
-
-    heading: str
-    #: The head-to-head results that chance could explain.
-    close_pairs: frozenset[tuple[str, str]]
-    #: A warning that there were too few matches to judge by. It is empty if there were enough.
-    caution: str
-    #: Whether each bot scores its own points, instead of net points.
-    own_points: bool
-    #: For each bot, the opponent that got the best mean from it, and that mean.
-    exploiters: Mapping[str, tuple[str, float]]
-    #: Whether the rounds that are left after a forfeit go to the opponent.
-    forfeit_gives_points: bool
-    #: How many matches a bot forfeited, and how many its opponent did, by their names.
-    forfeits: Mapping[tuple[str, str], int]
-    opponents_forfeits: Mapping[tuple[str, str], int]
-    #: For each entrant that has a file to run, the ``rpsls debug`` command for a whole match.
-    debug_commands: Mapping[str, str] = field(compare=False)
-    tracebacks: Mapping[Fault, str] = field(compare=False)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Results:
     """What ``rpsls.tournament`` returns.
 
@@ -124,6 +109,8 @@ class Results:
         against: The names of the opponents in the field. It is empty after a round robin.
         comparisons: With a field, each entrant compared with the one just below it.
         tips: For each entrant that has any, advice about likely mistakes that were not faults.
+
+    The other attributes are for rpsls's own tables and pages, and may change.
     """
 
     seed: int
@@ -132,15 +119,33 @@ class Results:
     faults: tuple[Fault, ...]
     within_chance: tuple[tuple[str, str], ...]
     printed: Mapping[str, str] = field(compare=False, repr=False)
-    _details: Details = field(repr=False)
-    against: tuple[str, ...] = ()
-    comparisons: tuple[Comparison, ...] = ()
-    tips: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)
+    against: tuple[str, ...]
+    comparisons: tuple[Comparison, ...]
+    tips: Mapping[str, tuple[str, ...]] = field(compare=False, repr=False)
+
+    #: A sentence that says what was played.
+    heading: str = field(repr=False)
+    #: A warning that there were too few matches to judge by. It is empty if there were enough.
+    caution: str = field(repr=False)
+    #: The head-to-head results that chance could explain.
+    close_pairs: frozenset[tuple[str, str]] = field(repr=False)
+    #: Whether each bot scores its own points, instead of net points.
+    own_points: bool = field(repr=False)
+    #: For each bot, the opponent that got the best mean from it, and that mean.
+    exploiters: Mapping[str, tuple[str, float]] = field(repr=False)
+    #: Whether the rounds that are left after a forfeit go to the opponent.
+    forfeit_gives_points: bool = field(repr=False)
+    #: How many matches a bot forfeited, and how many its opponent did, by their names.
+    forfeits: Mapping[tuple[str, str], int] = field(repr=False)
+    opponents_forfeits: Mapping[tuple[str, str], int] = field(repr=False)
+    #: For each entrant that has a file to run, the ``rpsls debug`` command for a whole match.
+    debug_commands: Mapping[str, str] = field(compare=False, repr=False)
+    tracebacks: Mapping[Fault, str] = field(compare=False, repr=False)
 
     @property
     def exploitability(self) -> dict[str, float]:
         """For each entrant, the best mean score that any opponent got against it."""
-        return {row.name: self._details.exploiters[row.name][1] for row in self.standings}
+        return {row.name: self.exploiters[row.name][1] for row in self.standings}
 
     def to_dict(self) -> dict[str, Any]:
         """Return the results as plain data, as ``rpsls tournament --json`` prints them.
@@ -150,7 +155,7 @@ class Results:
         ``against``, ``comparisons``, ``population_return`` and ``exploitability``.
         """
         data: dict[str, Any] = {"seed": self.seed}
-        if self._details.own_points:
+        if self.own_points:
             data["scoring"] = "own"
         data["standings"] = [asdict(row) for row in self.standings]
         data["pairs"] = [asdict(pair) for pair in self.pairs]
@@ -164,104 +169,78 @@ class Results:
             data["tips"] = {name: list(tips) for name, tips in self.tips.items()}
         return data
 
+    @cached_property
+    def decimals(self) -> int:
+        """How many decimal places to show."""
+        return 1 if any(abs(pair.mean) > 10 for pair in self.pairs) else 2
 
-_COLUMNS = ("#", "Bot", "Format", "Won", "Tied", "Lost", "Forfeits", "Mean", "± 95%")
-_CLOSE_COLUMN = "Lead"
-_CLOSE_MARK = "~ may be chance"
+    def format_mean(self, mean: float) -> str:
+        """Return a mean score as text. Net points are a lead, so they get a plus sign."""
+        sign = "" if self.own_points else "+"
+        return f"{mean:{sign}z.{self.decimals}f}"
 
+    def close_leaders(self) -> set[str]:
+        """Return the bots whose lead over the next may be chance. A level bot has no lead."""
+        keys = {row.name: row.rank_key for row in self.standings}
+        return {upper for upper, lower in self.within_chance if keys[upper] != keys[lower]}
 
-def details_of(results: Results) -> Details:
-    return results._details  # noqa: SLF001
+    def table_rows(self) -> list[tuple[str, ...]]:
+        """Return the standings as rows of text. The first row holds the headings."""
+        close = self.close_leaders()
+        rows: list[tuple[str, ...]] = [(*_COLUMNS, "Lead" if close else "")]
+        for row in self.standings:
+            rank = 1 + sum(other.rank_key < row.rank_key for other in self.standings)
+            counts = map(str, (row.wins, row.ties, row.losses, row.forfeits))
+            mean = self.format_mean(row.mean)
+            interval = "?" if row.interval is None else f"{row.interval:.{self.decimals}f}"
+            mark = "~ may be chance" if row.name in close else ""
+            rows.append((str(rank), row.name, row.format, *counts, mean, interval, mark))
+        return rows
 
+    def means(self) -> dict[str, dict[str, float]]:
+        """Return each entrant's mean score against each of its opponents."""
+        means: dict[str, dict[str, float]] = {row.name: {} for row in self.standings}
+        is_listed_one_way = not (self.against or self.own_points)
+        for pair in self.pairs:
+            means[pair.a][pair.b] = pair.mean
+            if is_listed_one_way:
+                means[pair.b][pair.a] = -pair.mean
+        return means
 
-def rank_key(row: Standing) -> tuple[int, float]:
-    """Sort the best first. Forfeits count most, because in some games failing costs few points."""
-    return row.forfeits, -row.mean
+    def explanations(self) -> Iterator[str]:
+        """Yield the sentences that go below the standings, to explain them."""
+        if self.own_points:
+            yield "Each bot scores its own points, so it can lose matches and still come first."
+        if any(upper.mean < lower.mean for upper, lower in pairwise(self.standings)):
+            yield "A bot with more forfeits ranks lower, whatever its mean."
+        if len(self.against) > 1:
+            yield from self._describe_field_scores()
+        yield from self._describe_comparisons()
 
+    def _describe_field_scores(self) -> Iterator[str]:
+        places = self.decimals
+        for row in self.standings:
+            exploiter, best = self.exploiters[row.name]
+            yield (
+                f"{row.name} averages {row.mean:z.{places}f} a match (population return). "
+                f"Its hardest opponent, {exploiter}, averages {best:z.{places}f} against it "
+                "(exploitability)."
+            )
 
-def sign_format(results: Results) -> str:
-    """Return the sign option for formatting a mean. Net points are a lead, so they get a plus."""
-    return "" if details_of(results).own_points else "+"
-
-
-def decimals(results: Results) -> int:
-    """Return how many decimal places to show."""
-    return 1 if any(abs(pair.mean) > 10 for pair in results.pairs) else 2
-
-
-def close_leaders(results: Results) -> set[str]:
-    """Return the bots whose lead over the next may be chance. A bot that is level has no lead."""
-    keys = {row.name: rank_key(row) for row in results.standings}
-    return {upper for upper, lower in results.within_chance if keys[upper] != keys[lower]}
-
-
-def table_rows(results: Results) -> list[tuple[str, ...]]:
-    """Return the standings as rows of text. The first row holds the headings."""
-    close = close_leaders(results)
-    places = decimals(results)
-    sign = sign_format(results)
-    rows: list[tuple[str, ...]] = [(*_COLUMNS, _CLOSE_COLUMN if close else "")]
-    for row in results.standings:
-        rank = 1 + sum(rank_key(other) < rank_key(row) for other in results.standings)
-        counts = map(str, (row.wins, row.ties, row.losses, row.forfeits))
-        mean = f"{row.mean:{sign}z.{places}f}"
-        interval = "?" if row.interval is None else f"{row.interval:.{places}f}"
-        mark = _CLOSE_MARK if row.name in close else ""
-        rows.append((str(rank), row.name, row.format, *counts, mean, interval, mark))
-    return rows
-
-
-def means_of(results: Results) -> dict[str, dict[str, float]]:
-    """Return each entrant's mean score against each of its opponents."""
-    means: dict[str, dict[str, float]] = {row.name: {} for row in results.standings}
-    is_listed_one_way = not (results.against or details_of(results).own_points)
-    for pair in results.pairs:
-        means[pair.a][pair.b] = pair.mean
-        if is_listed_one_way:
-            means[pair.b][pair.a] = -pair.mean
-    return means
-
-
-def explanations(results: Results) -> list[str]:
-    """Return the sentences that go below the standings, to explain them."""
-    lines = []
-    if details_of(results).own_points:
-        lines.append("Each bot scores its own points, so it can lose matches and still come first.")
-    if any(upper.mean < lower.mean for upper, lower in pairwise(results.standings)):
-        lines.append("A bot with more forfeits ranks lower, whatever its mean.")
-    if len(results.against) > 1:
-        lines += _describe_field_scores(results)
-    return lines + _describe_comparisons(results)
-
-
-def _describe_field_scores(results: Results) -> list[str]:
-    places = decimals(results)
-    lines = []
-    for row in results.standings:
-        exploiter, best = details_of(results).exploiters[row.name]
-        lines.append(
-            f"{row.name} averages {row.mean:z.{places}f} a match (population return). Its hardest "
-            f"opponent, {exploiter}, averages {best:z.{places}f} against it (exploitability)."
-        )
-    return lines
-
-
-def _describe_comparisons(results: Results) -> list[str]:
-    places = decimals(results)
-    forfeits = {row.name: row.forfeits for row in results.standings}
-    lines = []
-    for comparison in results.comparisons:
-        upper, lower = comparison.a, comparison.b
-        if forfeits[upper] != forfeits[lower]:
-            lines.append(f"{upper} ranks above {lower}, which forfeited more matches.")
-        elif comparison.interval is None:
-            continue
-        elif comparison.mean == 0:
-            lines.append(f"{upper} and {lower} score the same.")
-        else:
-            lead = f"{comparison.mean:.{places}f} ± {comparison.interval:.{places}f}"
-            verdict = "That could be due to chance."
-            if comparison.mean > comparison.interval:
-                verdict = "That is unlikely to be due to chance."
-            lines.append(f"{upper} leads {lower} by {lead} a match. {verdict}")
-    return lines
+    def _describe_comparisons(self) -> Iterator[str]:
+        places = self.decimals
+        forfeits = {row.name: row.forfeits for row in self.standings}
+        for comparison in self.comparisons:
+            upper, lower = comparison.a, comparison.b
+            if forfeits[upper] != forfeits[lower]:
+                yield f"{upper} ranks above {lower}, which forfeited more matches."
+            elif comparison.interval is None:
+                continue
+            elif comparison.mean == 0:
+                yield f"{upper} and {lower} score the same."
+            else:
+                lead = f"{comparison.mean:.{places}f} ± {comparison.interval:.{places}f}"
+                verdict = "That could be due to chance."
+                if comparison.mean > comparison.interval:
+                    verdict = "That is unlikely to be due to chance."
+                yield f"{upper} leads {lower} by {lead} a match. {verdict}"

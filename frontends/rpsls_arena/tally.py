@@ -11,7 +11,7 @@ from itertools import combinations, pairwise, permutations, product
 from statistics import NormalDist
 
 from rpsls_arena.match import Forfeit, MatchResult
-from rpsls_arena.results import Comparison, Fault, Pair, Standing, rank_key
+from rpsls_arena.results import Comparison, Fault, Pair, Standing
 
 _MAX_FAULTS_PER_BOT = 10
 _MAX_TIPS_PER_BOT = 50
@@ -104,7 +104,7 @@ class Tally:
 
     def standings(self) -> tuple[Standing, ...]:
         rows = map(self._standing, self._formats)
-        return tuple(sorted(rows, key=lambda row: (rank_key(row), row.name)))
+        return tuple(sorted(rows, key=lambda row: (row.rank_key, row.name)))
 
     def _standing(self, name: str) -> Standing:
         counts = self._counts[name]

@@ -26,7 +26,7 @@ from rpsls_arena.folder import Folder, feedback_folder, write_feedback
 from rpsls_arena.gesture_formats import gesture_names
 from rpsls_arena.match import Fixture, MatchResult, MatchSettings, fixtures, play_match
 from rpsls_arena.mistakes import find_mistakes
-from rpsls_arena.results import Details, Results
+from rpsls_arena.results import Results
 from rpsls_arena.sources import has_word
 from rpsls_arena.starting import release_servers
 from rpsls_arena.tally import FieldTally, Tally
@@ -334,7 +334,16 @@ class Tournament:
         tracebacks = admission.left_out | tally.faults()
         can_judge_chance = self._plan.repeats > 1
         own_points = self._settings.scores_own_points
-        details = Details(
+        return Results(
+            seed=self._settings.seed,
+            standings=standings,
+            pairs=tally.pairs(),
+            faults=tuple(sorted(tracebacks, key=lambda fault: fault.bot)),
+            within_chance=tally.close_neighbours(standings) if can_judge_chance else (),
+            printed=tally.printed(),
+            against=against,
+            comparisons=tally.comparisons(standings),
+            tips={name: tuple(sorted(tips)) for name, tips in sorted(tally.tips.items()) if tips},
             heading=self._heading(against),
             close_pairs=tally.close_pairs() if can_judge_chance else frozenset(),
             caution="" if can_judge_chance else _TOO_FEW_MATCHES,
@@ -345,18 +354,6 @@ class Tournament:
             opponents_forfeits=tally.opponents_forfeits,
             debug_commands=self._debug_commands(admission.entries) if self._plan.out else {},
             tracebacks=tracebacks,
-        )
-        return Results(
-            seed=self._settings.seed,
-            standings=standings,
-            pairs=tally.pairs(),
-            faults=tuple(sorted(tracebacks, key=lambda fault: fault.bot)),
-            within_chance=tally.close_neighbours(standings) if can_judge_chance else (),
-            printed=tally.printed(),
-            _details=details,
-            against=against,
-            comparisons=tally.comparisons(standings),
-            tips={name: tuple(sorted(tips)) for name, tips in sorted(tally.tips.items()) if tips},
         )
 
     def _debug_commands(self, entries: list[Entrant]) -> dict[str, str]:

@@ -148,44 +148,36 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 def _show_results(results: Results) -> None:
     """Print the standings, and then whatever else there is to say about the tournament."""
-    from rpsls_arena.results import details_of, explanations, table_rows
-
-    details = details_of(results)
-    say((details.heading, "bold"), "\n")
-    _show_table(table_rows(results))
-    if details.caution:
-        say("\n", (f"{details.caution} More --repeats may settle it.", "dim"))
+    say((results.heading, "bold"), "\n")
+    _show_table(results.table_rows())
+    if results.caution:
+        say("\n", (f"{results.caution} More --repeats may settle it.", "dim"))
     _show_means_by_opponent(results)
-    if lines := explanations(results):
+    if lines := list(results.explanations()):
         say("\n", "\n".join(lines))
     _show_faults(results)
 
 
 def _show_means_by_opponent(results: Results) -> None:
     """Print each bot's mean score against each ``--against`` opponent, if such a table fits."""
-    from rpsls_arena.results import decimals, means_of, sign_format
-
-    means = means_of(results)
+    means = results.means()
     if len(results.against) < 2 or len(means) > _MAX_BOT_COLUMNS:
         return
-    number_format = f"{sign_format(results)}z.{decimals(results)}f"
     rows = [("Against", *means)]
     for opponent in results.against:
-        scores = [format(by_opponent[opponent], number_format) for by_opponent in means.values()]
+        scores = [results.format_mean(by_opponent[opponent]) for by_opponent in means.values()]
         rows.append((opponent, *scores))
     say()
     _show_table(rows)
 
 
 def _show_check(results: Results, *, is_short: bool) -> None:
-    from rpsls_arena.results import details_of
-
     faulty = {fault.bot for fault in results.faults}
     working = [row for row in results.standings if row.name not in faulty]
     for row in sorted(working, key=lambda row: row.name):
         say(("plays", "green"), f": {row.name} ({row.format})")
     _show_faults(results)
-    say("\n", details_of(results).heading)
+    say("\n", results.heading)
     if is_short:
         say("This short check misses faults in later rounds. For full matches, add --rounds 1000.")
     if len(working) + len(faulty) > 1:
