@@ -17,7 +17,7 @@ WATCHED = ["rpsls", "rpsls_hidden_threat", "rpsls_importers", "rpsls_web", "toml
 with atheris.instrument_imports(include=WATCHED):
     import rpsls
     import rpsls_importers.files  # noqa: F401
-    from rpsls._engine.record import parse_record
+    from rpsls._match.record import parse_record
     from rpsls._sitting.narration import narrate
     from rpsls.gestures.presenting.diagram import diagram
     from rpsls_arena.process import read_reply

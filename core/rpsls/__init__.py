@@ -31,9 +31,9 @@ from rpsls._engine.errors import (
 from rpsls._engine.errors import NotInstalled as _NotInstalled
 from rpsls._engine.game import Bot, Game, Length, Outcome
 from rpsls._engine.history import History
-from rpsls._engine.match import Match
 from rpsls._engine.source import Problems, Source
 from rpsls._load import load
+from rpsls._match.match import Match
 from rpsls._plugins.catalogue import Catalogue, bot
 from rpsls._plugins.hooks import BotSpec, Encoding, Family, Frontend, Option, hookimpl
 from rpsls._plugins.loading import install_advice as _install_advice

@@ -25,9 +25,9 @@ from rpsls._checks.leaks import leaking_view
 from rpsls._checks.scenes import broken_scene_promise
 from rpsls._engine.errors import InvalidArgument, NotInstalled, RecordError, RulesetError
 from rpsls._engine.game import AnyGame, Bot
-from rpsls._engine.match import Match
 from rpsls._engine.report import Report
 from rpsls._engine.text import quoted
+from rpsls._match.match import Match
 from rpsls._plugins.bots import make_bot
 from rpsls._plugins.catalogue import Catalogue, Loadable, registry_of, with_catalogue
 from rpsls._plugins.hooks import BotSpec

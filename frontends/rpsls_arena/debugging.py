@@ -13,7 +13,7 @@ from typing import Any
 from rpsls import Ruleset
 from rpsls._engine.errors import BotError, InvalidArgument
 from rpsls._engine.game import AnyGame, Length
-from rpsls._engine.match import Match
+from rpsls._match.match import Match
 from rpsls._plugins.catalogue import Catalogue, registry_of
 from rpsls_arena.bot_host import formats, isolation
 from rpsls_arena.bot_host.cells import is_notebook

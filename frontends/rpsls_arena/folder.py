@@ -12,9 +12,9 @@ from typing import Any
 
 from rpsls._engine.errors import FileError, RpslsError
 from rpsls._engine.files import cannot_write, exclusive_lock, make_folder, read_text, write_text
-from rpsls._engine.match import Match, restore, stop, was_stopped
-from rpsls._engine.record import MAX_RECORD_MEGABYTES, parse_record
 from rpsls._engine.text import listed
+from rpsls._match.match import Match, restore, stop, was_stopped
+from rpsls._match.record import MAX_RECORD_MEGABYTES, parse_record
 from rpsls_arena.match import (
     Fixture,
     Forfeit,

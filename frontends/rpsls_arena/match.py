@@ -15,10 +15,10 @@ from typing import Any, NamedTuple, TypeVar
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import IllegalMove, RpslsError
 from rpsls._engine.game import AnyGame, Length
-from rpsls._engine.match import Match, add_rounds, legal_move, record_of, stop
-from rpsls._engine.record import Record
 from rpsls._engine.source import Source
 from rpsls._engine.text import one_line
+from rpsls._match.match import Match, add_rounds, legal_move, record_of, stop
+from rpsls._match.record import Record
 from rpsls._plugins.bots import LazyBot
 from rpsls._plugins.paths import FILE_PREFIX
 from rpsls._plugins.registry import Registry

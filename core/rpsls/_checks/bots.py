@@ -6,7 +6,7 @@ from rpsls._checks.games import BrokenPromise, defined_at, raised_at, snapshot, 
 from rpsls._engine.chance import Chance
 from rpsls._engine.errors import BotError, IllegalMove
 from rpsls._engine.game import SEATS, AnyGame, Bot
-from rpsls._engine.match import Match
+from rpsls._match.match import Match
 
 _MAX_MOVES = 2000
 _JOINING_AFTER = 7

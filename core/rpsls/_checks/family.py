@@ -9,8 +9,8 @@ from rpsls._checks.games import BrokenPromise, defined_at, raised_at, trial_roun
 from rpsls._engine.chance import Chance
 from rpsls._engine.errors import RpslsError
 from rpsls._engine.game import SEATS, AnyGame
-from rpsls._engine.match import Match
 from rpsls._engine.text import quoted
+from rpsls._match.match import Match
 from rpsls._plugins.catalogue import Catalogue, registry_of
 from rpsls._plugins.hooks import Encoding, Family
 from rpsls._plugins.registry import Registry

@@ -175,6 +175,16 @@ class PlayedInRounds(Protocol):
     def start_rounds(self, chance: Chance, length: Length) -> Any: ...
 
 
+class NumberedMoves(tuple[Any, ...]):
+    """A seat's legal moves, with the seat and the number of moves that it has already made.
+
+    A bot that joins a match under way needs these, and not every game's view has them.
+    """
+
+    made = 0
+    seat = 0
+
+
 class Bot(Protocol):
     """A computer player: any object with a ``choose`` method.
 

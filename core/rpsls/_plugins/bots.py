@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 from rpsls._engine.chance import Chance, derive_seed, seed_or_fresh
 from rpsls._engine.errors import BotError
-from rpsls._engine.game import AnyGame, Bot
-from rpsls._engine.match import NumberedMoves
+from rpsls._engine.game import AnyGame, Bot, NumberedMoves
 from rpsls._plugins.hooks import BotSpec, hookimpl
 
 Move = TypeVar("Move")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.game import Length
-from rpsls._engine.match import Match, had_hints
+from rpsls._match.match import Match, had_hints
 from rpsls._plugins.catalogue import Catalogue
 from rpsls._plugins.loading import Warn
 from rpsls._sitting.json_file import JsonFile

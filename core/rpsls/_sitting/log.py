@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rpsls._engine.game import SEATS
-from rpsls._engine.match import (
+from rpsls._engine.text import one_line
+from rpsls._match.match import (
     Match,
     hides_nothing,
     replay_steps,
@@ -13,7 +14,6 @@ from rpsls._engine.match import (
     state_of,
     steps_taken,
 )
-from rpsls._engine.text import one_line
 from rpsls._sitting.secrecy import Secrecy
 from rpsls.present import Line, Perspective, Presenter
 

@@ -7,10 +7,10 @@ from typing import Protocol, TypeVar
 
 from rpsls._engine.errors import FileError, RecordError, RpslsError
 from rpsls._engine.files import set_aside
-from rpsls._engine.match import Match, had_hints
-from rpsls._engine.record import read_record
 from rpsls._engine.source import Source
 from rpsls._engine.text import listed
+from rpsls._match.match import Match, had_hints
+from rpsls._match.record import read_record
 from rpsls._plugins.catalogue import Catalogue, registry_of
 from rpsls._plugins.loading import Warn
 from rpsls._sitting.data_folder import DataFolder

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from rpsls._engine.game import SEATS
-from rpsls._engine.match import Match, restore
-from rpsls._engine.record import Record
 from rpsls._engine.text import one_line
+from rpsls._match.match import Match, restore
+from rpsls._match.record import Record
 from rpsls._plugins.catalogue import Catalogue, registry_of
 from rpsls._plugins.paths import FILE_PREFIX
 from rpsls._sitting.log import MoveLog, event_log

@@ -5,8 +5,8 @@ from os import PathLike
 
 from rpsls._engine.errors import InvalidArgument, RecordError
 from rpsls._engine.game import AnyGame
-from rpsls._engine.match import Match, relabel
 from rpsls._engine.text import fold, one_line
+from rpsls._match.match import Match, relabel
 from rpsls._plugins.catalogue import Catalogue, catalogue_of, registry_of
 from rpsls._plugins.paths import FILE_PREFIX
 

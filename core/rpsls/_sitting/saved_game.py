@@ -5,10 +5,10 @@ from datetime import datetime
 from pathlib import Path
 
 from rpsls._engine.errors import IllegalMove
-from rpsls._engine.match import Match, replay_steps, restore
-from rpsls._engine.record import Record
 from rpsls._engine.source import Source
 from rpsls._engine.text import counted, one_line
+from rpsls._match.match import Match, replay_steps, restore
+from rpsls._match.record import Record
 from rpsls._plugins.catalogue import Catalogue, registry_of
 from rpsls._sitting.opponents import people_in
 from rpsls._sitting.screen import Screen, Stage

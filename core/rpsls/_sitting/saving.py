@@ -17,9 +17,9 @@ from rpsls._engine.files import (
     make_folder,
     write_text,
 )
-from rpsls._engine.match import Match, Progress, has_locked_move, record_of
-from rpsls._engine.record import Record, read_record
 from rpsls._engine.source import Source
+from rpsls._match.match import Match, Progress, has_locked_move, record_of
+from rpsls._match.record import Record, read_record
 from rpsls._plugins.loading import Warn
 
 # Each save rewrites the whole file, so saving after every move of a long, piped match would take

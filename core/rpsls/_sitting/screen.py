@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from rpsls._engine.errors import AmbiguousMove, IllegalMove, RpslsError
 from rpsls._engine.game import SEATS, AnyGame
-from rpsls._engine.match import (
+from rpsls._engine.text import listed, quoted
+from rpsls._match.match import (
     Match,
     has_locked_move,
     moves_by_earlier_players,
@@ -13,7 +14,6 @@ from rpsls._engine.match import (
     revealed_at_end,
     steps_taken,
 )
-from rpsls._engine.text import listed, quoted
 from rpsls._plugins.bots import LazyBot
 from rpsls._plugins.catalogue import Catalogue, registry_of
 from rpsls._sitting.log import MoveLog, event_log, names_at

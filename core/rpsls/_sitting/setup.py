@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from rpsls._engine.errors import RecordError
 from rpsls._engine.game import AnyGame, Length
-from rpsls._engine.match import Match
 from rpsls._engine.source import Source, named_table
+from rpsls._match.match import Match
 from rpsls._sitting.opponents import opponent_in, people_in
 from rpsls._sitting.totals import Totals
 

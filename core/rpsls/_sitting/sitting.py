@@ -9,10 +9,10 @@ from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import BotError, IllegalMove, InvalidArgument, RecordError, RpslsError
 from rpsls._engine.files import write_text
 from rpsls._engine.game import AnyGame, Bot, Length, PlayedInRounds, require_game
-from rpsls._engine.match import Match, has_locked_move, record_of, relabel, restore
-from rpsls._engine.record import parse_record, read_record
 from rpsls._engine.source import Source
 from rpsls._engine.text import listed, quoted
+from rpsls._match.match import Match, has_locked_move, record_of, relabel, restore
+from rpsls._match.record import parse_record, read_record
 from rpsls._plugins.bots import LazyBot
 from rpsls._plugins.catalogue import Catalogue, installed, registry_of
 from rpsls._plugins.loading import Warn

@@ -7,8 +7,8 @@ from typing import Any
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import RecordError
-from rpsls._engine.match import Match
 from rpsls._engine.source import named_table
+from rpsls._match.match import Match
 
 Counts = Mapping[str, float]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rpsls import RecordError
-from rpsls._engine.record import read_record
+from rpsls._match.record import read_record
 from rpsls_cli.lookup import catalogue
 from rpsls_cli.output import say
 

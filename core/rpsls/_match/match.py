@@ -4,19 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from rpsls._engine.chance import Chance, as_integer, seed_or_fresh
 from rpsls._engine.errors import IllegalMove, InvalidArgument, RecordError, RulesetError
-from rpsls._engine.game import SEATS, AnyGame, Game, Length, Outcome, PlayedInRounds, require_game
+from rpsls._engine.game import (
+    SEATS,
+    AnyGame,
+    Game,
+    Length,
+    NumberedMoves,
+    Outcome,
+    PlayedInRounds,
+    require_game,
+)
 from rpsls._engine.history import History
-from rpsls._engine.record import EarlierPlayer, Record, parse_record
 from rpsls._engine.source import Source, named_table
 from rpsls._engine.text import listed, one_line, quoted
 from rpsls._engine.typing import ViewT
-
-if TYPE_CHECKING:
-    from rpsls._plugins.catalogue import Catalogue
+from rpsls._match.record import EarlierPlayer, Record, parse_record
+from rpsls._plugins.catalogue import Catalogue, registry_of
 
 Bots = tuple[str | None, str | None]
 _MAX_MOVES_LISTED = 8
@@ -28,16 +35,6 @@ _EARLY_ENDINGS = {
     (1, "forfeited"),
     (None, "forfeited"),
 }
-
-
-class NumberedMoves(tuple[Any, ...]):
-    """A seat's legal moves, with the seat and the number of moves that it has already made.
-
-    A bot that joins a match under way needs these, and not every game's view has them.
-    """
-
-    made = 0
-    seat = 0
 
 
 class Match(Generic[ViewT]):
@@ -353,8 +350,6 @@ class Match(Generic[ViewT]):
             RecordError: If the record is damaged, needs a newer rpsls or a missing plugin, or
                 has moves that its rules do not allow.
         """
-        from rpsls._plugins.catalogue import registry_of
-
         return restore(parse_record(text), registry_of(catalogue).read)
 
     def __repr__(self) -> str:

@@ -1,0 +1,1 @@
+"""A match, which referees two seats, and its record."""
