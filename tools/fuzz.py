@@ -98,7 +98,7 @@ def files(*patterns: str) -> list[bytes]:
 
 MOVES = ("white b3", "red 2 a1", "shield carrier", "repair b2 red 2 for 3", "discard 2", "mend pt")
 TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
-    "ruleset": (ruleset, files("tests/samples/**/*.toml", "rulesets/*/[cghw]*.toml")),
+    "ruleset": (ruleset, files("tests/samples/**/*.toml", "*/rpsls_*/[cghw]*.toml")),
     "shape": (shape, files("tests/samples/rulesets/[ft]*/*.[cjmty]*")),
     "record": (record, files("tests/samples/format-1/*.json")),
     "move": (move, [bytes([n]) + text.encode() for text in MOVES for n in range(0, 90, 9)]),
