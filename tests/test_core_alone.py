@@ -1,4 +1,4 @@
-"""rpsls-core, installed into an empty environment with only what it asks for."""
+"""The core alone, installed into an empty environment with only what it asks for."""
 
 import shutil
 import subprocess
@@ -7,9 +7,11 @@ import tomllib
 import venv
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
+import rpsls
 from tests.support.command import ROOT
 
 NEEDS = ("filelock", "platformdirs", "pluggy")
@@ -19,43 +21,73 @@ def project(path):
     return tomllib.loads((ROOT / path).read_text("utf-8"))["project"]
 
 
-def install(source, site):
-    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--quiet", "--upgrade"]
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", *offline, "-t", site, source], check=True
-    )
+def build(source, folder):
+    """Return a wheel that was built from the project's sdist, as a package index would have it."""
+    hatchling = [sys.executable, "-m", "hatchling", "build", "--target=sdist", "--directory"]
+    subprocess.run([*hatchling, folder], cwd=source, check=True)
+    (sdist,) = folder.glob("*.tar.gz")
+    pip("wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, sdist)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
 
 
-@pytest.fixture(scope="module")
-def core(tmp_path_factory):
-    """The environment's Python and its packages. What the core needs is copied in from here."""
-    place = tmp_path_factory.mktemp("core")
+def pip(*arguments):
+    subprocess.run([sys.executable, "-m", "pip", *arguments, "--no-index", "--quiet"], check=True)
+
+
+def install(environment, *arguments):
+    pip("--python", environment.python, "install", "--no-compile", *arguments)
+
+
+class Environment(NamedTuple):
+    python: Path
+    site: Path
+
+
+def environment_with(wheel, place):
+    """Make an environment for the wheel. What the core needs is copied in from this one."""
     venv.create(place)
     python = shutil.which("python", path=place / "bin") or place / "Scripts" / "python.exe"
     ask = "import sysconfig; print(sysconfig.get_path('purelib'))"
     site = Path(subprocess.check_output([python, "-c", ask], text=True).strip())
-    install(ROOT / "core", site)
-    for name in NEEDS:
-        shutil.copytree(distribution(name).locate_file(name), site / name)
-    return python, site
+    for need in map(distribution, NEEDS):
+        for name in (need.name, f"{need.name}-{need.version}.dist-info"):
+            shutil.copytree(need.locate_file(name), site / name)
+    environment = Environment(python, site)
+    install(environment, wheel)
+    return environment
 
 
-def run(core, program, *path):
-    start = f"import sys; sys.path += {list(map(str, path))}; import rpsls\n"
-    command = [core[0], "-I", "-W", "error", "-c", start + program]
+@pytest.fixture(scope="module")
+def core_wheel(tmp_path_factory):
+    return build(ROOT / "core", tmp_path_factory.mktemp("wheel"))
+
+
+@pytest.fixture(scope="module")
+def core(core_wheel, tmp_path_factory):
+    return environment_with(core_wheel, tmp_path_factory.mktemp("core"))
+
+
+def run(environment, program):
+    command = [environment.python, "-I", "-W", "error", "-c", f"import rpsls\n{program}"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 
 
 def test_it_is_small_typed_and_asks_for_no_more_than_the_whole(core):
-    files = [file for file in core[1].rglob("*") if file.is_file()]
+    files = [file for file in core.site.rglob("*") if file.is_file()]
     assert sum(file.stat().st_size for file in files) < 6_000_000
-    assert (core[1] / "rpsls" / "py.typed").exists()
+    assert (core.site / "rpsls" / "py.typed").exists()
     alone, whole = project("core/pyproject.toml"), project("pyproject.toml")
     assert [need.partition(">")[0] for need in alone["dependencies"]] == list(NEEDS)
     assert set(alone["dependencies"]) <= set(whole["dependencies"])
     assert alone["entry-points"]["rpsls"].items() <= whole["entry-points"]["rpsls"].items()
+
+
+def test_it_carries_the_projects_licence(core):
+    (licence,) = core.site.glob("rpsls-*.dist-info/licenses/LICENSE")
+    assert licence.read_text("utf-8") == (ROOT / "LICENSE").read_text("utf-8")
 
 
 def test_it_plays_a_match_and_a_sitting_and_checks_them(core):
@@ -107,11 +139,25 @@ for call in {calls}:
     assert run(core, program).split("\n") == [f"{call} True" for call in calls]
 
 
-def test_beside_the_whole_of_rpsls_nothing_is_listed_or_warned_of_twice(core, folder):
-    install(ROOT, folder / "whole")
-    program = """
-catalogue = rpsls.Catalogue()
-for names in [game.source.name for game in catalogue.games()], [b.name for b in catalogue.bots()]:
-    print(len(names) - len(set(names)), names[0], len(names) > 5)
-"""
-    assert run(core, program, folder / "whole").split("\n") == ["0 rpsls True", "0 random True"]
+def test_the_core_and_the_whole_replace_each_other_under_a_plugin_that_requires_rpsls(
+    core_wheel, folder
+):
+    shutil.copytree(ROOT / "docs/examples/nim", folder / "nim")
+    settings = folder / "nim" / "pyproject.toml"
+    needs_rpsls = f'dependencies = ["rpsls=={rpsls.__version__}"]'
+    settings.write_text(settings.read_text("utf-8").replace("dependencies = []", needs_rpsls))
+    assert project(settings)["dependencies"]
+    environment = environment_with(core_wheel, folder / "environment")
+    install(environment, build(folder / "nim", folder / "plugin"))
+
+    def installed():
+        versions = [path.stem for path in environment.site.glob("rpsls-*.dist-info")]
+        return versions, (environment.site / "rpsls_cli").exists()
+
+    only_the_core = ([f"rpsls-{rpsls.__version__}+core"], False)
+    assert installed() == only_the_core
+    install(environment, "--no-deps", build(ROOT, folder / "whole"))
+    assert installed() == ([f"rpsls-{rpsls.__version__}"], True)
+    install(environment, core_wheel)
+    assert installed() == only_the_core
+    assert run(environment, "print(rpsls.check('nim').valid)") == "True"
