@@ -58,6 +58,7 @@ def javascript(session: nox.Session) -> None:
     options = ["--prefix", str(folder), "--save-exact", "--ignore-scripts", "--prefer-offline"]
     session.run("npm", "install", *options, "--no-audit", "--no-fund", *JAVASCRIPT_TOOLS)
     tools = folder / "node_modules"
+    session.chdir("frontends/rpsls_web")
     session.run("node", str(tools / "@biomejs/biome/bin/biome"), "check", "--error-on-warnings")
     session.run("node", str(tools / "typescript/bin/tsc"), "--checkJs", "--project", ".")
 

@@ -49,6 +49,7 @@ def test_a_wheel_built_from_a_git_url_plays(checkout, folder):
         names = archive.namelist()
     packages = {name.split("/")[0] for name in names if ".dist-info" not in name}
     assert all(name.startswith("rpsls") and f"{name}/py.typed" in names for name in packages)
+    assert not [name for name in names if name.endswith(("biome.json", "tsconfig.json"))]
     pip("install", "--target", folder / "site", wheel)
     program = "import rpsls, rpsls_cli.command as c; print(rpsls.__file__); c.main()"
     output = subprocess.check_output(
