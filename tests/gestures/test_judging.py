@@ -5,8 +5,6 @@ import itertools
 import pickle
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import rpsls
 from tests.support import form
@@ -14,21 +12,6 @@ from tests.support.games import play_rounds, write_ruleset
 
 RPSLS = rpsls.load("rpsls")
 CLASSIC = rpsls.load("classic")
-
-
-@pytest.mark.parametrize(("rules", "wins"), [(RPSLS, 2), (CLASSIC, 1)])
-@given(data=st.data())
-def test_every_gesture_beats_as_many_as_it_loses_to(rules, wins, data):
-    gesture = data.draw(st.sampled_from(rules.gestures))
-    winners = [rules.judge(gesture, other).winner for other in rules.gestures]
-    assert (winners.count(0), winners.count(1), winners.count(None)) == (wins, wins, 1)
-
-
-@given(a=st.sampled_from(RPSLS.gestures), b=st.sampled_from(RPSLS.gestures))
-def test_judging_is_the_same_from_either_seat(a, b):
-    forwards, backwards = RPSLS.judge(a, b), RPSLS.judge(b, a)
-    assert backwards.winner == {0: 1, 1: 0, None: None}[forwards.winner]
-    assert backwards.sentence == forwards.sentence
 
 
 @pytest.mark.parametrize(("a", "b"), list(itertools.product(form.GESTURES, repeat=2)))

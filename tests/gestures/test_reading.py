@@ -232,18 +232,6 @@ def test_points_decide_a_fixed_length_and_wins_decide_a_best_of():
 
 
 @reusing_a_folder
-@given(half=st.integers(1, 40), direction=st.sampled_from(["next", "previous"]))
-def test_in_any_odd_cycle_each_gesture_beats_exactly_half_the_rest(folder, half, direction):
-    size = 2 * half + 1
-    step = 1 if direction == "next" else -1
-    names = [f"g{number}" for number in range(size)]
-    rules = rpsls.load(write_ruleset(folder, f'gestures = {names}\ncycle = "beats-{direction}"'))
-    for number, name in enumerate(names):
-        beaten = {names[(number + step * distance) % size] for distance in range(1, half + 1)}
-        assert set(rules.beats(name)) == beaten
-
-
-@reusing_a_folder
 @given(size=st.integers(3, 9), data=st.data())
 def test_any_one_rule_dropped_or_added_the_wrong_way_round_is_reported(folder, size, data):
     names = [f"g{number}" for number in range(size)]

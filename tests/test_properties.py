@@ -1,3 +1,5 @@
+"""What is true of the rules for every gesture, cycle and deal. Hypothesis picks the cases."""
+
 from collections import Counter
 
 import pytest
@@ -6,6 +8,55 @@ from hypothesis import strategies as st
 
 import rpsls
 from tests.support.cards import FULL, SIMPLE, cards
+
+RPSLS = rpsls.load("rpsls")
+BALANCED = [
+    "classic",
+    "rpsls",
+    "mushi-ken",
+    "rps-7",
+    "rps-9",
+    "rps-11",
+    "rps-15",
+    "rps-25",
+    "rps-101",
+]
+
+
+@given(gesture=st.sampled_from(RPSLS.gestures))
+def test_every_gesture_beats_exactly_two_others(gesture):
+    assert sum(RPSLS.judge(gesture, other).winner == 0 for other in RPSLS.gestures) == 2
+
+
+@pytest.mark.parametrize("rules", [rpsls.load(name) for name in BALANCED], ids=BALANCED)
+@given(data=st.data())
+def test_every_gesture_beats_as_many_as_it_loses_to_and_ties_only_with_itself(rules, data):
+    gesture = data.draw(st.sampled_from(rules.gestures))
+    winners = [rules.judge(gesture, other).winner for other in rules.gestures]
+    assert winners.count(0) == winners.count(1)
+    assert winners.count(None) == 1
+    assert rules.judge(gesture, gesture).winner is None
+
+
+@given(a=st.sampled_from(RPSLS.gestures), b=st.sampled_from(RPSLS.gestures))
+def test_judging_is_the_same_from_either_seat(a, b):
+    forwards, backwards = RPSLS.judge(a, b), RPSLS.judge(b, a)
+    assert backwards.winner == {0: 1, 1: 0, None: None}[forwards.winner]
+    assert backwards.sentence == forwards.sentence
+
+
+@given(half=st.integers(1, 40), direction=st.sampled_from(["next", "previous"]))
+def test_in_any_odd_cycle_each_gesture_beats_exactly_half_the_rest(half, direction):
+    size = 2 * half + 1
+    step = 1 if direction == "next" else -1
+    names = [f"g{number}" for number in range(size)]
+    rules = rpsls.load({"gestures": names, "cycle": f"beats-{direction}"})
+    for number, name in enumerate(names):
+        beaten = {names[(number + step * distance) % size] for distance in range(1, half + 1)}
+        assert set(rules.beats(name)) == beaten
+
+
+# The card game, Hidden Threat.
 
 PEGS = "w " * 10 + "r1 " * 6 + "r2 " * 3 + "r4 "
 DECKS = {SIMPLE: cards(PEGS), FULL: cards(PEGS + "shield two three " * 2)}
