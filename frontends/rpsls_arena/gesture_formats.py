@@ -2,8 +2,7 @@
 
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.text import fold
-from rpsls.gestures.ruleset import Ruleset
-from rpsls.gestures.view import GestureView, rounds_of
+from rpsls.gestures.ruleset import GestureView, Ruleset, rounds_of
 
 # What each gesture beats, in the order in which the other formats number them.
 _STANDARD = {

@@ -5,8 +5,7 @@ from typing import Any
 from rpsls._engine.game import Outcome
 from rpsls._plugins.hooks import Encoding, Family, hookimpl
 from rpsls.gestures.reading.reader import KEYS, read_ruleset
-from rpsls.gestures.ruleset import Ruleset, wins_of
-from rpsls.gestures.view import GestureView, rounds_of
+from rpsls.gestures.ruleset import GestureView, Ruleset, rounds_of, wins_of
 from rpsls.present import Presenter
 
 

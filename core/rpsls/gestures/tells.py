@@ -18,7 +18,7 @@ from typing import NamedTuple, TypeVar
 
 from rpsls._engine.text import counted
 from rpsls.gestures.gesture import Gesture
-from rpsls.gestures.view import GestureView
+from rpsls.gestures.ruleset import GestureView
 from rpsls.present import Cell, svg
 
 T = TypeVar("T")

@@ -10,8 +10,7 @@ from rpsls._engine.game import Length
 from rpsls._engine.text import counted, figure, fold, listed, without_accents
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.presenting import art
-from rpsls.gestures.ruleset import Ruleset, Verdict, wins_of
-from rpsls.gestures.view import GestureView, rounds_of
+from rpsls.gestures.ruleset import GestureView, Ruleset, Verdict, rounds_of, wins_of
 from rpsls.present import Cell, Choice, Line, Move, Page, Panel, Perspective, Presenter, Scene
 
 Seen = Perspective[GestureView]
