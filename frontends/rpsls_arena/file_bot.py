@@ -11,7 +11,7 @@ import cloudpickle
 
 from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.game import AnyGame, Length
-from rpsls._engine.history import History, shared_log
+from rpsls._engine.history import History
 from rpsls._engine.source import named_table
 from rpsls._engine.text import fold
 from rpsls_arena import FOREIGN_FORMATS
@@ -92,7 +92,7 @@ class Requests:
     def __init__(self) -> None:
         self._rounds_sent = 0
         #: Each history's log, and how many of its items have been sent, by the log's id.
-        self._logs: dict[int, tuple[list[Any], int]] = {}
+        self._logs: dict[int, tuple[Sequence[Any], int]] = {}
 
     def next(self, view: Any, moves: Sequence[Any]) -> list[tuple[int, int]] | bytes:
         rounds = rounds_since(view, self._rounds_sent)
@@ -193,7 +193,7 @@ def _uses_numpy(entrant: Entrant) -> bool:
 class _ViewPickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Pickles each History as just the items that the bot's process does not have yet."""
 
-    def __init__(self, file: io.BytesIO, logs: dict[int, tuple[list[Any], int]]) -> None:
+    def __init__(self, file: io.BytesIO, logs: dict[int, tuple[Sequence[Any], int]]) -> None:
         super().__init__(file)
         self._logs = logs
 
@@ -201,7 +201,7 @@ class _ViewPickler(cloudpickle.Pickler):  # type: ignore[misc]
         if not isinstance(value, History):
             return None
         # The log is stored along with its count, so that its id cannot be reused.
-        log = shared_log(value)
+        log = value.shared_log()
         _, sent = self._logs.get(id(log), (log, 0))
         self._logs[id(log)] = log, max(sent, len(value))
         return id(log), log[sent : len(value)], len(value)

@@ -2,7 +2,7 @@
 
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.text import fold
-from rpsls.gestures.ruleset import GestureView, Ruleset, rounds_of
+from rpsls.gestures.ruleset import GestureView, Ruleset
 
 # What each gesture beats, in the order in which the other formats number them.
 _STANDARD = {
@@ -26,10 +26,7 @@ def rounds_since(view: object, seen: int) -> list[tuple[int, int]] | None:
     """
     if not isinstance(view, GestureView):
         return None
-    rounds = rounds_of(view)
-    mine = rounds.logs[view.seat]
-    theirs = rounds.logs[1 - view.seat]
-    return [(mine[n].position, theirs[n].position) for n in range(seen, rounds.played)]
+    return [(mine.position, theirs.position) for mine, theirs in view.since(seen)]
 
 
 def seat_and_length(view: object) -> tuple[int, Length]:

@@ -12,7 +12,6 @@ from rpsls._plugins.rulesets import MAX_RULESET_MEGABYTES
 from rpsls.gestures.gesture import Gesture, spellings
 from rpsls.gestures.reading.gesture_list import GestureList
 from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence, Win
-from rpsls.gestures.ruleset import wins_of
 from rpsls.present.text import capitalised, fold, one_line, printable
 from rpsls_importers.draft import split_emoji
 
@@ -101,7 +100,7 @@ def as_toml(ruleset: Ruleset, default_title: str = "") -> str:
         InvalidArgument: The rules would be too long for a ruleset file.
     """
     source, gestures = ruleset.source, ruleset.gestures
-    wins = wins_of(ruleset)
+    wins = ruleset.table
     writer = _RuleWriter(gestures)
 
     def rule(winner: Gesture, loser: Gesture) -> str:

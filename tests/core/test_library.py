@@ -179,9 +179,10 @@ rules = rpsls.load("rpsls")
 typed = cast(rpsls.Ruleset, rpsls.load("classic"))
 match: rpsls.Match = rpsls.Match(rules, rounds=3)
 view = rpsls.Match(rules, rounds=3).view(0)
-left: int = view.rounds - view.played
-name = ["Ann", "Bo"][rules.judge("rock", "paper").winner]
-emoji: str = rules.gestures[0].emoji
+left: int = (view.rounds or 0) - view.played
+winner = rules.judge("rock", "paper").winner
+name = "Nobody" if winner is None else ["Ann", "Bo"][winner]
+emoji: str | None = rules.gestures[0].emoji
 pair: tuple[str, ...] = view.theirs[-2:] + ("rock",)
 same = view.theirs[-2:] == ["rock"] or view.theirs == ("rock",) or view.rounds is None
 other = rpsls.Match(rules)
@@ -195,6 +196,7 @@ rpsls.load("rpsls").judeg()
 rpsls.Match(rules).view(0).winz
 rpsls.bot("random", rules).chose
 rpsls.tournament([]).standings[0].maen
+rules.judge("rock", "rock").winner + 1
 """
 
 
@@ -203,6 +205,7 @@ def test_a_type_checker_finds_typos_and_nothing_else(folder):
     (folder / "app.py").write_text(CORRECT_PROGRAM + TYPOS)
     command = [sys.executable, "-m", "mypy", "--strict", "--no-error-summary", "app.py"]
     errors = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
-    assert len(errors) == 4, errors
-    for typo, error in zip(("judeg", "winz", "chose", "maen"), errors, strict=True):
+    errors = [line for line in errors if ": error: " in line]
+    assert len(errors) == 5, errors
+    for typo, error in zip(("judeg", "winz", "chose", "maen", '"None"'), errors, strict=True):
         assert typo in error

@@ -49,6 +49,10 @@ class History(Sequence[T]):
         """Return a new history with the item at its end. This history is unchanged."""
         return History(extended(self._log, self._length, item), self._length + 1)
 
+    def shared_log(self) -> Sequence[T]:
+        """Return the items behind this history. Later histories share them, and add to them."""
+        return self._log
+
     def __len__(self) -> int:
         return self._length
 
@@ -87,8 +91,3 @@ def extended(log: list[T], length: int, item: T) -> list[T]:
         log = log[:length]
     log.append(item)
     return log
-
-
-def shared_log(history: History[T]) -> list[T]:
-    """Return the list behind a history. Later histories share it, so it may be longer."""
-    return history._log  # noqa: SLF001

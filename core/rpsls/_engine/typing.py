@@ -1,9 +1,6 @@
-"""Type hints that help a type checker without rejecting programs that it already accepts."""
+"""The type variable for a game's view."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
-
-#: ``int | MaybeNone`` is checked as an int, and a test for None is allowed but not demanded.
-MaybeNone: TypeAlias = Any
+from typing import TYPE_CHECKING, Any
 
 # A default lets a program write Match for Match[Any]. Python's own TypeVar takes one from 3.13.
 if TYPE_CHECKING:

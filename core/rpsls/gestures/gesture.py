@@ -5,7 +5,6 @@ from typing import Any, NoReturn, Self
 
 from rpsls._engine.errors import AmbiguousMove, IllegalMove
 from rpsls._engine.text import capitalised, fold, listed, nearest, quoted, without_accents
-from rpsls._engine.typing import MaybeNone
 
 
 class Gesture(str):
@@ -28,7 +27,7 @@ class Gesture(str):
 
     position: int
     aliases: tuple[str, ...]
-    emoji: str | MaybeNone
+    emoji: str | None
     points: float
 
     def __new__(

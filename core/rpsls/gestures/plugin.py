@@ -5,7 +5,7 @@ from typing import Any
 from rpsls._engine.game import Outcome
 from rpsls._plugins.hooks import Encoding, Family, hookimpl
 from rpsls.gestures.reading.reader import KEYS, read_ruleset
-from rpsls.gestures.ruleset import GestureView, Ruleset, rounds_of, wins_of
+from rpsls.gestures.ruleset import GestureView, Ruleset
 from rpsls.present import Presenter
 
 
@@ -20,14 +20,10 @@ def _encoding(rules: Ruleset, history: int) -> Encoding:
     size = len(rules.gestures)
 
     def observe(view: GestureView, moves: object, numbers: Any) -> None:
-        rounds = rounds_of(view)
-        seat = view.seat
-        mine, theirs = rounds.logs[seat], rounds.logs[1 - seat]
-        latest = rounds.played - 1
         offset = 0
-        for index in range(latest, max(latest - history, -1), -1):
-            numbers[offset + mine[index].position] = 1
-            numbers[offset + size + theirs[index].position] = 1
+        for mine, theirs in reversed(view.since(max(view.played - history, 0))):
+            numbers[offset + mine.position] = 1
+            numbers[offset + size + theirs.position] = 1
             offset += 2 * size
 
     return Encoding(rules.gestures, 2 * size * history, observe, masked=False)
@@ -42,7 +38,7 @@ def _score(view: GestureView, outcome: Outcome) -> float:
     net = view.my_points - view.their_points
     if outcome.reason and outcome.winner is not None:
         rounds_left = (view.rounds or view.played) - view.played
-        penalty = rounds_left * wins_of(view.ruleset).max_points()
+        penalty = rounds_left * view.ruleset.table.max_points()
         net += penalty if outcome.winner == 0 else -penalty
     return float(net)
 

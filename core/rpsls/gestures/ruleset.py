@@ -16,7 +16,6 @@ from rpsls._engine.game import SEATS, Length, Outcome
 from rpsls._engine.history import History, Items, extended
 from rpsls._engine.source import Source
 from rpsls._engine.text import figure
-from rpsls._engine.typing import MaybeNone
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.wins import WinTable, payoff_matrix
 
@@ -39,7 +38,7 @@ class Verdict:
         points: What the winner earns. It is 0 for a tie.
     """
 
-    winner: int | MaybeNone
+    winner: int | None
     sentence: str
     points: float
 
@@ -70,12 +69,12 @@ class Ruleset:
         ('rock', 'scissors')
     """
 
-    def __init__(self, source: Source, wins: WinTable) -> None:
+    def __init__(self, source: Source, table: WinTable) -> None:
         self._source = source
-        self._wins = wins
+        self.table = table
         # Every round reads these, so they are kept close at hand and their bits are tested inline.
-        self._gestures = wins.gestures
-        self._beaten = wins.beaten
+        self._gestures = table.gestures
+        self._beaten = table.beaten
 
     @property
     def source(self) -> Source:
@@ -95,7 +94,7 @@ class Ruleset:
     @property
     def has_points(self) -> bool:
         """Whether any win earns something other than 1."""
-        return self._wins.has_points
+        return self.table.has_points
 
     @property
     def payoffs(self) -> NDArray[np.float64]:
@@ -107,7 +106,7 @@ class Ruleset:
         Raises:
             RpslsError: If numpy is not installed.
         """
-        return payoff_matrix(self._wins)
+        return payoff_matrix(self.table)
 
     def gesture(self, text: str) -> Gesture:
         """Return the gesture that the text means.
@@ -120,7 +119,7 @@ class Ruleset:
             AmbiguousMove: If the text could mean several gestures.
             IllegalMove: If it means none.
         """
-        return self._wins.lexicon.read(text)
+        return self.table.lexicon.read(text)
 
     def judge(self, first: str, second: str) -> Verdict:
         """Return the result of one gesture against another.
@@ -134,9 +133,9 @@ class Ruleset:
         """
         a, b = self.gesture(first), self.gesture(second)
         if self._beaten[a.position] >> b.position & 1:
-            return Verdict(0, self._wins.sentence(a, b), self._wins.points(a, b))
+            return Verdict(0, self.table.sentence(a, b), self.table.points(a, b))
         if self._beaten[b.position] >> a.position & 1:
-            return Verdict(1, self._wins.sentence(b, a), self._wins.points(b, a))
+            return Verdict(1, self.table.sentence(b, a), self.table.points(b, a))
         return Verdict(None, f"{a.label} ties with {b}", 0)
 
     def beats(self, gesture: str) -> tuple[Gesture, ...]:
@@ -200,7 +199,7 @@ class Ruleset:
 
         The file's own rules come first, in its order, and then the other wins of its cycle.
         """
-        return (self._wins.sentence(winner, loser) for winner, loser in self._wins.in_order())
+        return (self.table.sentence(winner, loser) for winner, loser in self.table.in_order())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Ruleset):
@@ -241,10 +240,10 @@ class Ruleset:
         a, b = moves[0], moves[1]
         if self._beaten[a.position] >> b.position & 1:
             wins = (wins[0] + 1, wins[1])
-            points = (points[0] + self._wins.points(a, b), points[1])
+            points = (points[0] + self.table.points(a, b), points[1])
         elif self._beaten[b.position] >> a.position & 1:
             wins = (wins[0], wins[1] + 1)
-            points = (points[0], points[1] + self._wins.points(b, a))
+            points = (points[0], points[1] + self.table.points(b, a))
         logs = extended(logs[0], played, a), extended(logs[1], played, b)
         return Rounds(length, played + 1, logs, wins, points)
 
@@ -348,14 +347,20 @@ class GestureView:
         return self._rounds.points[1 - self._seat]
 
     @property
-    def best_of(self) -> int | MaybeNone:
+    def best_of(self) -> int | None:
         """The N of a best of N, or None for any other match."""
         return self._rounds.length.best_of
 
     @property
-    def rounds(self) -> int | MaybeNone:
+    def rounds(self) -> int | None:
         """The length of a match with a fixed number of rounds, or None for any other match."""
         return self._rounds.length.rounds
+
+    def since(self, start: int) -> list[tuple[Gesture, Gesture]]:
+        """Return this seat's gesture and the opponent's in each round from index ``start``."""
+        logs = self._rounds.logs
+        mine, theirs = logs[self._seat], logs[1 - self._seat]
+        return [(mine[index], theirs[index]) for index in range(start, self._rounds.played)]
 
     def to_dict(self) -> dict[str, Any]:
         """Return the view as plain data, ready for JSON. The ruleset is given by its name."""
@@ -392,13 +397,3 @@ class GestureView:
         mine, theirs = self.mine[-1], self.theirs[-1]
         verdict = self._ruleset.judge(mine, theirs)
         return f"{mine.label} against {theirs}. {verdict.sentence}\n{score}"
-
-
-def rounds_of(view: GestureView) -> Rounds:
-    """Return the state behind a view. It is faster to read than ``mine`` and ``theirs``."""
-    return view._rounds  # noqa: SLF001
-
-
-def wins_of(rules: Ruleset) -> WinTable:
-    """Return the ruleset's table of wins, which is for use inside rpsls only."""
-    return rules._wins  # noqa: SLF001

@@ -24,7 +24,7 @@ class Rule(NamedTuple):
 
 
 class WinTable:
-    """The data behind a Ruleset. Inside rpsls, ``wins_of(ruleset)`` gives it."""
+    """The data behind a Ruleset, which holds it as ``table``."""
 
     def __init__(
         self, gestures: Sequence[Gesture], beaten: Sequence[int], rules: Mapping[Pair, Rule]

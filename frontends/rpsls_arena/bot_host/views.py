@@ -12,7 +12,6 @@ from rpsls._engine.game import Length
 from rpsls._engine.history import History
 from rpsls._engine.source import Source
 from rpsls.gestures.reading.reader import read_ruleset
-from rpsls.gestures.ruleset import wins_of
 
 if TYPE_CHECKING:
     from .setup import Setup
@@ -43,7 +42,7 @@ class GestureViews:
         if not isinstance(move, str):
             return None
         # People may type just the start of a name, but from a bot that is probably a mistake.
-        gesture = wins_of(self.ruleset).lexicon.exact(move)
+        gesture = self.ruleset.table.lexicon.exact(move)
         return gesture.name if gesture else None
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from rpsls._engine.text import figure
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.presenting import art
-from rpsls.gestures.ruleset import Ruleset, wins_of
+from rpsls.gestures.ruleset import Ruleset
 from rpsls.present import svg
 
 _MAX_GESTURES_ON_A_CIRCLE = 8
@@ -83,7 +83,7 @@ def _circle(rules: Ruleset, palette: Palette) -> _Drawing:
         parts.append(_label(gesture, spot, disc_radius, outward[gesture], palette))
 
     legend = "Each arrow points from winner to loser."
-    if any(wins_of(rules).ties(a, b) for a, b in combinations(rules.gestures, 2)):
+    if any(rules.table.ties(a, b) for a, b in combinations(rules.gestures, 2)):
         legend += " Dots mean a tie."
     if rules.has_points:
         legend += " Numbers are points."
@@ -186,7 +186,7 @@ def _grid(rules: Ruleset, palette: Palette) -> _Drawing:
         middle = (gesture.position + 0.5) * cell
         parts.append(svg.text(-6, middle, gesture.label, font_size, palette.text, "end"))
         parts.append(svg.text(6, middle, gesture.label, font_size, palette.text, "start", upright))
-    wins, losses = wins_of(rules).as_grids()
+    wins, losses = rules.table.as_grids()
     for rows, colour in ((wins, palette.win), (losses, palette.lose)):
         parts.append(f'<path fill="{colour}" d="{"".join(_runs(rows, cell))}"/>')
     lines = "".join(f"M0 {at}H{side}M{at} 0V{side}" for at in range(0, side + 1, cell))

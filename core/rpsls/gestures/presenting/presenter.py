@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rpsls._engine.errors import IllegalMove
 from rpsls._engine.game import Length
 from rpsls._engine.text import counted, figure, fold, listed, without_accents
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.presenting import art
-from rpsls.gestures.ruleset import GestureView, Ruleset, Verdict, rounds_of, wins_of
+from rpsls.gestures.ruleset import GestureView, Ruleset, Verdict
 from rpsls.present import Cell, Choice, Line, Move, Page, Panel, Perspective, Presenter, Scene
 
+T = TypeVar("T")
 Seen = Perspective[GestureView]
 
 _MAX_LOOK_UP_RESULTS = 20
@@ -95,7 +96,7 @@ class GesturePresenter(Presenter):
         return _every_rule(self.game)
 
     def look_up(self, topic: str) -> list[str]:
-        lexicon = wins_of(self.game).lexicon
+        lexicon = self.game.table.lexicon
         gestures = lexicon.named(topic) or lexicon.starting(topic) or lexicon.containing(topic)
         if not gestures:
             try:
@@ -173,9 +174,13 @@ def _booth(seen: Seen, seat: int, last_round: _Round | None) -> Panel:
     return Panel(seen.names[seat], [hand], seat=seat, tone=tone)
 
 
+def _by_seat(view: GestureView, mine: T, theirs: T) -> tuple[T, T]:
+    """Return the two values with seat 0's first."""
+    return (theirs, mine) if view.seat else (mine, theirs)
+
+
 def _round_at(view: GestureView, index: int) -> _Round:
-    logs = rounds_of(view).logs
-    first, second = logs[0][index], logs[1][index]
+    first, second = _by_seat(view, view.mine[index], view.theirs[index])
     return _Round((first, second), view.ruleset.judge(first, second))
 
 
@@ -200,11 +205,11 @@ def _counts(seen: Seen) -> dict[str, float]:
 
     They are kept by side of the screen, since a resumed match may put the person in the other seat.
     """
-    rounds = rounds_of(seen.view)
-    counts: dict[str, float] = {"played": seen.view.played, "ties": seen.view.ties}
+    view = seen.view
+    counts: dict[str, float] = {"played": view.played, "ties": view.ties}
     for side, seat in zip(_SIDES, seen.seats, strict=True):
-        counts[f"{side} wins"] = rounds.wins[seat]
-        counts[f"{side} points"] = rounds.points[seat]
+        counts[f"{side} wins"] = view.wins if seat == view.seat else view.losses
+        counts[f"{side} points"] = view.my_points if seat == view.seat else view.their_points
     return counts
 
 
@@ -228,9 +233,9 @@ def _totals(seen: Seen) -> list[Line]:
 
 def _score(view: GestureView, first_seat: int) -> str:
     """Return the score that decides the match, such as "2-1", with this seat's number first."""
-    rounds = rounds_of(view)
     on_points = view.ruleset.has_points and not view.best_of
-    scores = rounds.points if on_points else rounds.wins
+    mine, theirs = (view.my_points, view.their_points) if on_points else (view.wins, view.losses)
+    scores = _by_seat(view, mine, theirs)
     text = f"{figure(scores[first_seat])}-{figure(scores[1 - first_seat])}"
     return f"{text} on points" if on_points else text
 
@@ -262,7 +267,7 @@ def _status(seen: Seen) -> str:
 
 def _every_rule(rules: Ruleset) -> Iterator[str]:
     """Yield a line for each win, and then one for each tie between different gestures."""
-    table = wins_of(rules)
+    table = rules.table
     for winner, loser in table.in_order():
         verdict = rules.judge(winner, loser)
         if rules.has_points:
@@ -283,7 +288,7 @@ def _rules_by_gesture(rules: Ruleset) -> Iterator[str]:
 
 def _matchups(rules: Ruleset, gesture: Gesture) -> list[str]:
     """Return a sentence each for the gesture's wins, its losses and, if it has any, its ties."""
-    table = wins_of(rules)
+    table = rules.table
     beaten: Sequence[str] = rules.beats(gesture)
     if rules.has_points:
         beaten = [f"{other} (for {figure(rules.judge(gesture, other).points)})" for other in beaten]
