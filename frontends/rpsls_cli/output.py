@@ -1,4 +1,7 @@
-"""Writing to the terminal. Control characters and markup in users' text have no effect here."""
+"""Writing to the terminal. Control characters and markup in users' text have no effect here.
+
+rich is imported only where it is used, because that takes a noticeable part of start-up.
+"""
 
 from __future__ import annotations
 
@@ -7,15 +10,19 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from itertools import chain, islice
 from typing import TYPE_CHECKING
+
+import click
 
 from rpsls.present.text import one_line, printable
 
 if TYPE_CHECKING:
-    from rich.console import Console
+    from rich.console import Console, RenderableType
+    from rich.text import Text
 
     from rpsls import Source
 
@@ -24,7 +31,10 @@ Span = str | tuple[str, str]
 
 _TO_ASCII = str.maketrans("●○░█│─┌┬┐├┼┤└┴┘×’", "Xo:#|-+++++++++x'")
 _QUIET_SECONDS = 2
-_SECONDS_BETWEEN_LINES = 10
+_MIN_COLUMN_WIDTH = 8
+_UNLIMITED_WIDTH = 1_000_000
+# Show colours, leave the text on the screen, end at the last line or on Ctrl-C, and name the keys.
+_LESS_OPTIONS = "-RXEK -PsPress Space for more, or q to stop reading"
 
 
 def prepare_streams() -> None:
@@ -41,13 +51,82 @@ def prepare_streams() -> None:
 
 def say(*spans: Span) -> None:
     """Write a line to standard output: styled and wrapped at a terminal, and plain in a pipe."""
-    parts = [(span, "") if isinstance(span, str) else span for span in spans]
-    if not sys.stdout.isatty():
-        sys.stdout.write(printable("".join(text for text, _ in parts)) + "\n")
-        return
+    if sys.stdout.isatty():
+        console().print(rich_text(*spans))
+    else:
+        sys.stdout.write("".join(text for text, _ in _printable_parts(spans)) + "\n")
+
+
+def rich_text(*spans: Span) -> Text:
+    """Return the spans as text that rich shows as it is, whatever it holds."""
     from rich.text import Text
 
-    console().print(Text.assemble(*((printable(text), style) for text, style in parts)))
+    return Text.assemble(*_printable_parts(spans))
+
+
+def _printable_parts(spans: Iterable[Span]) -> list[tuple[str, str]]:
+    parts = ((span, "") if isinstance(span, str) else span for span in spans)
+    return [(printable(text), style) for text, style in parts]
+
+
+def say_table(
+    rows: Iterable[Sequence[Span]], headings: Sequence[str] = (), numbers: Container[int] = ()
+) -> None:
+    """Write the rows in columns. Long text wraps within its column at a terminal, never in a pipe.
+
+    ``numbers`` has the indexes of the columns that are aligned to the right.
+    """
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, show_header=bool(headings))
+    for heading in headings:
+        table.add_column(rich_text(heading))
+    for row in rows:
+        table.add_row(*map(rich_text, row))
+    for index, column in enumerate(table.columns):
+        column.overflow = "fold"
+        if index in numbers:
+            column.justify = "right"
+    # Given too little room, rich would drop whole columns.
+    width = max(console().width, _MIN_COLUMN_WIDTH * len(table.columns))
+    say_rows(lay_out(table, width if sys.stdout.isatty() else _UNLIMITED_WIDTH))
+
+
+def lay_out(renderable: RenderableType, width: int) -> list[Text]:
+    """Return the lines that rich makes of this, in a space of the given width."""
+    from rich.text import Text
+
+    options = console().options.update_width(width)
+    lines = console().render_lines(renderable, options, pad=False)
+    return [Text.assemble(*((part.text, part.style or "") for part in line)) for line in lines]
+
+
+def say_rows(rows: Iterable[Text]) -> None:
+    """Write lines from ``lay_out``, without the spaces at their ends."""
+    for row in rows:
+        row.rstrip()
+        if sys.stdout.isatty():
+            console().print(row)
+        else:
+            say(row.plain)
+
+
+def say_paged(lines: Iterable[Span]) -> None:
+    """Show the lines at a terminal, through the user's pager if they do not fit on the screen."""
+
+    def wrapped() -> Iterator[str]:
+        for line in lines:
+            with console().capture() as capture:
+                say(line)
+            yield from capture.get().splitlines(keepends=True)
+
+    rows = wrapped()
+    first_rows = list(islice(rows, console().height))
+    if len(first_rows) < console().height:
+        click.echo("".join(first_rows), nl=False)
+        return
+    os.environ.setdefault("LESS", _LESS_OPTIONS)
+    click.echo_via_pager(chain(first_rows, rows))
 
 
 def say_json(value: object) -> None:
@@ -100,37 +179,41 @@ def symbol(fancy: str, plain: str = "") -> str:
 
 
 @cache
-def console() -> Console:
+def console(*, stderr: bool = False) -> Console:
     from rich.console import Console
 
-    return Console(markup=False, highlight=False, emoji=False)
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
 @contextmanager
 def show_elapsed_time(task: str) -> Iterator[None]:
-    """If the block takes over two seconds, show on standard error how long it has been running.
+    """If the block takes over two seconds, say so on standard error. A terminal gets a clock."""
+    task = one_line(task)
 
-    A terminal gets one line that is updated. A pipe gets a new line every ten seconds.
-    """
-    done = threading.Event()
+    def show() -> None:
+        if not sys.stderr.isatty():
+            note(f"{task}...")
+            return
+        from rich.progress import Progress, TextColumn, TimeElapsedColumn
+
+        clock = Progress(
+            TextColumn("{task.description}", markup=False),
+            TimeElapsedColumn(),
+            console=console(stderr=True),
+            get_time=time.monotonic,
+            transient=True,
+            redirect_stdout=False,
+        )
+        clock.add_task(task[:60])
+        clock.tasks[0].start_time = started
+        shown.enter_context(clock)
+
     started = time.monotonic()
-    is_terminal = sys.stderr.isatty()
-
-    def count() -> None:
-        pause = _QUIET_SECONDS
-        line = ""
-        while not done.wait(pause):
-            line = f"{one_line(task)[:60]}: {time.monotonic() - started:.0f} s so far"
-            sys.stderr.write(f"\r{line}" if is_terminal else f"{line}\n")
-            sys.stderr.flush()
-            pause = 1 if is_terminal else _SECONDS_BETWEEN_LINES
-        if is_terminal and line:
-            sys.stderr.write(f"\r{' ' * len(line)}\r")
-
-    counter = threading.Thread(target=count, daemon=True)
-    counter.start()
-    try:
-        yield
-    finally:
-        done.set()
-        counter.join()
+    timer = threading.Timer(_QUIET_SECONDS, show)
+    with ExitStack() as shown:
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()

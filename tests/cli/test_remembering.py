@@ -3,8 +3,6 @@
 import re
 import signal
 
-import pexpect
-
 import rpsls
 from tests.support import form
 from tests.support.command import play, terminal
@@ -54,17 +52,14 @@ def test_the_table_fits_with_whole_names_all_through_a_game():
     assert names == {"Aircraft Carrier", "Battleship"}
 
 
-def test_long_rules_are_paged():
-    with terminal("play", "rps-15", **SMALL) as child:
+def test_only_rules_that_overflow_the_screen_are_paged():
+    with terminal("play", "rps-15", PAGER="sed s/^/paged:/", **SMALL) as child:
         child.expect("> $")
-        for line in ("rules", ""):
-            page = type_line(child, line)
-            assert len(page) == 23
-            assert "Enter for more" in page[-1]
-        child.sendline("q")
-        child.sendline("quit")
-        child.expect(pexpect.EOF)
-        assert " beats " not in child.before
+        paged = [line for line in type_line(child, "rules") if line.startswith("paged:")]
+        assert sum(" beats " in line for line in paged) == 15 * 14 // 2
+        short = "\n".join(type_line(child, "rules rock"))
+        assert "sponge" in short
+        assert "paged:" not in short
 
 
 def test_the_simple_games_help_names_only_its_own_moves():

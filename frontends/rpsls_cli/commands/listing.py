@@ -6,7 +6,7 @@ from rpsls import BotSpec
 from rpsls._plugins.paths import ruleset_folders
 from rpsls._plugins.rulesets import ignored_files
 from rpsls_cli.lookup import catalogue, rulesets_folder_advice, why_ignored
-from rpsls_cli.output import say, say_json, warn
+from rpsls_cli.output import say, say_json, say_table, warn
 
 
 @click.command("list")
@@ -28,14 +28,10 @@ def list_command(as_json: bool) -> None:
     if as_json:
         say_json({kind: _as_objects(items) for kind, items in sections.items()})
         return
-    width = min(24, max(len(name) for items in sections.values() for name, _ in items))
-    for number, (kind, items) in enumerate(sections.items()):
-        if number > 0:
-            say()
+    for kind, items in sections.items():
         say((kind.capitalize(), "bold"))
-        for name, summary in items:
-            say("  ", (name.ljust(width), "cyan"), "  ", summary)
-    say()
+        say_table([(f"  {name}", "cyan"), summary] for name, summary in items)
+        say()
     say(rulesets_folder_advice())
 
 

@@ -13,12 +13,12 @@ import click
 import rpsls
 from rpsls._engine.text import listed
 from rpsls_cli.lookup import catalogue, complete_bot, complete_game, load_game, transpose_option
-from rpsls_cli.output import note, say, say_json
+from rpsls_cli.output import console, note, say, say_json, say_table
 
 if TYPE_CHECKING:
     from rpsls_arena.results import Results
 
-_LEFT_ALIGNED_COLUMNS = ("Bot", "Format", "Lead", "Against")
+_TEXT_COLUMNS = ("Bot", "Format", "Lead")
 _MAX_BOT_COLUMNS = 8
 
 
@@ -134,12 +134,10 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
-    from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    terminal = Console(stderr=True, markup=False, highlight=False, emoji=False)
-    with Progress(*columns, console=terminal, transient=True) as bar:
+    with Progress(*columns, console=console(stderr=True), transient=True) as bar:
         task = bar.add_task("Loading", total=None)
         yield lambda done, total: bar.update(
             task, description="Playing", completed=done, total=total
@@ -149,7 +147,9 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 def _show_results(results: Results) -> None:
     """Print the standings, and then whatever else there is to say about the tournament."""
     say((results.heading, "bold"), "\n")
-    _show_table(results.table_rows())
+    headings, *rows = results.table_rows()
+    numbers = [index for index, heading in enumerate(headings) if heading not in _TEXT_COLUMNS]
+    say_table(rows, headings, numbers)
     if results.caution:
         say("\n", (f"{results.caution} More --repeats may settle it.", "dim"))
     _show_means_by_opponent(results)
@@ -163,12 +163,12 @@ def _show_means_by_opponent(results: Results) -> None:
     means = results.means()
     if len(results.against) < 2 or len(means) > _MAX_BOT_COLUMNS:
         return
-    rows = [("Against", *means)]
+    rows = []
     for opponent in results.against:
         scores = [results.format_mean(by_opponent[opponent]) for by_opponent in means.values()]
         rows.append((opponent, *scores))
     say()
-    _show_table(rows)
+    say_table(rows, ("Against", *means), numbers=range(1, len(means) + 1))
 
 
 def _show_check(results: Results, *, is_short: bool) -> None:
@@ -183,19 +183,6 @@ def _show_check(results: Results, *, is_short: bool) -> None:
     if len(working) + len(faulty) > 1:
         say("The count is of entries, so a student with two bots counts twice.")
     say((f"Without a fault: {len(working)} of {len(working) + len(faulty)}.", "bold"))
-
-
-def _show_table(rows: list[tuple[str, ...]]) -> None:
-    """Print the rows in aligned columns. The first row holds the headings."""
-    from rich.cells import cell_len
-
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = []
-        for title, text, width in zip(rows[0], row, widths, strict=True):
-            gap = " " * (width - cell_len(text))
-            cells.append(text + gap if title in _LEFT_ALIGNED_COLUMNS else gap + text)
-        say(("  ".join(cells).rstrip(), "bold" if row is rows[0] else ""))
 
 
 def _show_faults(results: Results) -> None:

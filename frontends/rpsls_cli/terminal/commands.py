@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rpsls import Length, RpslsError, Sitting
 from rpsls.present import Cell, Page, Presenter, about
 from rpsls.present.text import fold, listed
-from rpsls_cli.output import console, report_briefly, say, symbol
+from rpsls_cli.output import Span, report_briefly, say, say_paged, say_table, symbol
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.layouts import MAX_LISTED
 from rpsls_cli.terminal.saved_games import list_saved_games, saved_game, step_through
@@ -141,8 +141,9 @@ class Commands:
     def _rules(self, topic: str) -> None:
         rules = _rules_about(self._sitting.presenter, topic)
         if self._keyboard.interactive and sys.stdout.isatty():
-            rules = _paged(rules, self._keyboard)
-        show_cells(rules)
+            say_paged(_lines_of(rules))
+        else:
+            show_cells(rules)
 
     def _games(self, name: str) -> None:
         catalogue = self._sitting.catalogue
@@ -151,8 +152,10 @@ class Commands:
             report_briefly(game.source)
             self._leave_match(partial(self._sitting.switch, game))
             return
-        for game in catalogue.games():
-            say((game.source.name.ljust(21), "cyan"), catalogue.presenter(game).summary())
+        say_table(
+            [(game.source.name, "cyan"), catalogue.presenter(game).summary()]
+            for game in catalogue.games()
+        )
         say("To play one, type games and its name.")
 
     def _opponent(self, name: str) -> None:
@@ -165,16 +168,18 @@ class Commands:
         sitting = self._sitting
         say(("From easiest to hardest:", "bold"))
         rungs = {rung.name: rung for rung in sitting.memory.rungs()}
+        rows: list[list[Span]] = []
         for opponent in sitting.memory.ladder():
             rung = rungs.get(opponent.name)
             mark = symbol("✓", "*") if rung and rung.is_beaten else " "
-            say((f"{mark} ", "green"), (opponent.name.ljust(10), "cyan"), opponent.summary)
+            rows.append([(mark, "green"), (opponent.name, "cyan"), opponent.summary])
             if rung:
-                say((f"{' ' * 12}On the ladder, {rung}.", "dim"))
+                rows.append(["", "", (f"On the ladder, {rung}.", "dim")])
             for unit, score in (("Matches", opponent.matches), ("Rounds", opponent.rounds)):
                 if score:
-                    say((f"{' ' * 12}{unit}: {score}.", "dim"))
-        say("  ", ("human".ljust(10), "cyan"), sitting.opponents()["human"])
+                    rows.append(["", "", (f"{unit}: {score}.", "dim")])
+        rows.append(["", ("human", "cyan"), sitting.opponents()["human"]])
+        say_table(rows)
         say("To play one, type opponent and its name.")
         if rungs:
             say("To climb the ladder, type challenge.")
@@ -240,9 +245,11 @@ class Commands:
 
     def _help(self, _: str) -> None:
         say(self._sitting.presenter.typing_help, " Press Tab to complete it.")
-        for word, command in self.by_word.items():
-            if command.applies:
-                say("  ", (word.ljust(12), "cyan"), command.help)
+        say_table(
+            [(f"  {word}", "cyan"), command.help]
+            for word, command in self.by_word.items()
+            if command.applies
+        )
         say("If a move has the same name as a command, type the command with a slash: /rules")
 
 
@@ -263,14 +270,19 @@ def _parse_length(text: str) -> Length:
 
 
 def show_cells(cells: Iterable[str | Cell]) -> None:
-    """Print a page of text. A cell's own text, which stands in for its picture, goes below it."""
+    for line in _lines_of(cells):
+        say(line)
+
+
+def _lines_of(cells: Iterable[str | Cell]) -> Iterator[Span]:
+    """Yield a page of text. A cell's own text, which stands in for its picture, goes below it."""
     for cell in cells:
         if isinstance(cell, str):
-            say(cell)
+            yield cell
             continue
-        say((cell.label, "bold" if cell.tone else ""))
+        yield cell.label, "bold" if cell.tone else ""
         if cell.text:
-            say(symbol(cell.text))
+            yield symbol(cell.text)
 
 
 def _rules_about(presenter: Presenter, topic: str) -> Iterable[str | Cell]:
@@ -286,21 +298,3 @@ def _rules_about(presenter: Presenter, topic: str) -> Iterable[str | Cell]:
             f"Type rules and a name, as in rules {topics[0]}. To see them all, type rules all.",
         ]
     return presenter.rules()
-
-
-def _paged(items: Iterable[str | Cell], keyboard: Keyboard) -> Iterator[Cell]:
-    """Wrap the text into rows, and wait for Enter each time that they fill the screen."""
-    from rich.text import Text
-
-    width, height = console().size
-    rows_shown = 0
-    for item in items:
-        cell = item if isinstance(item, Cell) else Cell(item)
-        for row in Text(f"{cell.label}\n{symbol(cell.text)}".rstrip()).wrap(console(), width):
-            if rows_shown >= max(height - 2, 1):
-                say(("Press Enter for more, or type q to stop reading.", "reverse"))
-                if keyboard.read().strip():
-                    return
-                rows_shown = 0
-            rows_shown += 1
-            yield Cell(row.plain.rstrip(), tone=cell.tone)
