@@ -53,7 +53,7 @@ def test_the_table_fits_with_whole_names_all_through_a_game():
 
 
 def test_only_rules_that_overflow_the_screen_are_paged():
-    with terminal("play", "rps-15", PAGER="sed s/^/paged:/", **SMALL) as child:
+    with terminal("play", "rps-15", PAGER="sed s,^,paged:,", **SMALL) as child:
         child.expect("> $")
         paged = [line for line in type_line(child, "rules") if line.startswith("paged:")]
         assert sum(" beats " in line for line in paged) == 15 * 14 // 2
