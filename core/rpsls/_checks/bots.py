@@ -15,8 +15,6 @@ _JOINING_AFTER = 7
 class _BotFailed(Exception):
     """Ends the check. Its arguments are those of a BrokenPromise."""
 
-    pass
-
 
 def broken_promise(make: Callable[[int], Bot], game: AnyGame) -> BrokenPromise | None:
     """Return the first promise that the bot breaks. ``make(seed)`` returns a new bot."""

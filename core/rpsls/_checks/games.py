@@ -6,6 +6,7 @@ import re
 import sysconfig
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from random import Random
@@ -44,9 +45,8 @@ class BrokenPromise(NamedTuple):
     fatal: bool = False
 
     def __str__(self) -> str:
-        if self.place:
-            return f"{self.promise}: {self.detail} ({self.place})."
-        return f"{self.promise}: {self.detail}."
+        place = f" ({self.place})" if self.place else ""
+        return f"{self.promise}: {self.detail}{place}."
 
 
 class _Unplayable(Exception):
@@ -63,16 +63,13 @@ def broken_promises(
 ) -> list[BrokenPromise]:
     """Play some matches, and return each promise that is broken, in the order found."""
     trial = _Trial(game, max_moves, must_end)
-    if isinstance(game, PlayedInRounds):
-        lengths = [Length(rounds=_TRIAL_ROUNDS), Length(best_of=3)]
-    else:
-        lengths = [Length()]
-    try:
+    lengths = (
+        [Length(rounds=_TRIAL_ROUNDS), Length(best_of=3)] if trial_rounds(game) else [Length()]
+    )
+    with suppress(_Unplayable):
         trial.check_rules()
         for seed in range(matches):
             trial.play(seed, lengths[seed % len(lengths)])
-    except _Unplayable:
-        pass
     return list(trial.broken.values())
 
 
@@ -105,19 +102,16 @@ class _Trial:
                     detail = "two matches with the same seed and moves came out differently"
                     self._note_broken(last_method, _OWN_DICE, detail)
                 return
-            self._check_views(state, twin, slow_checks=number % _SLOW_CHECK_INTERVAL == 1)
-            if length:
-                self._check_rounds_are_counted(state)
+            self._check_views(state, twin, length, number % _SLOW_CHECK_INTERVAL == 1)
             seats = self._seats_to_move(state)
             if not seats:
                 return
             slow_checks = number % _SLOW_CHECK_INTERVAL == 0
+            step_seed = derive_seed(seed, number)
             moves = {}
             for seat in seats:
                 moves[seat] = picks.choice(self._checked_moves(state, seat, picks, slow_checks))
-            step_seed = derive_seed(seed, number)
-            if hasattr(self._game, "sample_state"):
-                for seat in seats:
+                if hasattr(self._game, "sample_state"):
                     self._check_sample(state, seat, step_seed)
             state = self._checked_step(state, seen, moves, step_seed)
             if _IN_PLACE in self.broken:
@@ -133,12 +127,6 @@ class _Trial:
         if length:
             return self._call_with_chance("start_rounds", Chance(seed), length)
         return self._call_with_chance("start", Chance(seed))
-
-    def _check_rounds_are_counted(self, state: object) -> None:
-        view = self._call("view", state, 0)
-        if not isinstance(getattr(view, "played", None), int):
-            promise = "A view of a game of rounds must count them"
-            self._note_broken("view", promise, "it has no whole number named played")
 
     def _seats_to_move(self, state: object) -> tuple[int, ...]:
         seats = self._call("to_move", state)
@@ -159,12 +147,15 @@ class _Trial:
             self._note_broken("outcome", promise, detail, fatal=True)
         return tuple(seats)
 
-    def _check_views(self, state: object, twin: object, *, slow_checks: bool) -> None:
+    def _check_views(self, state: object, twin: object, length: Length, slow_checks: bool) -> None:
         for seat in (*SEATS, None):
             view = self._call("view", state, seat)
             if view != self._call("view", twin, seat):
                 promise = "A view must compare by value, as a named tuple does"
                 self._note_broken("view", promise, "two with the same contents are not equal")
+            if length and not isinstance(getattr(view, "played", None), int):
+                promise = "A view of a game of rounds must count them"
+                self._note_broken("view", promise, "it has no whole number named played")
             if slow_checks and _holds_generator(view, self._game):
                 promise = "A view must hold only what its seat may know"
                 self._note_broken(
@@ -295,9 +286,7 @@ class _Trial:
         *,
         fatal: bool = False,
     ) -> None:
-        place = raised_at(error) if error else ""
-        if not place:
-            place = defined_at(self._game, method)
+        place = (error and raised_at(error)) or defined_at(self._game, method)
         if fatal or promise not in self.broken:
             self.broken[promise] = BrokenPromise(promise, detail, place, fatal)
         if fatal:

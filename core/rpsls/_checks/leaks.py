@@ -11,6 +11,9 @@ _DEALS = 12
 _STEPS = 6
 _SAMPLES = 4
 
+#: A true state, and some states that were sampled from one seat's view of it.
+_Position = tuple[Any, list[Any]]
+
 
 def leaking_view(game: Any) -> BrokenPromise | None:
     """Look for a view from which a seat's secrets can be worked out.
@@ -22,38 +25,39 @@ def leaking_view(game: Any) -> BrokenPromise | None:
     if not hasattr(game, "sample_state"):
         return None
     for seat in SEATS:
-        if _watchers_know_more(game, seat):
-            detail = f"it shows something that seat {seat}'s view hides"
+        positions = list(_sampled_positions(game, seat))
+        other = 1 - seat
+        if not _samples_are_right(game, positions, None):
             promise = "The watchers' view, view(state, None), may give away a secret"
-            return BrokenPromise(promise, detail, defined_at(game, "view"))
-        if _knows_secrets(game, seat):
-            detail = f"sample_state always rebuilds seat {1 - seat}'s view from seat {seat}'s"
+            detail = f"it shows something that seat {seat}'s view hides"
+        elif _samples_are_right(game, positions, other) and _has_secret(game, positions, other):
             promise = "A view may give away the other seat's secrets"
-            return BrokenPromise(promise, detail, defined_at(game, "view"))
+            detail = f"sample_state always rebuilds seat {other}'s view from seat {seat}'s"
+        else:
+            continue
+        return BrokenPromise(promise, detail, defined_at(game, "view"))
     return None
 
 
-def _watchers_know_more(game: Any, seat: int) -> bool:
-    """Return whether the watchers can tell apart two states that look the same to the seat."""
-    for state, samples in _sampled_positions(game, seat):
-        public = game.view(state, None)
-        if any(game.view(sample, None) != public for sample in samples):
-            return True
-    return False
+def _samples_are_right(game: Any, positions: list[_Position], seat: int | None) -> bool:
+    """Return whether every sample looks to this seat just as the true state does."""
+    return all(
+        game.view(sample, seat) == game.view(state, seat)
+        for state, samples in positions
+        for sample in samples
+    )
 
 
-def _knows_secrets(game: Any, seat: int) -> bool:
-    private_views: dict[str, set[str]] = {}
-    for state, samples in _sampled_positions(game, seat):
-        their_view = game.view(state, 1 - seat)
-        if any(game.view(sample, 1 - seat) != their_view for sample in samples):
-            return False
-        public = snapshot(game.view(state, None))
-        private_views.setdefault(public, set()).add(snapshot(their_view))
-    return any(len(views) > 1 for views in private_views.values())
+def _has_secret(game: Any, positions: list[_Position], seat: int) -> bool:
+    """Return whether the seat can tell apart two states that look the same to the watchers."""
+    views = {
+        (snapshot(game.view(state, None)), snapshot(game.view(state, seat)))
+        for state, _ in positions
+    }
+    return len(views) > len(dict(views))
 
 
-def _sampled_positions(game: Any, seat: int) -> Iterator[tuple[Any, list[Any]]]:
+def _sampled_positions(game: Any, seat: int) -> Iterator[_Position]:
     """Yield early states in which the seat is to move, each with samples from the seat's view."""
     for deal in range(_DEALS):
         chance = Chance(deal)
