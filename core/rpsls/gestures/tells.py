@@ -12,9 +12,10 @@ FALSE_ALARM_RISK between them.
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from itertools import pairwise, product
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from rpsls._engine.text import counted
 from rpsls.gestures.gesture import Gesture
@@ -45,59 +46,46 @@ _RESPONSES = {
 _TEXT_BAR_WIDTH = 30
 
 
-class Tell(NamedTuple):
+@dataclass
+class Tell:
     """A habit, how often the player showed it, and how often a random player would."""
 
     #: A key of _OCCASIONS, or the player's last gesture, or None for a preference at all times.
     after: str | None
     #: A key of _RESPONSES, or a gesture.
     action: str
-    times: int
-    occasions: int
-    chance: float
+    times: int = 0
+    #: The occasions on which it could show, by the chance that a random player would fit.
+    by_chance: Counter[float] = field(default_factory=Counter)
+
+    @property
+    def occasions(self) -> int:
+        return self.by_chance.total()
 
     @property
     def rate(self) -> float:
         return self.times / self.occasions
 
     @property
+    def chance(self) -> float:
+        return sum(chance * count for chance, count in self.by_chance.items()) / self.occasions
+
+    @property
     def is_avoidance(self) -> bool:
         """Whether the player does this less often than chance, and not more."""
         return self.rate < self.chance
 
-
-class _Habit:
-    """Counts how often a player showed one habit."""
-
-    def __init__(self, after: str | None, action: str) -> None:
-        self._after = after
-        self._action = action
-        self._times = 0
-        self._occasions_by_chance: Counter[float] = Counter()
-
-    def add(self, chance: float, occasions: int, times: int) -> None:
-        """Count some occasions, on each of which a random player fits with this chance."""
-        if 0 < chance < 1:
-            self._occasions_by_chance[chance] += occasions
-            self._times += times
-
     def evidence(self) -> float:
         """Return the logarithm of the averaged likelihood ratio."""
-        logs = [self._log_ratio(factor) for factor in _ODDS_FACTORS]
+        logs = list(map(self._log_ratio, _ODDS_FACTORS))
         largest = max(logs)
         return largest + math.log(sum(math.exp(log - largest) for log in logs) / len(logs))
 
     def _log_ratio(self, factor: float) -> float:
         normaliser = sum(
-            count * math.log1p(chance * (factor - 1))
-            for chance, count in self._occasions_by_chance.items()
+            count * math.log1p(chance * (factor - 1)) for chance, count in self.by_chance.items()
         )
-        return self._times * math.log(factor) - normaliser
-
-    def as_tell(self) -> Tell:
-        occasions = self._occasions_by_chance.total()
-        expected = sum(chance * count for chance, count in self._occasions_by_chance.items())
-        return Tell(self._after, self._action, self._times, occasions, expected / occasions)
+        return self.times * math.log(factor) - normaliser
 
 
 def find_tells(view: GestureView, not_own: Collection[int] = ()) -> list[Tell]:
@@ -105,35 +93,46 @@ def find_tells(view: GestureView, not_own: Collection[int] = ()) -> list[Tell]:
 
     The rounds in ``not_own`` are left out, because somebody else played them.
     """
-    size = len(view.ruleset.gestures)
+    rules = view.ruleset
+    size = len(rules.gestures)
+    played = _count_own(view.mine, 0, not_own)
+    occasions = _count_own(view.mine[:-1], 1, not_own)
+    preferences = [
+        Tell(None, gesture, played[gesture], Counter({1 / size: played.total()}))
+        for gesture in rules.gestures
+    ]
+    sequences = (
+        Tell(first, second, times, Counter({1 / size: occasions[first]}))
+        for (first, second), times in _count_own(pairwise(view.mine), 1, not_own).items()
+    )
     # Each kind of habit, and the share of the risk that one habit of that kind gets.
     kinds = (
         (_responses(view, not_own), 0.6 / (len(_OCCASIONS) * len(_RESPONSES))),
-        (_preferences(view, not_own), 0.25 / size),
-        (_sequences(view, not_own), 0.15 / size**2),
+        (preferences, 0.25 / size),
+        (sequences, 0.15 / size**2),
     )
-    significant = []
-    for habits, share in kinds:
-        threshold = -math.log(FALSE_ALARM_RISK * share)
-        significant += [habit for habit in habits if habit.evidence() >= threshold]
-    significant.sort(key=_Habit.evidence, reverse=True)
-    return _without_redundant([habit.as_tell() for habit in significant])[:_MAX_TELLS]
+    significant = [
+        habit
+        for habits, share in kinds
+        for habit in habits
+        if habit.evidence() >= -math.log(FALSE_ALARM_RISK * share)
+    ]
+    # One habit shows in several counts, so keep only its strongest.
+    tells: list[Tell] = []
+    for tell in sorted(significant, key=Tell.evidence, reverse=True):
+        if not any(_is_explained_by(tell, stronger) for stronger in tells):
+            tells.append(tell)
+    return tells[:_MAX_TELLS]
 
 
-def _responses(view: GestureView, not_own: Collection[int]) -> Iterable[_Habit]:
+def _responses(view: GestureView, not_own: Collection[int]) -> Iterable[Tell]:
     """Count each way of responding to a win, a loss, a tie, or any round."""
     rules = view.ruleset
-    size = len(rules.gestures)
-    habits = {key: _Habit(*key) for key in product(_OCCASIONS, _RESPONSES)}
+    habits = {key: Tell(*key) for key in product(_OCCASIONS, _RESPONSES)}
     counters = {gesture: set(rules.loses_to(gesture)) for gesture in {*view.mine, *view.theirs}}
     steps = zip(view.mine, view.theirs, view.mine[1:], strict=False)
     for (mine, theirs, my_next), count in _count_own(steps, 1, not_own).items():
-        if mine in counters[theirs]:
-            result = "win"
-        elif theirs in counters[mine]:
-            result = "loss"
-        else:
-            result = "tie"
+        result = {0: "win", 1: "loss", None: "tie"}[rules.judge(mine, theirs).winner]
         gestures_by_response = {
             "stay": {mine},
             "counter": counters[theirs],
@@ -141,43 +140,18 @@ def _responses(view: GestureView, not_own: Collection[int]) -> Iterable[_Habit]:
             "climb": counters[mine],
         }
         for response, gestures in gestures_by_response.items():
-            times = count if my_next in gestures else 0
-            for occasion in (result, "any"):
-                habits[occasion, response].add(len(gestures) / size, count, times)
+            # There is no way to counter a gesture that nothing beats.
+            if not gestures:
+                continue
+            for habit in (habits[result, response], habits["any", response]):
+                habit.by_chance[len(gestures) / len(rules.gestures)] += count
+                habit.times += count if my_next in gestures else 0
     return habits.values()
-
-
-def _preferences(view: GestureView, not_own: Collection[int]) -> Iterator[_Habit]:
-    """Count how often each gesture was played."""
-    gestures = view.ruleset.gestures
-    counts = _count_own(view.mine, 0, not_own)
-    for gesture in gestures:
-        habit = _Habit(None, gesture)
-        habit.add(1 / len(gestures), counts.total(), counts[gesture])
-        yield habit
-
-
-def _sequences(view: GestureView, not_own: Collection[int]) -> Iterator[_Habit]:
-    """Count how often each gesture followed each other one."""
-    occasions = _count_own(view.mine[:-1], 1, not_own)
-    for (first, second), count in _count_own(pairwise(view.mine), 1, not_own).items():
-        habit = _Habit(first, second)
-        habit.add(1 / len(view.ruleset.gestures), occasions[first], count)
-        yield habit
 
 
 def _count_own(items: Iterable[T], first_round: int, not_own: Collection[int]) -> Counter[T]:
     """Count the items, of which there is one a round, leaving out the rounds in ``not_own``."""
     return Counter(item for index, item in enumerate(items, first_round) if index not in not_own)
-
-
-def _without_redundant(tells: list[Tell]) -> list[Tell]:
-    """Keep only the strongest tell for each habit, since one habit shows in several counts."""
-    kept: list[Tell] = []
-    for tell in tells:
-        if not any(_is_explained_by(tell, stronger) for stronger in kept):
-            kept.append(tell)
-    return kept
 
 
 def _is_explained_by(tell: Tell, stronger: Tell) -> bool:
@@ -188,7 +162,7 @@ def _is_explained_by(tell: Tell, stronger: Tell) -> bool:
         return not stronger_names_gesture or stronger.after in (None, tell.after)
     if names_gesture != stronger_names_gesture:
         # A player with a favourite gesture also plays the same gesture again.
-        return stronger.after is None and tell.action == "stay" and tell.rate > tell.chance
+        return stronger.after is None and tell.action == "stay" and not tell.is_avoidance
     if names_gesture:
         # A player with a favourite gesture plays the others less.
         return stronger.after is None and tell.is_avoidance
