@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass
-from functools import lru_cache
 from typing import Any, Literal
 
 from rpsls._engine.errors import IllegalMove
@@ -202,17 +201,15 @@ class Scene:
                 and "inside" adds those that have it anywhere.
         """
         word = without_accents(fold(typed))
-        tests: list[Callable[[str], bool]] = [
-            lambda name: name == word,
-            lambda name: name.startswith(word),
-            lambda name: word in name,
-        ]
+        tests: list[Callable[[str, str], bool]] = [str.__eq__, str.startswith, str.__contains__]
         loosest = ("whole", "start", "inside").index(how)
-        matches: dict[int, Choice] = {}
-        for test in tests[: loosest + 1]:
-            for choice in self.choices:
-                if any(map(test, _spellings(choice.label, *choice.aliases))):
-                    matches[id(choice)] = choice
+        matches = {
+            id(choice): choice
+            for test in tests[: loosest + 1]
+            for choice in self.choices
+            for name in (choice.label, *choice.aliases)
+            if test(without_accents(fold(name)), word)
+        }
         return list(matches.values())
 
     def aim(self, choice: Choice, panel: int, cell: str) -> list[Move]:
@@ -240,11 +237,6 @@ class Scene:
             # The game will refuse this move, and can explain why better than a scene can.
             return [Move(f"{choice.verb} {cell}", cell=cell)]
         raise IllegalMove("Choose a marked target.")
-
-
-@lru_cache(maxsize=4096)
-def _spellings(*words: str) -> tuple[str, ...]:
-    return tuple(without_accents(fold(word)) for word in words)
 
 
 def _lines(lines: Iterable[Line | str]) -> tuple[Line, ...]:

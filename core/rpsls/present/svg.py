@@ -1,5 +1,6 @@
 """Tools for writing SVG pictures. They escape text, so a name cannot inject markup."""
 
+import html
 import math
 import re
 import unicodedata
@@ -8,7 +9,6 @@ from rpsls._engine.text import printable
 
 __all__ = ["document", "emoji", "plain", "size", "text", "text_width", "wrapped"]
 
-_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;"})
 _FONTS = "Inter, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', 'DejaVu Sans', Arial, sans-serif"
 
 
@@ -31,7 +31,7 @@ def document(width: float, height: float, body: str, title: str = "") -> str:
 
 def plain(words: str) -> str:
     """Escape text so that it is safe to put in an SVG element or attribute."""
-    return printable(words).translate(_ESCAPES)
+    return html.escape(printable(words))
 
 
 def text(
