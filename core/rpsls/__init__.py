@@ -44,7 +44,8 @@ from rpsls._sitting.screen import Screen
 from rpsls._sitting.sitting import Sitting
 from rpsls._version import __version__ as __version__
 from rpsls.gestures.gesture import Gesture
-from rpsls.gestures.ruleset import GestureView, Ruleset, Verdict
+from rpsls.gestures.ruleset import GestureView, Ruleset
+from rpsls.gestures.wins import Verdict
 
 if TYPE_CHECKING:
     from rpsls._checks.check import check

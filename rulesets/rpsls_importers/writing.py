@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations
 
 from rpsls import Ruleset, RulesetError
 from rpsls._engine.errors import InvalidArgument
@@ -100,19 +99,18 @@ def as_toml(ruleset: Ruleset, default_title: str = "") -> str:
         InvalidArgument: The rules would be too long for a ruleset file.
     """
     source, gestures = ruleset.source, ruleset.gestures
-    wins = ruleset.table
     writer = _RuleWriter(gestures)
 
     def rule(winner: Gesture, loser: Gesture) -> str:
-        wording_and_points = wins.rules.get((winner.position, loser.position), ())
+        wording_and_points = ruleset.written.get((winner, loser), ())
         return writer.rule(winner, loser, *wording_and_points)
 
     rules = _rules_section(
-        (rule(winner, loser) for winner, loser in wins.in_order()),
+        (rule(winner, loser) for winner, loser in ruleset.wins()),
         len(gestures),
         advice="Keep the file that you have: it can be played as it is.",
     )
-    ties = [pair for pair in combinations(gestures, 2) if wins.ties(*pair)]
+    ties = list(ruleset.ties())
     is_balanced = all(
         len(ruleset.beats(gesture)) == len(ruleset.loses_to(gesture)) for gesture in gestures
     )

@@ -1,6 +1,6 @@
 """A thing that a player can throw, and the names that it goes by."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn, Self
 
 from rpsls._engine.errors import AmbiguousMove, IllegalMove
@@ -52,11 +52,10 @@ class Gesture(str):
         """The name as it is written at the start of a sentence or on a button."""
         return capitalised(str(self))
 
-    def __setattr__(self, name: str, value: Any) -> NoReturn:
+    def __setattr__(self, name: str, value: Any = None) -> NoReturn:
         raise AttributeError("A gesture cannot be changed.")
 
-    def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError("A gesture cannot be changed.")
+    __delattr__ = __setattr__
 
 
 def spellings(gesture: Gesture) -> Iterator[str]:
@@ -83,33 +82,27 @@ class Lexicon:
         """Return the gesture with this whole name, alias or emoji, or None."""
         return self._by_spelling.get(text) or self._by_spelling.get(fold(text))
 
-    def named(self, text: str) -> list[Gesture]:
-        """Return the exact match, or else the gestures that match when accents are ignored."""
+    def find(self, text: str, *looser: Callable[[str, str], bool]) -> list[Gesture]:
+        """Return the exact match, or else the gestures that match when accents are ignored.
+
+        If there are none, try each looser ``test(spelling, text)`` until one finds some.
+        """
         if gesture := self.exact(text):
             return [gesture]
         typed = without_accents(fold(text))
-        return _unique(gesture for word, gesture in self._unaccented if word == typed)
-
-    def starting(self, text: str) -> list[Gesture]:
-        """Return the gestures that have a spelling which starts with the text."""
-        typed = without_accents(fold(text))
-        return _unique(gesture for word, gesture in self._unaccented if word.startswith(typed))
-
-    def containing(self, text: str) -> list[Gesture]:
-        """Return the gestures that have a spelling which contains the text."""
-        typed = without_accents(fold(text))
-        return _unique(gesture for word, gesture in self._unaccented if typed in word)
+        for test in (str.__eq__, *looser):
+            if found := [gesture for word, gesture in self._unaccented if test(word, typed)]:
+                return list(dict.fromkeys(found))
+        return []
 
     def read(self, text: str) -> Gesture:
         """Return the one gesture that the text means, or raise IllegalMove."""
         if not isinstance(text, str):
             raise IllegalMove(f"{quoted(text)} is not a gesture. Give its name.")
-        candidates = self.named(text)
-        if not candidates and fold(text):
-            candidates = self.starting(text)
+        candidates = self.find(text, str.startswith)
         if len(candidates) == 1:
             return candidates[0]
-        if candidates:
+        if candidates and fold(text):
             labels = listed([gesture.label for gesture in candidates], "or")
             raise AmbiguousMove(f"{quoted(text)} could mean {labels}. Which one?", candidates)
         if guess := nearest(text, self._gestures):
@@ -117,7 +110,3 @@ class Lexicon:
         else:
             advice = f"Choose {listed([gesture.label for gesture in self._gestures], 'or')}."
         raise IllegalMove(f"There is no gesture {quoted(text)}. {advice}")
-
-
-def _unique(gestures: Iterable[Gesture]) -> list[Gesture]:
-    return list(dict.fromkeys(gestures))

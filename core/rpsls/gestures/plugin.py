@@ -38,7 +38,7 @@ def _score(view: GestureView, outcome: Outcome) -> float:
     net = view.my_points - view.their_points
     if outcome.reason and outcome.winner is not None:
         rounds_left = (view.rounds or view.played) - view.played
-        penalty = rounds_left * view.ruleset.table.max_points()
+        penalty = rounds_left * view.ruleset.max_points
         net += penalty if outcome.winner == 0 else -penalty
     return float(net)
 

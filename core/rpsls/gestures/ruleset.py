@@ -5,42 +5,19 @@ A ruleset makes views, and a view holds its ruleset, so the two share this modul
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import compress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from rpsls._engine.chance import Chance
-from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.game import SEATS, Length, Outcome
-from rpsls._engine.history import History, Items, extended
-from rpsls._engine.source import Source
+from rpsls._engine.history import History, extended
 from rpsls._engine.text import figure
 from rpsls.gestures.gesture import Gesture
-from rpsls.gestures.wins import WinTable, payoff_matrix
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from rpsls.gestures.wins import WinTable
 
 _NUMBER_FIELDS = (
     "seat", "played", "wins", "losses", "ties", "my_points", "their_points", "best_of", "rounds",
 )  # fmt: skip
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    """The result of one round, as ``Ruleset.judge`` gives it.
-
-    Attributes:
-        winner: 0 if the first gesture wins, 1 if the second does, and None for a tie.
-        sentence: The result in words, such as "Rock crushes scissors".
-        points: What the winner earns. It is 0 for a tie.
-    """
-
-    winner: int | None
-    sentence: str
-    points: float
 
 
 class Rounds(NamedTuple):
@@ -55,7 +32,7 @@ class Rounds(NamedTuple):
     points: tuple[float, float]
 
 
-class Ruleset:
+class Ruleset(WinTable):
     """The rules of a gesture game: its gestures, and which of them beats which.
 
     Get one from ``rpsls.load``. A ruleset never changes, so any number of matches can share it.
@@ -68,146 +45,6 @@ class Ruleset:
         >>> rules.beats("Spock")
         ('rock', 'scissors')
     """
-
-    def __init__(self, source: Source, table: WinTable) -> None:
-        self._source = source
-        self.table = table
-        # Every round reads these, so they are kept close at hand and their bits are tested inline.
-        self._gestures = table.gestures
-        self._beaten = table.beaten
-
-    @property
-    def source(self) -> Source:
-        """What the ruleset was read from, with its title, credit, background and warnings."""
-        return self._source
-
-    @property
-    def name(self) -> str:
-        """The ruleset's short name, such as "rpsls"."""
-        return self._source.name
-
-    @property
-    def gestures(self) -> tuple[Gesture, ...]:
-        """All the gestures, in display order."""
-        return self._gestures
-
-    @property
-    def has_points(self) -> bool:
-        """Whether any win earns something other than 1."""
-        return self.table.has_points
-
-    @property
-    def payoffs(self) -> NDArray[np.float64]:
-        """A read-only numpy array of what each gesture earns against each other one.
-
-        ``payoffs[a.position, b.position]`` is the points that ``a`` wins from ``b``. It is negative
-        where ``a`` loses, and 0 for a tie.
-
-        Raises:
-            RpslsError: If numpy is not installed.
-        """
-        return payoff_matrix(self.table)
-
-    def gesture(self, text: str) -> Gesture:
-        """Return the gesture that the text means.
-
-        Args:
-            text: A name, alias or emoji, or a prefix that fits only one gesture. Letter case,
-                accents and surrounding spaces do not matter.
-
-        Raises:
-            AmbiguousMove: If the text could mean several gestures.
-            IllegalMove: If it means none.
-        """
-        return self.table.lexicon.read(text)
-
-    def judge(self, first: str, second: str) -> Verdict:
-        """Return the result of one gesture against another.
-
-        Raises:
-            IllegalMove: If either gesture is unknown or ambiguous.
-
-        Example:
-            >>> rpsls.load("rpsls").judge("rock", "paper")
-            Verdict(winner=1, sentence='Paper covers rock', points=1)
-        """
-        a, b = self.gesture(first), self.gesture(second)
-        if self._beaten[a.position] >> b.position & 1:
-            return Verdict(0, self.table.sentence(a, b), self.table.points(a, b))
-        if self._beaten[b.position] >> a.position & 1:
-            return Verdict(1, self.table.sentence(b, a), self.table.points(b, a))
-        return Verdict(None, f"{a.label} ties with {b}", 0)
-
-    def beats(self, gesture: str) -> tuple[Gesture, ...]:
-        """Return the gestures that this one beats, in display order.
-
-        Raises:
-            IllegalMove: If the gesture is unknown or ambiguous.
-        """
-        # In a large ruleset, reading the mask's digits is much faster than testing each bit.
-        mask = self._beaten[self.gesture(gesture).position]
-        is_beaten = map("1".__eq__, reversed(f"{mask:b}"))
-        return tuple(compress(self._gestures, is_beaten))
-
-    def loses_to(self, gesture: str) -> tuple[Gesture, ...]:
-        """Return the gestures that beat this one, in display order.
-
-        Raises:
-            IllegalMove: If the gesture is unknown or ambiguous.
-        """
-        position = self.gesture(gesture).position
-        return tuple(
-            other for other in self._gestures if self._beaten[other.position] >> position & 1
-        )
-
-    def winners(self, gestures: Iterable[str]) -> Items[int]:
-        """Settle one throw among any number of people.
-
-        A person wins if their gesture beats one that was thrown, and loses to none that was.
-
-        Args:
-            gestures: One gesture for each person.
-
-        Returns:
-            The winners' indexes in ``gestures``. If there are none, everybody throws again.
-
-        Raises:
-            IllegalMove: If a gesture is unknown or ambiguous.
-            RpslsError: If ``gestures`` is a single string.
-
-        Example:
-            >>> rpsls.load("classic").winners(["rock", "scissors", "rock"])
-            (0, 2)
-        """
-        if isinstance(gestures, str):
-            raise InvalidArgument(
-                'winners takes a list of gestures, as in ["rock", "paper", "rock"].'
-            )
-        positions = [self.gesture(text).position for text in gestures]
-        thrown_mask = beaten_mask = 0
-        for position in set(positions):
-            thrown_mask |= 1 << position
-            beaten_mask |= self._beaten[position]
-        return Items(
-            person
-            for person, position in enumerate(positions)
-            if self._beaten[position] & thrown_mask and not beaten_mask >> position & 1
-        )
-
-    def describe(self) -> Iterator[str]:
-        """Yield a sentence for every win.
-
-        The file's own rules come first, in its order, and then the other wins of its cycle.
-        """
-        return (self.table.sentence(winner, loser) for winner, loser in self.table.in_order())
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Ruleset):
-            return NotImplemented
-        return self is other or self._source == other._source
-
-    def __hash__(self) -> int:
-        return hash(self._gestures)
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.name}>"
@@ -232,18 +69,18 @@ class Ruleset:
 
     def moves(self, state: Rounds, seat: int) -> tuple[Gesture, ...]:
         """Return the seat's legal moves, which are always all the gestures."""
-        return self._gestures
+        return self.gestures
 
     def step(self, state: Rounds, moves: Mapping[int, Gesture], chance: Chance) -> Rounds:
         """Return the state after one round, given each seat's gesture."""
         length, played, logs, wins, points = state
         a, b = moves[0], moves[1]
-        if self._beaten[a.position] >> b.position & 1:
+        if self.grid[a.position][b.position]:
             wins = (wins[0] + 1, wins[1])
-            points = (points[0] + self.table.points(a, b), points[1])
-        elif self._beaten[b.position] >> a.position & 1:
+            points = (points[0] + self._points(a, b), points[1])
+        elif self.grid[b.position][a.position]:
             wins = (wins[0], wins[1] + 1)
-            points = (points[0], points[1] + self.table.points(b, a))
+            points = (points[0], points[1] + self._points(b, a))
         logs = extended(logs[0], played, a), extended(logs[1], played, b)
         return Rounds(length, played + 1, logs, wins, points)
 

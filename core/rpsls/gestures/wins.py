@@ -1,19 +1,24 @@
 """Which gesture beats which, for how many points, and in what words."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import combinations, compress
 from typing import TYPE_CHECKING, NamedTuple
 
-from rpsls._engine.errors import NotInstalled
+from rpsls._engine.errors import InvalidArgument, NotInstalled
+from rpsls._engine.history import Items
+from rpsls._engine.source import Source
 from rpsls.gestures.gesture import Gesture, Lexicon
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-#: The positions of a winner and a loser.
-Pair = tuple[int, int]
+#: A winner and a loser.
+Pair = tuple[Gesture, Gesture]
 
 
 class Rule(NamedTuple):
@@ -23,89 +28,198 @@ class Rule(NamedTuple):
     points: float | None = None
 
 
+NO_RULE = Rule()
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The result of one round, as ``Ruleset.judge`` gives it.
+
+    Attributes:
+        winner: 0 if the first gesture wins, 1 if the second does, and None for a tie.
+        sentence: The result in words, such as "Rock crushes scissors".
+        points: What the winner earns. It is 0 for a tie.
+    """
+
+    winner: int | None
+    sentence: str
+    points: float
+
+
+@dataclass(frozen=True)
 class WinTable:
-    """The data behind a Ruleset, which holds it as ``table``."""
+    """The part of a ``Ruleset`` that judges a round, and knows nothing of matches."""
 
-    def __init__(
-        self, gestures: Sequence[Gesture], beaten: Sequence[int], rules: Mapping[Pair, Rule]
-    ) -> None:
-        self.gestures = tuple(gestures)
-        #: For each gesture, a bit mask of the positions that it beats. Masks keep the table
-        #: small, where a cycle of 1,001 gestures has 500,500 wins.
-        self.beaten = tuple(beaten)
-        self.rules = rules
-        self.lexicon = Lexicon(self.gestures)
-        gestures_have_points = any(gesture.points != 1 for gesture in gestures)
-        rules_have_points = any(rule.points not in (None, 1) for rule in rules.values())
-        self.has_points = gestures_have_points or rules_have_points
+    #: What the ruleset was read from, with its title, credit, background and warnings.
+    source: Source = field(hash=False)
+    #: All the gestures, in display order.
+    gestures: tuple[Gesture, ...]
+    #: By position, ``grid[winner][loser]`` is 1, and every other cell is 0. Bytes keep it small,
+    #: where a cycle of 1,001 gestures has 500,500 wins.
+    grid: Sequence[bytes] = field(compare=False)
+    #: The wins that the file spells out, in its order. Any other comes from its cycle.
+    written: Mapping[Pair, Rule] = field(compare=False)
 
-    def beats(self, first: Gesture, second: Gesture) -> bool:
-        return bool(self.beaten[first.position] >> second.position & 1)
+    @property
+    def name(self) -> str:
+        """The ruleset's short name, such as "rpsls"."""
+        return self.source.name
 
-    def ties(self, first: Gesture, second: Gesture) -> bool:
-        return not (self.beats(first, second) or self.beats(second, first))
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """Finds the gestures from what a player types."""
+        return Lexicon(self.gestures)
 
-    def in_order(self) -> Iterator[tuple[Gesture, Gesture]]:
-        """Yield every winner and loser: the file's own rules first, then the rest of a cycle."""
-        gestures = self.gestures
-        for winner, loser in self.rules:
-            yield gestures[winner], gestures[loser]
-        for first in gestures:
-            for second in gestures:
-                pair = (first.position, second.position)
-                if self.beats(first, second) and pair not in self.rules:
-                    yield first, second
+    @cached_property
+    def has_points(self) -> bool:
+        """Whether any win earns something other than 1."""
+        return any(item.points not in (None, 1) for item in self.written.values()) or any(
+            gesture.points != 1 for gesture in self.gestures
+        )
 
-    def as_grids(self) -> tuple[list[str], list[str]]:
-        """Return a grid of wins and one of losses. Each has a string of 0s and 1s per gesture."""
-        size = len(self.gestures)
-        wins = [f"{mask:0{size}b}"[::-1] for mask in self.beaten]
-        cells = "".join(wins)
-        losses = [cells[column::size] for column in range(size)]
-        return wins, losses
+    @cached_property
+    def max_points(self) -> float:
+        """The most points that one round can earn."""
+        return max((self._points(*win) for win in self.wins()), default=1)
 
-    def sentence(self, winner: Gesture, loser: Gesture) -> str:
-        rule = self.rules.get((winner.position, loser.position))
-        if rule is not None and rule.says:
-            return rule.says
-        return f"{winner.label} beats {loser}"
+    @property
+    def payoffs(self) -> NDArray[np.float64]:
+        """A read-only numpy array of what each gesture earns against each other one.
 
-    def points(self, winner: Gesture, loser: Gesture) -> float:
+        ``payoffs[a.position, b.position]`` is the points that ``a`` wins from ``b``. It is negative
+        where ``a`` loses, and 0 for a tie.
+
+        Raises:
+            RpslsError: If numpy is not installed.
+        """
+        return _payoff_matrix(self)
+
+    def gesture(self, text: str) -> Gesture:
+        """Return the gesture that the text means.
+
+        Args:
+            text: A name, alias or emoji, or a prefix that fits only one gesture. Letter case,
+                accents and surrounding spaces do not matter.
+
+        Raises:
+            AmbiguousMove: If the text could mean several gestures.
+            IllegalMove: If it means none.
+        """
+        return self.lexicon.read(text)
+
+    def judge(self, first: str, second: str) -> Verdict:
+        """Return the result of one gesture against another.
+
+        Raises:
+            IllegalMove: If either gesture is unknown or ambiguous.
+
+        Example:
+            >>> rpsls.load("rpsls").judge("rock", "paper")
+            Verdict(winner=1, sentence='Paper covers rock', points=1)
+        """
+        a, b = self.gesture(first), self.gesture(second)
+        if self.grid[a.position][b.position]:
+            return Verdict(0, self._sentence(a, b), self._points(a, b))
+        if self.grid[b.position][a.position]:
+            return Verdict(1, self._sentence(b, a), self._points(b, a))
+        return Verdict(None, f"{a.label} ties with {b}", 0)
+
+    def beats(self, gesture: str) -> tuple[Gesture, ...]:
+        """Return the gestures that this one beats, in display order.
+
+        Raises:
+            IllegalMove: If the gesture is unknown or ambiguous.
+        """
+        return tuple(compress(self.gestures, self.grid[self.gesture(gesture).position]))
+
+    def loses_to(self, gesture: str) -> tuple[Gesture, ...]:
+        """Return the gestures that beat this one, in display order.
+
+        Raises:
+            IllegalMove: If the gesture is unknown or ambiguous.
+        """
+        position = self.gesture(gesture).position
+        return tuple(compress(self.gestures, (row[position] for row in self.grid)))
+
+    def winners(self, gestures: Iterable[str]) -> Items[int]:
+        """Settle one throw among any number of people.
+
+        A person wins if their gesture beats one that was thrown, and loses to none that was.
+
+        Args:
+            gestures: One gesture for each person.
+
+        Returns:
+            The winners' indexes in ``gestures``. If there are none, everybody throws again.
+
+        Raises:
+            IllegalMove: If a gesture is unknown or ambiguous.
+            RpslsError: If ``gestures`` is a single string.
+
+        Example:
+            >>> rpsls.load("classic").winners(["rock", "scissors", "rock"])
+            (0, 2)
+        """
+        if isinstance(gestures, str):
+            raise InvalidArgument(
+                'winners takes a list of gestures, as in ["rock", "paper", "rock"].'
+            )
+        thrown = list(map(self.gesture, gestures))
+        different = set(thrown)
+        best = {
+            gesture
+            for gesture in different
+            if different.intersection(self.beats(gesture))
+            and different.isdisjoint(self.loses_to(gesture))
+        }
+        return Items(person for person, gesture in enumerate(thrown) if gesture in best)
+
+    def describe(self) -> Iterator[str]:
+        """Yield a sentence for every win.
+
+        The file's own rules come first, in its order, and then the other wins of its cycle.
+        """
+        return (self._sentence(*win) for win in self.wins())
+
+    def wins(self) -> Iterator[Pair]:
+        """Yield every winner and loser, in the order of ``describe``."""
+        yield from self.written
+        for winner in self.gestures:
+            for loser in self.beats(winner):
+                if (winner, loser) not in self.written:
+                    yield winner, loser
+
+    def is_tie(self, a: Gesture, b: Gesture) -> bool:
+        """Return whether neither gesture beats the other."""
+        return not (self.grid[a.position][b.position] or self.grid[b.position][a.position])
+
+    def ties(self) -> Iterator[tuple[Gesture, Gesture]]:
+        """Yield each pair of different gestures that tie."""
+        return (pair for pair in combinations(self.gestures, 2) if self.is_tie(*pair))
+
+    def _sentence(self, winner: Gesture, loser: Gesture) -> str:
+        return self.written.get((winner, loser), NO_RULE).says or f"{winner.label} beats {loser}"
+
+    def _points(self, winner: Gesture, loser: Gesture) -> float:
         if not self.has_points:
             return 1
-        rule = self.rules.get((winner.position, loser.position))
-        if rule is not None and rule.points:
-            return rule.points
-        return winner.points
-
-    def max_points(self) -> float:
-        """Return the most points that one round can earn."""
-        amounts = [rule.points for rule in self.rules.values() if rule.points]
-        overridden = Counter(winner for (winner, _), rule in self.rules.items() if rule.points)
-        for gesture in self.gestures:
-            # A gesture's own points count only if one of its wins has no points of its own.
-            if self.beaten[gesture.position].bit_count() > overridden[gesture.position]:
-                amounts.append(gesture.points)
-        return max(amounts, default=1)
+        return self.written.get((winner, loser), NO_RULE).points or winner.points
 
 
+# The matrix is not kept on the ruleset, which must unpickle without numpy.
 @lru_cache(maxsize=8)
-def payoff_matrix(table: WinTable) -> "NDArray[np.float64]":
-    """Return what each row's gesture earns against each column's. A loss is negative."""
+def _payoff_matrix(table: WinTable) -> NDArray[np.float64]:
     try:
         import numpy as np
     except ImportError:
         raise NotInstalled("payoffs needs numpy. Run: pip install numpy") from None
 
-    size = len(table.gestures)
-    packed = b"".join(mask.to_bytes(size // 8 + 1, "little") for mask in table.beaten)
-    rows = np.frombuffer(packed, np.uint8).reshape(size, -1)
-    beats = np.unpackbits(rows, axis=1, count=size, bitorder="little")
-    points = np.array([[float(gesture.points)] for gesture in table.gestures])
-    wins: NDArray[np.float64] = np.where(beats, points, 0.0)
-    for pair, rule in table.rules.items():
+    beats = [np.frombuffer(row, np.uint8) for row in table.grid]
+    points = [[float(gesture.points)] for gesture in table.gestures]
+    wins: NDArray[np.float64] = np.multiply(beats, points)
+    for (winner, loser), rule in table.written.items():
         if rule.points:
-            wins[pair] = rule.points
+            wins[winner.position, loser.position] = rule.points
     payoffs = wins - wins.T
     # Every bot of this ruleset shares it.
     payoffs.flags.writeable = False

@@ -42,7 +42,7 @@ class GestureViews:
         if not isinstance(move, str):
             return None
         # People may type just the start of a name, but from a bot that is probably a mistake.
-        gesture = self.ruleset.table.lexicon.exact(move)
+        gesture = self.ruleset.lexicon.exact(move)
         return gesture.name if gesture else None
 
 

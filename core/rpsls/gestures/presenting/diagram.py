@@ -6,7 +6,7 @@ Points and directions on the circle are complex numbers, which keeps the geometr
 import cmath
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
@@ -83,7 +83,7 @@ def _circle(rules: Ruleset, palette: Palette) -> _Drawing:
         parts.append(_label(gesture, spot, disc_radius, outward[gesture], palette))
 
     legend = "Each arrow points from winner to loser."
-    if any(rules.table.ties(a, b) for a, b in combinations(rules.gestures, 2)):
+    if any(rules.ties()):
         legend += " Dots mean a tie."
     if rules.has_points:
         legend += " Numbers are points."
@@ -186,8 +186,8 @@ def _grid(rules: Ruleset, palette: Palette) -> _Drawing:
         middle = (gesture.position + 0.5) * cell
         parts.append(svg.text(-6, middle, gesture.label, font_size, palette.text, "end"))
         parts.append(svg.text(6, middle, gesture.label, font_size, palette.text, "start", upright))
-    wins, losses = rules.table.as_grids()
-    for rows, colour in ((wins, palette.win), (losses, palette.lose)):
+    losses = map(bytes, zip(*rules.grid, strict=True))
+    for rows, colour in ((rules.grid, palette.win), (losses, palette.lose)):
         parts.append(f'<path fill="{colour}" d="{"".join(_runs(rows, cell))}"/>')
     lines = "".join(f"M0 {at}H{side}M{at} 0V{side}" for at in range(0, side + 1, cell))
     parts.append(f'<path d="{lines}" stroke="{palette.background}" stroke-width="{cell / 16:g}"/>')
@@ -210,9 +210,9 @@ def _points(rules: Ruleset, cell: int, palette: Palette) -> Iterator[str]:
             yield svg.text(x, y, text, font_size, palette.background)
 
 
-def _runs(rows: list[str], cell: int) -> Iterator[str]:
+def _runs(rows: Iterable[bytes], cell: int) -> Iterator[str]:
     """Yield one rectangle for each run of cells, so that a large cycle stays a small file."""
     for index, row in enumerate(rows):
-        for run in re.finditer("1+", row):
+        for run in re.finditer(b"\x01+", row):
             length = len(run[0]) * cell
             yield f"M{run.start() * cell} {index * cell}h{length}v{cell}h-{length}z"

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple, TypeVar
 
 from rpsls._engine.errors import IllegalMove
 from rpsls._engine.game import Length
 from rpsls._engine.text import counted, figure, fold, listed, without_accents
-from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.gesture import Gesture, spellings
 from rpsls.gestures.presenting import art
-from rpsls.gestures.ruleset import GestureView, Ruleset, Verdict
+from rpsls.gestures.ruleset import GestureView, Ruleset
+from rpsls.gestures.wins import Verdict
 from rpsls.present import Cell, Choice, Line, Move, Page, Panel, Perspective, Presenter, Scene
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class GesturePresenter(Presenter):
             status=_status(seen),
             message=message,
             prompt="Choose a gesture, then press Play.",
-            totals=_totals(seen),
+            totals=_totals(seen, self.count(seen)),
             panels=[_booth(seen, seat, last_round) for seat in seen.seats],
             choices=self._choices,
             ending=_ending(seen),
@@ -82,7 +82,13 @@ class GesturePresenter(Presenter):
         )
 
     def count(self, seen: Seen) -> dict[str, float]:
-        return _counts(seen)
+        # The totals are kept by side of the screen, since a resumed match may swap the seats.
+        view = seen.view
+        counts: dict[str, float] = {"played": view.played, "ties": view.ties}
+        for side, seat in zip(_SIDES, seen.seats, strict=True):
+            counts[f"{side} wins"] = view.wins if seat == view.seat else view.losses
+            counts[f"{side} points"] = view.my_points if seat == view.seat else view.their_points
+        return counts
 
     def is_private(self, view: object, shared: object) -> bool:
         return False
@@ -90,23 +96,23 @@ class GesturePresenter(Presenter):
     def rules(self) -> Iterable[str]:
         if _has_many_gestures(self.game):
             return _rules_by_gesture(self.game)
-        return _every_rule(self.game)
+        return self.rules_in_full()
 
     def rules_in_full(self) -> Iterable[str]:
-        return _every_rule(self.game)
+        for win in self.game.wins():
+            verdict = self.game.judge(*win)
+            points = f" ({counted(verdict.points, 'point')})" if self.game.has_points else ""
+            yield verdict.sentence + points
+        for tie in self.game.ties():
+            yield self.game.judge(*tie).sentence
 
     def look_up(self, topic: str) -> list[str]:
-        lexicon = self.game.table.lexicon
-        gestures = lexicon.named(topic) or lexicon.starting(topic) or lexicon.containing(topic)
-        if not gestures:
-            try:
-                gestures = [self.game.gesture(topic)]
-            except IllegalMove as error:
-                return [str(error)]
-        lines = []
-        for gesture in gestures[:_MAX_LOOK_UP_RESULTS]:
-            lines += _matchups(self.game, gesture)
-        return lines
+        try:
+            gestures = self.game.lexicon.find(topic, str.startswith, str.__contains__)
+            gestures = gestures[:_MAX_LOOK_UP_RESULTS] or [self.game.gesture(topic)]
+        except IllegalMove as error:
+            return [str(error)]
+        return [line for gesture in gestures for line in _matchups(self.game, gesture)]
 
     def diagram(self, dark: bool = False) -> str:
         from rpsls.gestures.presenting.diagram import DARK, LIGHT, diagram
@@ -134,15 +140,14 @@ def _menu_order(rules: Ruleset) -> Sequence[Gesture]:
     return rules.gestures
 
 
+# A presenter is made for every match, and drawing 1,001 pictures each time would be slow.
 @lru_cache(maxsize=32)
 def _choices(rules: Ruleset) -> tuple[Choice, ...]:
     return tuple(_choice(rules, gesture) for gesture in _menu_order(rules))
 
 
 def _choice(rules: Ruleset, gesture: Gesture) -> Choice:
-    aliases = list(gesture.aliases)
-    if gesture.emoji:
-        aliases.append(gesture.emoji)
+    _name, *aliases = spellings(gesture)
     return Choice(
         gesture.label,
         [Move(gesture.name)],
@@ -200,22 +205,9 @@ def _result_line(played: _Round, seen: Seen) -> str:
     return f"{names[winner]} Wins - {sentence}!"
 
 
-def _counts(seen: Seen) -> dict[str, float]:
-    """Return what this match adds to the running totals.
-
-    They are kept by side of the screen, since a resumed match may put the person in the other seat.
-    """
-    view = seen.view
-    counts: dict[str, float] = {"played": view.played, "ties": view.ties}
-    for side, seat in zip(_SIDES, seen.seats, strict=True):
-        counts[f"{side} wins"] = view.wins if seat == view.seat else view.losses
-        counts[f"{side} points"] = view.my_points if seat == view.seat else view.their_points
-    return counts
-
-
-def _totals(seen: Seen) -> list[Line]:
+def _totals(seen: Seen, this_match: dict[str, float]) -> list[Line]:
     earlier = seen.earlier or {}
-    totals = {key: count + earlier.get(key, 0) for key, count in _counts(seen).items()}
+    totals = {key: count + earlier.get(key, 0) for key, count in this_match.items()}
     side_of = dict(zip(seen.seats, _SIDES, strict=True))
     lines = [Line(f"Total Games Played: {totals['played']}")]
     for seat, name in enumerate(seen.names):
@@ -265,20 +257,6 @@ def _status(seen: Seen) -> str:
     return f"Round {view.played + 1}"
 
 
-def _every_rule(rules: Ruleset) -> Iterator[str]:
-    """Yield a line for each win, and then one for each tie between different gestures."""
-    table = rules.table
-    for winner, loser in table.in_order():
-        verdict = rules.judge(winner, loser)
-        if rules.has_points:
-            yield f"{verdict.sentence} ({counted(verdict.points, 'point')})"
-        else:
-            yield verdict.sentence
-    for first, second in combinations(rules.gestures, 2):
-        if table.ties(first, second):
-            yield f"{first.label} ties with {second}"
-
-
 def _rules_by_gesture(rules: Ruleset) -> Iterator[str]:
     """Yield a line for each gesture, with its wins and ties. Its losses are on the other lines."""
     for gesture in rules.gestures:
@@ -288,7 +266,6 @@ def _rules_by_gesture(rules: Ruleset) -> Iterator[str]:
 
 def _matchups(rules: Ruleset, gesture: Gesture) -> list[str]:
     """Return a sentence each for the gesture's wins, its losses and, if it has any, its ties."""
-    table = rules.table
     beaten: Sequence[str] = rules.beats(gesture)
     if rules.has_points:
         beaten = [f"{other} (for {figure(rules.judge(gesture, other).points)})" for other in beaten]
@@ -297,7 +274,7 @@ def _matchups(rules: Ruleset, gesture: Gesture) -> list[str]:
         f"{gesture.label} loses to {_list_all(rules.loses_to(gesture))}.",
     ]
     ties = [
-        other for other in rules.gestures if other is not gesture and table.ties(gesture, other)
+        other for other in rules.gestures if other is not gesture and rules.is_tie(gesture, other)
     ]
     if ties:
         sentences.append(f"{gesture.label} ties with {_list_all(ties)}.")

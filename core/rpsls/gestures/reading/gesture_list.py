@@ -52,7 +52,7 @@ class GestureList:
         if not isinstance(name, str):
             self._problems.add(f"Expected a gesture's name in quotes, not {quoted(name)}.", *place)
             return None
-        gesture = self.by_spelling.get(name) or self.by_spelling.get(fold(name))
+        gesture = self.by_spelling.get(fold(name))
         if gesture is None:
             advice = did_you_mean(name, self.gestures) or " Add it to gestures."
             self._problems.add(f"Unknown gesture {quoted(name)}.{advice}", *place)
@@ -127,7 +127,7 @@ class GestureList:
 
 def read_points(entry: Mapping[str, Any], problems: Problems, *place: str | int) -> float | None:
     """Return the points of a gesture or a rule, or None if it has none or they are invalid."""
-    points = entry.get("points")
+    points: float | None = entry.get("points")
     if points is None:
         return None
     if type(points) not in (int, float) or not 0 < points < float("inf"):
@@ -135,6 +135,6 @@ def read_points(entry: Mapping[str, Any], problems: Problems, *place: str | int)
     elif not _MIN_POINTS <= points <= _MAX_POINTS:
         message = f"points must be between {_MIN_POINTS} and {_MAX_POINTS}."
     else:
-        return points if isinstance(points, int) else float(points)
+        return points
     problems.add(message, *place, "points")
     return None

@@ -1,7 +1,6 @@
 """Turns a ruleset's keys and values into a Ruleset, or reports all of its errors at once."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +15,7 @@ from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.reading.gesture_list import GestureList, read_points
 from rpsls.gestures.reading.sentences import Doubts, SentenceReader, UnclearSentence
 from rpsls.gestures.ruleset import Ruleset
-from rpsls.gestures.wins import Pair, Rule, WinTable
+from rpsls.gestures.wins import NO_RULE, Pair, Rule
 
 KEYS = ("gestures", "rules", "cycle", "ties", "unlisted", "balanced")
 _MAX_SENTENCE_LENGTH = 1000
@@ -41,17 +40,12 @@ def read_ruleset(source: Source) -> Ruleset:
         raise error
 
 
-def _cycle_masks(size: int, direction: str) -> list[int]:
-    """Return, for each position in an odd cycle, a bit mask of the positions that it beats."""
-    half = size // 2
-    first_beaten = 1 if direction == "beats-next" else half + 1
-    first_mask = ((1 << half) - 1) << first_beaten
-    all_bits = (1 << size) - 1
-    # Each gesture's mask is the first one's, rotated by its position.
-    return [
-        (first_mask << position | first_mask >> (size - position)) & all_bits
-        for position in range(size)
-    ]
+def _cycle_grid(size: int, direction: str) -> list[bytearray]:
+    """Return the wins of an odd cycle, as for ``WinTable.grid``."""
+    wins, losses = [1] * (size // 2), [0] * (size // 2)
+    first = bytearray([0, *wins, *losses] if direction == "beats-next" else [0, *losses, *wins])
+    # Each gesture's row is the first one's, rotated by its position.
+    return [first[-position:] + first[:-position] for position in range(size)]
 
 
 class _Reader:
@@ -62,26 +56,26 @@ class _Reader:
         self._allow_loser_first = allow_loser_first
         self.saw_loser_first = False
         self._doubts = Doubts(source)
-        self._points_warning: Problem | None = None
+        self._points_warnings: list[Problem] = []
         self._table = _with_keys_corrected(source.table)
         self._problems = Problems(source)
         self._gesture_list = GestureList(self._table.get("gestures"), self._problems)
         self._gestures = self._gesture_list.gestures
-        # For each gesture, a bit mask of the positions that it beats.
-        self._beaten = [0] * len(self._gestures)
-        # The same for pairs that tie or already have an error. They are not reported as missing.
+        self._grid = [bytearray(len(self._gestures)) for _ in self._gestures]
+        # For each gesture, a bit mask of the positions with which it ties or already has an
+        # error. Those pairs are not reported as missing.
         self._accounted_for = [0] * len(self._gestures)
         self._rules: dict[Pair, Rule] = {}
         self._places: dict[Pair, Place] = {}
-        self._ties: list[tuple[Gesture, Gesture]] = []
+        self._ties: list[list[str]] = []
 
     def read(self) -> Ruleset:
         if self._gestures:
             self._read_results()
         self._problems.raise_any()
-        table = WinTable(self._gestures, self._beaten, self._rules)
-        ruleset = Ruleset(self._resolved_source(), table)
-        self._check_balance()
+        grid = tuple(map(bytes, self._grid))
+        ruleset = Ruleset(self._resolved_source(), tuple(self._gestures), grid, self._rules)
+        self._check_balance(ruleset)
         try:
             self._problems.raise_any()
         except RulesetError as error:
@@ -133,7 +127,7 @@ class _Reader:
             return
         size = len(self._gestures)
         if size % 2:
-            self._beaten = _cycle_masks(size, direction)
+            self._grid = _cycle_grid(size, direction)
         else:
             self._problems.add(
                 f"A cycle needs an odd number of gestures, and there are {size}. "
@@ -142,7 +136,7 @@ class _Reader:
             )
 
     def _read_rules(self) -> None:
-        cycle = self._beats if any(self._beaten) else None
+        cycle = self._beats if any(map(any, self._grid)) else None
         sentences = SentenceReader(
             self._gesture_list.by_spelling, cycle, allow_loser_first=self._allow_loser_first
         )
@@ -199,9 +193,8 @@ class _Reader:
 
     def _add_win(self, winner: Gesture, loser: Gesture, rule: Rule, place: Place) -> None:
         """Store a win, or report an error if it conflicts with what has been read."""
-        pair = (winner.position, loser.position)
-        opposite = (loser.position, winner.position)
-        earlier = self._rules.get(pair, Rule())
+        pair, opposite = (winner, loser), (loser, winner)
+        earlier = self._rules.get(pair, NO_RULE)
         if winner is loser:
             message = f"{winner} cannot beat itself. Name another gesture as the loser."
         elif opposite in self._rules:
@@ -221,7 +214,7 @@ class _Reader:
                 f"{self._on_line(*self._places[pair])}. Keep one rule."
             )
         else:
-            self._beaten[winner.position] |= 1 << loser.position
+            self._grid[winner.position][loser.position] = 1
             self._rules[pair] = Rule(earlier.says or rule.says, earlier.points or rule.points)
             self._places.setdefault(pair, place)
             self._note_unscored_points(self._rules[pair], winner, place)
@@ -231,14 +224,13 @@ class _Reader:
     def _note_unscored_points(self, rule: Rule, winner: Gesture, place: Place) -> None:
         """Warn, once, of a sentence that names other points than its win scores."""
         words = _POINTS_IN_WORDS.search(rule.says or "")
-        if self._points_warning or not words:
-            return
-        if int(words["number"]) != (rule.points or winner.points or 1):
-            self._points_warning = Problem(
-                self._source.line(*place),
+        points = rule.points or winner.points
+        if words and int(words["number"]) != points and not self._points_warnings:
+            message = (
                 f"{quoted(words[0])} in a sentence is shown, but not scored. To give points, use a "
-                'TOML rule such as { winner = "rock", loser = "scissors", points = 2 }.',
+                'TOML rule such as { winner = "rock", loser = "scissors", points = 2 }.'
             )
+            self._points_warnings.append(Problem(self._source.line(*place), message))
 
     def _read_ties(self) -> None:
         example = '[["water", "rock"]]'
@@ -253,17 +245,17 @@ class _Reader:
                 continue
             winner, loser = (b, a) if self._beats(b, a) else (a, b)
             if self._beats(winner, loser):
-                where = self._places.get((winner.position, loser.position), ("cycle",))
+                where = self._places.get((winner, loser), ("cycle",))
                 self._problems.add(
                     f"{a} and {b} cannot tie, because {winner} beats {loser}"
                     f"{self._on_line(*where)}. Remove the tie or the win.",
                     *place,
                 )
-            self._ties.append((a, b))
+            self._ties.append([a.name, b.name])
             self._account_for(a, b)
 
     def _beats(self, winner: Gesture, loser: Gesture) -> bool:
-        return bool(self._beaten[winner.position] >> loser.position & 1)
+        return bool(self._grid[winner.position][loser.position])
 
     def _account_for(self, *gestures: Gesture) -> None:
         """Note that no pair of these gestures is to be reported as having no rule."""
@@ -292,20 +284,17 @@ class _Reader:
             )
 
     def _missing_pairs(self) -> Iterator[tuple[Gesture, Gesture]]:
-        known = [won | other for won, other in zip(self._beaten, self._accounted_for, strict=True)]
         for a, b in combinations(self._gestures, 2):
-            if not (known[a.position] >> b.position & 1 or known[b.position] >> a.position & 1):
+            is_accounted_for = self._accounted_for[a.position] >> b.position & 1
+            if not (is_accounted_for or self._beats(a, b) or self._beats(b, a)):
                 yield a, b
 
-    def _check_balance(self) -> None:
+    def _check_balance(self, ruleset: Ruleset) -> None:
         """If the file says balanced = true, report each gesture whose wins and losses differ."""
-        # A cycle is always balanced.
-        if not self._table.get("balanced") or "cycle" in self._table:
+        if not self._table.get("balanced"):
             return
-        loss_counts = Counter(loser for _, loser in self._rules)
         for gesture in self._gestures:
-            wins = self._beaten[gesture.position].bit_count()
-            losses = loss_counts[gesture.position]
+            wins, losses = len(ruleset.beats(gesture)), len(ruleset.loses_to(gesture))
             if wins != losses:
                 self._problems.add(
                     f"{gesture} beats {_in_words(wins)} and loses to {_in_words(losses)}, but the "
@@ -319,18 +308,15 @@ class _Reader:
 
         A record stores this, so it does not depend on how a later version reads a sentence.
         """
-        gestures = self._gestures
         table = {**self._table, "name": self._source.name}
-        table["gestures"] = [_gesture_entry(gesture) for gesture in gestures]
+        table["gestures"] = list(map(_gesture_entry, self._gestures))
         table["rules"] = [
-            _rule_entry(gestures[winner], gestures[loser], rule)
+            _given(winner=winner.name, loser=loser.name, says=rule.says, points=rule.points)
             for (winner, loser), rule in self._rules.items()
         ]
         if self._ties:
-            table["ties"] = [[a.name, b.name] for a, b in self._ties]
-        warnings = (*self._source.warnings, *self._doubts.warnings())
-        if self._points_warning:
-            warnings += (self._points_warning,)
+            table["ties"] = self._ties
+        warnings = (*self._source.warnings, *self._doubts.warnings(), *self._points_warnings)
         return replace(self._source, table=table, _text="", lines=None, warnings=warnings)
 
 
@@ -343,30 +329,21 @@ def _with_keys_corrected(table: Mapping[str, Any]) -> dict[str, Any]:
     corrected = dict(table)
     for key in table.keys() - set(known_keys):
         intended = nearest(key, known_keys)
-        if intended is not None and intended in KEYS:
+        if intended in KEYS:
             corrected.setdefault(intended, table[key])
     return corrected
 
 
 def _gesture_entry(gesture: Gesture) -> str | dict[str, object]:
     """Return a gesture as a file would give it: its name, or a table if there is more to say."""
-    extras: dict[str, object] = {}
-    if gesture.aliases:
-        extras["aliases"] = list(gesture.aliases)
-    if gesture.emoji:
-        extras["emoji"] = gesture.emoji
-    if gesture.points != 1:
-        extras["points"] = gesture.points
+    points = None if gesture.points == 1 else gesture.points
+    extras = _given(aliases=list(gesture.aliases), emoji=gesture.emoji, points=points)
     return {"name": gesture.name, **extras} if extras else gesture.name
 
 
-def _rule_entry(winner: Gesture, loser: Gesture, rule: Rule) -> dict[str, object]:
-    entry: dict[str, object] = {"winner": winner.name, "loser": loser.name}
-    if rule.says:
-        entry["says"] = rule.says
-    if rule.points:
-        entry["points"] = rule.points
-    return entry
+def _given(**values: object) -> dict[str, object]:
+    """Return a table of the values that are not empty."""
+    return {key: value for key, value in values.items() if value}
 
 
 def _in_words(number: int) -> str:
