@@ -63,9 +63,8 @@ def broken_promises(
 ) -> list[BrokenPromise]:
     """Play some matches, and return each promise that is broken, in the order found."""
     trial = _Trial(game, max_moves, must_end)
-    lengths = (
-        [Length(rounds=_TRIAL_ROUNDS), Length(best_of=3)] if trial_rounds(game) else [Length()]
-    )
+    rounds = trial_rounds(game)
+    lengths = [Length(rounds=rounds), Length(best_of=3)] if rounds else [Length()]
     with suppress(_Unplayable):
         trial.check_rules()
         for seed in range(matches):

@@ -291,7 +291,8 @@ class _Reader:
 
     def _check_balance(self, ruleset: Ruleset) -> None:
         """If the file says balanced = true, report each gesture whose wins and losses differ."""
-        if not self._table.get("balanced"):
+        # A cycle is always balanced.
+        if not self._table.get("balanced") or "cycle" in self._table:
             return
         for gesture in self._gestures:
             wins, losses = len(ruleset.beats(gesture)), len(ruleset.loses_to(gesture))
