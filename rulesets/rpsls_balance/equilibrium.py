@@ -6,9 +6,12 @@ gesture that loses to another unbeatable mix, so this one plays every gesture th
 One linear program finds it, up to scale:
 
     minimise sum(x)  where  x >= 0,  Ax <= 0,  x - Ax >= 1
+
+HiGHS solves it. Where floats are too coarse, a small ruleset is worked out in fractions instead.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import highspy
@@ -20,8 +23,6 @@ from rpsls import RpslsError
 Matrix = NDArray[np.float64]
 
 _TOLERANCE = 1e-7
-_MIN_GESTURES_FOR_CENTRAL_PATH = 200
-_MAX_CENTRAL_PATH_STEPS = 80
 _MAX_GESTURES_SOLVED_EXACTLY = 40
 _MAX_SIMPLE_DENOMINATOR = 1000
 
@@ -46,75 +47,29 @@ def solve(payoffs: Matrix) -> Sequence[float | Fraction]:
 
 
 def _solve_in_floats(payoffs: Matrix) -> list[float] | None:
-    """Return the first answer from a floating-point solver that checks out, or None."""
-    scaled = payoffs / np.abs(payoffs).max()
-    for mix in _attempts(scaled):
-        if mix is not None and _is_solution(scaled, mix):
-            shares: list[float] = mix.tolist()
-            return shares
-    return None
+    """Return the shares that HiGHS finds, or None if they do not check out."""
+    payoffs = payoffs / np.abs(payoffs).max()
+    highs = _linear_program(payoffs)
+    _run(highs)
+    # The status is no guide. When shares are far apart, HiGHS often doubts an answer that is right.
+    solution = highs.getSolution()
+    if not solution.value_valid:
+        return None
+    weights, slack = np.array(solution.col_value).reshape(2, -1)
+    # A gesture has a weight or a slack, never both, so the smaller is only rounding error.
+    weights = np.where(weights > np.abs(slack), weights, 0)
+    if not _is_solution(payoffs, weights):
+        return None
+    shares: list[float] = (weights / weights.sum()).tolist()
+    return shares
 
 
-def _attempts(payoffs: Matrix) -> Iterator[Matrix | None]:
-    """Run each solver in turn.
-
-    Where several mixes are unbeatable, the solvers find different ones. The bots draw their moves
-    from the mix, so a change to which solver answers first would change the moves for a seed.
-    """
-    if len(payoffs) < _MIN_GESTURES_FOR_CENTRAL_PATH:
-        yield _solve_with_highs(payoffs, "simplex")
-        yield _solve_with_highs(payoffs, "ipm")
-    else:
-        yield _follow_central_path(payoffs)
-        yield _solve_with_highs(payoffs, "ipm")
-        yield _solve_with_highs(payoffs, "simplex")
-
-
-def _follow_central_path(payoffs: Matrix) -> Matrix | None:
-    """Solve a large ruleset by an interior-point method that works on the dense matrix.
-
-    HiGHS can solve the same program, but it is built for sparse matrices, and most pairs of
-    gestures have a winner. On an irregular ruleset of a thousand gestures, both its simplex and its
-    interior-point method take many times as long as this, and the nash and oracle bots cannot make
-    their first move until the mix is known.
-
-    The method keeps sum(x) = 1 and each gesture's slack s = v - Ax positive, where v is a bound on
-    what any gesture earns against x. Newton steps bring every x * s towards 0 together. That path
-    ends at the mix that Tucker's theorem promises.
-    """
-    size = len(payoffs)
-    mix = np.full(size, 1 / size)
-    bound = 2.0
-    system = np.block([[-payoffs, np.ones((size, 1))], [np.ones((1, size)), np.zeros((1, 1))]])
-    for _ in range(_MAX_CENTRAL_PATH_STEPS):
-        if bound < 1e-14:
-            break
-        slack = bound - payoffs @ mix
-        np.fill_diagonal(system[:size, :size], slack / mix)
-        # The products x * s add up to the bound. Aim each at a tenth of their mean.
-        target = 0.1 * bound / size
-        try:
-            step = np.linalg.solve(system, np.append(target / mix - slack, 0))
-        except np.linalg.LinAlgError:
-            return None
-        mix_step, bound_step = step[:size], step[size]
-        slack_step = bound_step - payoffs @ mix_step
-        # Go at most 90% of the way to where a share or a slack would reach 0.
-        fastest_fall = -np.concatenate([mix_step / mix, slack_step / slack]).min()
-        length = min(1, 0.9 / max(fastest_fall, 1e-300))
-        mix = mix + length * mix_step
-        bound = bound + length * bound_step
-    return _played_shares(mix, slack=bound - payoffs @ mix)
-
-
-def _solve_with_highs(payoffs: Matrix, method: str) -> Matrix | None:
-    """Solve the linear program with HiGHS. ``method`` is "simplex" or "ipm" (interior point)."""
+def _linear_program(payoffs: Matrix) -> highspy.Highs:
     size = len(payoffs)
     indexes = np.arange(size)
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
-    highs.setOptionValue("solver", method)
-    highs.setOptionValue("presolve", "off")
+    highs.setOptionValue("solver", "simplex")
     # The variables are x and then the slacks s = -Ax, so that the dense A appears only once.
     highs.addVars(2 * size, np.zeros(2 * size), np.full(2 * size, highspy.kHighsInf))
     highs.changeColsCost(size, indexes, np.ones(size))
@@ -128,17 +83,17 @@ def _solve_with_highs(payoffs: Matrix, method: str) -> Matrix | None:
     # x + s >= 1
     for index in range(size):
         highs.addRow(1, highspy.kHighsInf, 2, np.array([index, size + index]), np.ones(2))
-    highs.run()
-    if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-        return None
-    weights, slack = np.array(highs.getSolution().col_value).reshape(2, size)
-    return _played_shares(weights, slack)
+    return highs
 
 
-def _played_shares(weights: Matrix, slack: Matrix) -> Matrix | None:
-    """Scale the weights to add up to 1, after zeroing those that are only rounding error."""
-    weights = np.where(weights > slack, weights, 0)
-    return weights / weights.sum() if weights.any() else None
+def _run(highs: highspy.Highs) -> None:
+    """Run HiGHS on another thread, so that this one can still be stopped with Ctrl-C."""
+    highs.HandleUserInterrupt = True
+    with ThreadPoolExecutor() as pool:
+        try:
+            pool.submit(highs.run).result()
+        finally:
+            highs.cancelSolve()
 
 
 def _is_solution(payoffs: Matrix, mix: Matrix) -> bool:

@@ -1,4 +1,4 @@
-"""Checking and solving large rulesets, beside Nashpy and HiGHS."""
+"""Checking and solving large rulesets, beside Nashpy."""
 
 import os
 import random
@@ -58,27 +58,29 @@ def beside_nashpy(folder):
     target("5,050 sentences checked and solved, imports included, seconds", cold, at_most=1)
 
 
-def beside_highs(folder):
-    """Our own interior-point method and both of HiGHS's, on the largest ruleset."""
+def solving():
+    """The solver alone, on each kind of game that needs it."""
     import numpy as np
 
-    from rpsls_balance.equilibrium import _follow_central_path, _solve_with_highs
+    from rpsls_balance.equilibrium import solve
 
-    payoffs = np.array(lopsided(folder, 1001)[1], dtype=float)
-    solvers = {
-        "rpsls": lambda: _follow_central_path(payoffs),
-        "HiGHS simplex": lambda: _solve_with_highs(payoffs, "simplex"),
-        "HiGHS interior point": lambda: _solve_with_highs(payoffs, "ipm"),
-    }
-    for name, solver in solvers.items():
-        started = time.process_time()
-        mix = solver()
-        took = time.process_time() - started
-        if mix is None:
-            print(f"1,001 gestures, {name}: no answer after {took:.1f} s of processor time")
-            continue
-        assert (payoffs @ mix).max() < 1e-6
-        print(f"1,001 gestures, {name}: {took:.1f} s of processor time")
+    for size, limit in ((101, 1), (1001, 60)):
+        draw, shape = np.random.default_rng(0).choice, (size, size)
+        cycle = np.where(np.subtract(*np.indices(shape)) % 2, 1, -1)
+        cycle[0, 1] *= -1
+        kinds = {
+            "a cycle with one pair reversed": cycle,
+            "random winners": draw([-1, 1], shape),
+            "random points from 0 to 5": draw(range(-5, 6), shape),
+            "nine pairs in ten tied": draw([-1, 0, 1], shape, p=[0.05, 0.9, 0.05]),
+        }
+        for kind, results in kinds.items():
+            payoffs = (np.triu(results, 1) - np.triu(results, 1).T).astype(float)
+            started = time.process_time()
+            mix = np.array(solve(payoffs), dtype=float)
+            took = time.process_time() - started
+            assert (payoffs @ mix).max() < 1e-6
+            target(f"Solving {size:,} gestures, {kind}, processor seconds", took, at_most=limit)
 
 
 def whole_command(path):
@@ -150,4 +152,4 @@ if __name__ == "__main__":
         readmes(Path(scratch))
         suggestions(Path(scratch))
         beside_nashpy(Path(scratch))
-        beside_highs(Path(scratch))
+        solving()

@@ -1,5 +1,6 @@
 """What rpsls check finds out about a ruleset's fairness."""
 
+import random
 from itertools import combinations
 
 import pytest
@@ -114,6 +115,16 @@ def test_points_that_are_far_apart_are_solved_exactly(folder):
     # In a three-cycle each share is in proportion to the points of the win that it has no part in.
     report = report_for(folder, {("a", "b"): 1e-12, ("b", "c"): 1e12, ("c", "a"): 1})
     assert report.best_mix == pytest.approx({"a": 1, "b": 1e-12, "c": 1e-24}, rel=1e-9, abs=0)
+
+
+def test_a_large_game_plays_only_the_cycle_that_beats_everything_else(folder):
+    coin = random.Random(0)
+    others = [f"g{number}" for number in range(207)]
+    wins = {tuple(coin.sample(pair, 2)): coin.randint(1, 3) for pair in combinations(others, 2)}
+    wins |= {(strong, weak): 1 for strong in "abc" for weak in others}
+    report = report_for(folder, wins | {("a", "b"): 1, ("b", "c"): 2, ("c", "a"): 5})
+    assert [report.best_mix[name] for name in "abc"] == [2 / 8, 5 / 8, 1 / 8]
+    assert set(report.never_play) == set(others)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
