@@ -77,5 +77,6 @@ def test_long_labels_do_not_overlap(size):
         bottom = float(node.get("y"))
         boxes.append(Box(left, left + width, bottom - height, bottom))
         assert 0 <= left < left + width <= float(drawing.get("width"))
+    assert len(boxes) >= size
     for a, b in combinations(boxes, 2):
         assert a.right <= b.left or b.right <= a.left or a.bottom <= b.top or b.bottom <= a.top

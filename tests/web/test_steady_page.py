@@ -30,7 +30,9 @@ def test_the_fleets_keep_still_and_all_the_words_are_in_sight(
     page = visit(serve(games=[game]), viewport={"width": size[0], "height": size[1]})
     expect(page.locator("#status")).to_contain_text("Your turn")
     start = page.evaluate(POSITIONS)
-    for card in page.locator(".hand button").all():
+    hand = page.locator(".hand button").all()
+    assert hand
+    for card in hand:
         expect(card).to_be_in_viewport(ratio=0.99)
         card.click()
         for option in page.locator(".options button").all():
