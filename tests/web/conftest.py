@@ -37,7 +37,9 @@ def join(stack):
 
 @pytest.fixture(scope="module")
 def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The headless shell opens a page for under half the work, since it builds no browser window.
+    first_choice = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (first_choice, "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     need(path, "Chromium is not on PATH, and CHROMIUM does not name it")
     from playwright.sync_api import sync_playwright
