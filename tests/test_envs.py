@@ -266,3 +266,9 @@ def test_an_illegal_action_is_no_way_out_of_a_losing_match(scoring, bonus):
 
     assert total(2, 1) < total(1, 1)
     assert total(2, 2) < total(1, 1)
+
+
+def test_the_opponent_may_be_a_function():
+    env = envs.gym_env("classic", against=lambda view, moves: "scissors")
+    env.reset(seed=1)
+    assert [env.step(action)[1] for action in (0, 1, 2)] == [1, -1, 0]

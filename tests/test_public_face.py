@@ -1,6 +1,7 @@
-"""All that programs may rely on. The snapshot may gain lines, but never lose one."""
+"""All that programs may rely on: what the manual shows. A line goes only with an upgrade step."""
 
 import inspect
+import re
 
 import click
 
@@ -10,10 +11,9 @@ import rpsls.present
 import rpsls.testing
 import rpsls_hidden_threat
 import rpsls_web
-from rpsls._plugins.catalogue import registry_of
 from rpsls._plugins.hooks import Hooks
 from rpsls_cli.command import command
-from tests.support.command import SAMPLES
+from tests.support.command import ROOT, SAMPLES
 
 SNAPSHOT = SAMPLES / "public-face.txt"
 PUBLIC_ROUTES = ("/", "/rooms", "/rooms/{code}/record.json")
@@ -28,8 +28,10 @@ MODULES = (
 )
 HANDED = {
     *("Bot", "BotTurn", "Game", "Gesture", "GestureView", "Ruleset", "Source", "Verdict"),
-    *("Fault", "Pair", "Results", "Standing", "Screen", "Perspective", "hookimpl"),
+    *("Fault", "Pair", "Results", "Standing", "Screen", "Memory", "Perspective", "hookimpl"),
 }
+#: For the attributes that only an instance has.
+INSTANCES = {type(each): vars(each) for each in (rpsls.Match("rpsls"), rpsls.Sitting("rpsls"))}
 
 
 def signature(function):
@@ -56,6 +58,7 @@ def callable_lines(name, function):
 def member_lines(name, kind):
     own = [base for base in kind.__mro__ if base.__module__.startswith("rpsls")]
     members = {key for base in own for key in (*vars(base), *inspect.get_annotations(base))}
+    members |= set(INSTANCES.get(kind, ()))
     for key in sorted(member for member in members if not member.startswith("_")):
         value = getattr(kind, key, None)
         yield from (
@@ -78,20 +81,6 @@ def library_lines():
             if inspect.isclass(value):
                 yield from member_lines(name, value)
     yield from (f"hook {name}" for name in vars(Hooks) if name.startswith("rpsls_"))
-
-
-def returned_lines():
-    rules = rpsls.load("rpsls")
-    results = rpsls.tournament(["random", "nash"], rounds=1, repeats=1, jobs=1)
-    returned = {
-        "gesture view": rpsls.Match(rules).view(0),
-        "verdict": rules.judge("rock", "rock"),
-        "results": results,
-        "standing": results.standings[0],
-        "pair": results.pairs[0],
-    }
-    for name, value in returned.items():
-        yield from member_lines(name, type(value))
 
 
 def card_game_lines():
@@ -124,18 +113,34 @@ def interface_lines():
     catalogue = rpsls.Catalogue()
     yield from (f"game {game.source.name}" for game in catalogue.games())
     # With those whose extra is not installed here.
-    yield from (f"bot {spec.name}" for spec in registry_of(catalogue).bots.values())
+    yield from (f"bot {spec.name}" for spec in catalogue.all_bots())
     yield from (f"frontend {frontend.name}" for frontend in catalogue.frontends())
 
 
 def public_face():
-    return {*library_lines(), *returned_lines(), *card_game_lines(), *interface_lines()}
+    return {*library_lines(), *card_game_lines(), *interface_lines()}
 
 
-def test_the_public_face_is_its_snapshot():
-    promised, present = set(SNAPSHOT.read_text("utf-8").splitlines()), public_face()
-    assert promised - present == set(), "these promises are broken"
-    assert present - promised == set(), "add these to the snapshot, or make them private"
+def promised():
+    return set(SNAPSHOT.read_text("utf-8").splitlines())
+
+
+def test_everything_in_the_snapshot_is_still_there():
+    assert promised() - public_face() == set()
+
+
+def test_the_snapshot_promises_only_what_the_manual_shows():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    text = "".join(page.read_text("utf-8") for page in pages)
+    shown = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`.*?`", text, re.S))))
+    # The environments' methods are those of Gymnasium and PettingZoo, which have their own manuals.
+    lines = (line for line in promised() if not line.startswith("rpsls.envs."))
+    names = {line.partition("(")[0] for line in lines if line.startswith(("rpsls", "hook"))}
+    assert {name for name in names if re.split("[. ]", name)[-1] not in shown} == set()
+
+
+def test_every_exported_name_is_in_the_snapshot():
+    assert {f"rpsls.{name}" for name in rpsls.__all__} <= promised()
 
 
 def test_the_public_face_stays_small():

@@ -1,6 +1,7 @@
-"""A contract for import-linter, whose own kinds can forbid a list of packages but not allow one."""
+"""Contracts that import-linter's own kinds cannot state."""
 
 import sys
+from graphlib import CycleError, TopologicalSorter
 
 from grimp import ImportGraph
 from importlinter import Contract, ContractCheck, fields, output
@@ -28,3 +29,20 @@ class ThirdParty(Contract):
     def render_broken_contract(self, check: ContractCheck) -> None:
         for line in check.metadata["forbidden"]:
             output.print_error(line)
+
+
+class NoCircles(Contract):
+    """No module leads back to itself, even by an import in a function or for a type checker."""
+
+    def check(self, graph: ImportGraph, verbose: bool) -> ContractCheck:
+        imports = {
+            module: graph.find_modules_directly_imported_by(module) for module in graph.modules
+        }
+        try:
+            TopologicalSorter(imports).prepare()
+        except CycleError as error:
+            return ContractCheck(kept=False, metadata={"circle": error.args[1]})
+        return ContractCheck(kept=True)
+
+    def render_broken_contract(self, check: ContractCheck) -> None:
+        output.print_error(" -> ".join(reversed(check.metadata["circle"])))

@@ -9,13 +9,8 @@ Each raises an AssertionError that says what is wrong, so it works in any test f
         check_bot("bouton", "nim")
 """
 
-import inspect
 import warnings
-from collections.abc import Callable
 from copy import deepcopy
-from functools import partial
-from types import SimpleNamespace
-from typing import Any
 
 from rpsls._checks.bots import broken_promise
 from rpsls._checks.check import check
@@ -23,14 +18,12 @@ from rpsls._checks.family import broken_family_promises
 from rpsls._checks.games import broken_promises
 from rpsls._checks.leaks import leaking_view
 from rpsls._checks.scenes import broken_scene_promise
-from rpsls._engine.errors import InvalidArgument, NotInstalled, RecordError, RulesetError
+from rpsls._engine.errors import NotInstalled, RecordError, RulesetError
 from rpsls._engine.game import AnyGame, Bot
 from rpsls._engine.report import Report
-from rpsls._engine.text import quoted
 from rpsls._match.match import Match
-from rpsls._plugins.bots import make_bot
-from rpsls._plugins.catalogue import Catalogue, Loadable, registry_of, with_catalogue
-from rpsls._plugins.hooks import BotSpec
+from rpsls._plugins.bots import OWN_PREFIX, Opponent
+from rpsls._plugins.catalogue import Catalogue, Loadable
 from rpsls._plugins.loading import install_advice
 
 __all__ = ["assert_sound", "check_bot", "check_game"]
@@ -51,7 +44,7 @@ def assert_sound(
 
     Raises:
         AssertionError: If the check fails. The message is the report.
-        RpslsError: If ``fair`` is set but only rpsls-core, which has no solver, is installed.
+        RpslsError: If ``fair`` is set but only the core, which has no solver, is installed.
     """
     __tracebackhide__ = True
     report = check(game, catalogue)
@@ -84,31 +77,32 @@ def check_game(game: Loadable | AnyGame, *, catalogue: Catalogue | None = None) 
             promise and, where possible, the line of your code.
     """
     __tracebackhide__ = True
+    catalogue = catalogue or Catalogue.for_game(game)
     try:
-        game, catalogue = with_catalogue(game, catalogue)
+        loaded: AnyGame = catalogue.load(game)
     except RulesetError as error:
         raise AssertionError(str(error)) from None
     # Each stage assumes that the one before it has passed.
-    broken = broken_promises(game, matches=_MATCHES, max_moves=_MAX_MOVES, must_end=True)
+    broken = broken_promises(loaded, matches=_MATCHES, max_moves=_MAX_MOVES, must_end=True)
     if not broken:
-        broken = broken_family_promises(game, catalogue)
+        broken = broken_family_promises(loaded, catalogue)
     if not broken:
-        scene_promise = broken_scene_promise(game, catalogue)
+        scene_promise = broken_scene_promise(loaded, catalogue)
         broken = [scene_promise] if scene_promise else []
     if broken:
         raise AssertionError(
-            "\n".join([f"{game.source.name} breaks a promise.", *map(str, broken)])
+            "\n".join([f"{loaded.source.name} breaks a promise.", *map(str, broken)])
         )
     try:
-        Match(game).to_json()
+        Match(loaded).to_json()
     except RecordError as error:
-        raise AssertionError(f"{game.source.name} cannot be recorded. {error}") from None
-    if leak := leaking_view(game):
-        warnings.warn(f"{game.source.name}: {leak}", stacklevel=2)
+        raise AssertionError(f"{loaded.source.name} cannot be recorded. {error}") from None
+    if leak := leaking_view(loaded):
+        warnings.warn(f"{loaded.source.name}: {leak}", stacklevel=2)
 
 
 def check_bot(
-    bot: str | BotSpec | Bot | Callable[..., Any],
+    bot: Opponent,
     game: Loadable | AnyGame,
     *,
     catalogue: Catalogue | None = None,
@@ -121,9 +115,7 @@ def check_bot(
     >>> check_bot(lambda view, moves: moves[0], "classic")
 
     Args:
-        bot: A bot's name, a ``BotSpec``, a function or class ``make(game, chance)``, a bot
-            object, or a function ``choose(view, moves)``. A function counts as ``choose`` if it
-            has a parameter named ``view`` or ``moves``.
+        bot: A bot, in any form that ``Catalogue.opponent`` takes.
         game: A game, or a name, path or dict that ``rpsls.load`` takes.
         catalogue: The plugins to use. The default is the installed ones.
 
@@ -132,22 +124,15 @@ def check_bot(
         RpslsError: If the bot or the game cannot be found.
     """
     __tracebackhide__ = True
-    game, catalogue = with_catalogue(game, catalogue)
-    spec = registry_of(catalogue).bot(bot, game) if isinstance(bot, str) else _as_spec(bot)
-    if broken := broken_promise(partial(make_bot, spec, game), game):
-        raise AssertionError(f"{spec.name} breaks a promise in {game.source.name}.\n{broken}")
+    catalogue = catalogue or Catalogue.for_game(game)
+    loaded = catalogue.load(game)
+    spec = catalogue.opponent(bot, loaded)
 
+    def make(seed: int) -> Bot:
+        made = spec.new_bot(loaded, seed)
+        # Each match needs a bot that has not played before.
+        return deepcopy(made) if made is bot else made
 
-def _as_spec(bot: Any) -> BotSpec:
-    if isinstance(bot, BotSpec):
-        return bot
-    name = getattr(bot, "__name__", type(bot).__name__)
-    if hasattr(bot, "choose") and not isinstance(bot, type):
-        return BotSpec(name, "", lambda game, chance: deepcopy(bot))
-    if not callable(bot):
-        raise InvalidArgument(
-            f"check_bot needs a bot, or something that makes one, not {quoted(bot)}."
-        )
-    if {"view", "moves"} & inspect.signature(bot).parameters.keys():
-        return BotSpec(name, "", lambda game, chance: SimpleNamespace(choose=bot))
-    return BotSpec(name, "", bot)
+    if broken := broken_promise(make, loaded):
+        name = spec.name.removeprefix(OWN_PREFIX)
+        raise AssertionError(f"{name} breaks a promise in {loaded.source.name}.\n{broken}")

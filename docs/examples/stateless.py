@@ -10,7 +10,7 @@ def handle(database: MutableMapping[str, str], user: str, text: str) -> str:
     if saved := database.get(user):
         sitting = rpsls.Sitting.from_json(saved)
     else:
-        sitting = rpsls.Sitting(rpsls.load("rpsls"), best_of=3)
+        sitting = rpsls.Sitting("rpsls", best_of=3)
     if sitting.match.outcome:
         sitting.rematch()
     sitting.play_bots()

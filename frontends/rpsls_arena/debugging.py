@@ -14,7 +14,7 @@ from rpsls import Ruleset
 from rpsls._engine.errors import BotError, InvalidArgument
 from rpsls._engine.game import AnyGame, Length
 from rpsls._match.match import Match
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.catalogue import Catalogue
 from rpsls_arena.bot_host import formats, isolation
 from rpsls_arena.bot_host.cells import is_notebook
 from rpsls_arena.bot_host.faults import CallFailed, hint_for
@@ -50,14 +50,13 @@ def debug(
     opponent = _single_entrant(against, game, catalogue)
     fixture = next(fixtures([entrant], [opponent], repeats=1, seed=seed))
     match = Match(game, rounds=length.rounds, seed=fixture.seed, names=fixture.names)
-    registry = registry_of(catalogue)
     for note in (*entrant.notes, *opponent.notes):
         warn(note)
     warn(f"The seed is {seed}.")
     if isinstance(game, Ruleset):
         warn(f"Each line is from {entrant.name}'s side: its gesture comes first.")
     with ExitStack() as stack:
-        second = start_bot(opponent, match, 1, seed, RELAXED_LIMITS, registry, stack)
+        second = start_bot(opponent, match, 1, seed, RELAXED_LIMITS, catalogue, stack)
         if isinstance(second, FileBot):
             second.wait_until_ready()
         if entrant.path and entrant.needs_a_process:
@@ -70,7 +69,7 @@ def debug(
             stack.enter_context(_warning_of_input(warn))
             first: Any = _InProcessBot(entrant, match, bot_seed(seed, match, 0), warn)
         else:
-            first = start_bot(entrant, match, 0, seed, BotLimits(), registry, stack)
+            first = start_bot(entrant, match, 0, seed, BotLimits(), catalogue, stack)
         yield from _play(match, [first, second])
     assert match.outcome
     winner = match.outcome.winner

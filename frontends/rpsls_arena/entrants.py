@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from hashlib import sha256
@@ -14,10 +14,10 @@ from rpsls._engine.errors import FileError, InvalidArgument, RpslsError
 from rpsls._engine.files import read_bytes
 from rpsls._engine.game import AnyGame
 from rpsls._engine.text import counted, listed, one_line, quoted
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.bots import FILE_PREFIX, OWN_PREFIX, Opponent, makes_bots, spec_for
+from rpsls._plugins.catalogue import Catalogue
 from rpsls._plugins.hooks import BotSpec
-from rpsls._plugins.paths import FILE_PREFIX, expanded
-from rpsls._plugins.registry import Registry
+from rpsls._plugins.paths import expanded
 from rpsls_arena import FOREIGN_FORMATS, names_a_file
 from rpsls_arena.archives import Item, is_archive
 from rpsls_arena.bundle import (
@@ -34,8 +34,6 @@ from rpsls_arena.scripts import Script, may_be_a_runner
 from rpsls_arena.submissions import Submission, items_of, on_disk, unpack_submissions
 
 BUILT_IN = "built-in"
-#: What a user may enter: a bot's name, a path, or a function or class.
-EntrantArgument = str | os.PathLike[str] | Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -96,20 +94,20 @@ def _repr_of_files(files: tuple[tuple[str, bytes], ...]) -> bytes:
 
 
 def collect_entrants(
-    competitors: Iterable[EntrantArgument],
-    against: Iterable[EntrantArgument],
+    competitors: Iterable[Opponent],
+    against: Iterable[Opponent],
     game: AnyGame,
     catalogue: Catalogue,
 ) -> list[Entrant]:
     """Return every bot once, sorted by name, and marked as a competitor, an opponent or both."""
     entrants: dict[object, Entrant] = {}
 
-    def add(arguments: Iterable[EntrantArgument]) -> set[object]:
+    def add(arguments: Iterable[Opponent]) -> set[object]:
         keys = set()
         for argument in arguments:
             for entrant in _entrants_in(argument, game, catalogue):
                 key: object = (entrant.path or entrant.name, entrant.function)
-                if callable(argument):
+                if not isinstance(argument, str | os.PathLike):
                     key = id(argument)
                 entrants[key] = min(entrants.get(key, entrant), entrant, key=_precedence)
                 keys.add(key)
@@ -129,28 +127,28 @@ def _precedence(entrant: Entrant) -> tuple[bool, bool, str]:
     return entrant.in_folder, not entrant.format, entrant.format or ""
 
 
-def _entrants_in(argument: EntrantArgument, game: AnyGame, catalogue: Catalogue) -> list[Entrant]:
-    if callable(argument):
-        return [_from_function(argument)]
+def _entrants_in(argument: Opponent, game: AnyGame, catalogue: Catalogue) -> list[Entrant]:
+    if isinstance(argument, BotSpec) or makes_bots(argument):
+        spec = catalogue.opponent(argument, game)
+        return [Entrant(spec.name.removeprefix(OWN_PREFIX), BUILT_IN, spec=spec)]
     if not isinstance(argument, str | os.PathLike):
-        raise InvalidArgument(
-            f"An entrant must be a bot's name, a path or a function, not {quoted(argument)}."
-        )
-    registry = registry_of(catalogue)
+        return [_from_function(argument)]
     if isinstance(argument, str) and _is_bot_name(argument, catalogue):
-        group = [spec.name for spec in registry.bots.values() if spec.group == argument.casefold()]
-        if not (group or registry.has_bot(argument)) and os.path.isfile(f"{argument}.py"):  # noqa: PTH113
+        group = [spec.name for spec in catalogue.all_bots() if spec.group == argument.casefold()]
+        if not (group or catalogue.has_bot(argument)) and os.path.isfile(f"{argument}.py"):  # noqa: PTH113
             raise InvalidArgument(
                 f"There is no bot named {quoted(argument)}. Did you mean {argument}.py?"
             )
         names = group or [argument]
-        return [Entrant(registry.bot(name, game).name, BUILT_IN) for name in names]
-    return _from_path(os.fspath(argument), game, registry)
+        return [Entrant(catalogue.named_bot(name, game).name, BUILT_IN) for name in names]
+    return _from_path(os.fspath(argument), game, catalogue)
 
 
-def _from_function(function: Callable[..., Any]) -> Entrant:
-    name = getattr(function, "__name__", type(function).__name__).strip("<>")
-    source = pickle_function(function)
+def _from_function(bot: Any) -> Entrant:
+    """Enter a function, a class or a bot object. Each match gets a copy, in its own process."""
+    name = spec_for(bot).name.strip("<>")
+    is_object = hasattr(bot, "choose") and not isinstance(bot, type)
+    source = pickle_function(bot.choose if is_object else bot)
     import_path = [os.getcwd(), *filter(None, sys.path)]  # noqa: PTH109
     return Entrant(name, path=Path(f"{name}.py"), source=source, pickled=import_path)
 
@@ -163,15 +161,15 @@ def _is_bot_name(text: str, catalogue: Catalogue) -> bool:
     return is_known or not os.path.exists(text)  # noqa: PTH110
 
 
-def _from_path(text: str, game: AnyGame, registry: Registry) -> list[Entrant]:
+def _from_path(text: str, game: AnyGame, catalogue: Catalogue) -> list[Entrant]:
     """Offer each file to the other plugins first, and read the rest as Python."""
     path = expanded(text).absolute()
-    if path.is_file() and (entrant := _from_plugin(path, game, registry)):
+    if path.is_file() and (entrant := _from_plugin(path, game, catalogue)):
         return [entrant]
     files = sorted(file for file in path.glob("*") if file.is_file())
     from_plugins = {}
     for file in files:
-        if entrant := _from_plugin(file, game, registry):
+        if entrant := _from_plugin(file, game, catalogue):
             from_plugins[file] = entrant
     entrants = list(from_plugins.values())
     if not entrants or any(is_script(file.name) for file in files):
@@ -179,9 +177,9 @@ def _from_path(text: str, game: AnyGame, registry: Registry) -> list[Entrant]:
     return entrants
 
 
-def _from_plugin(path: Path, game: AnyGame, registry: Registry) -> Entrant | None:
+def _from_plugin(path: Path, game: AnyGame, catalogue: Catalogue) -> Entrant | None:
     try:
-        spec = registry.bot_from_file(str(path), game, fallbacks=False)
+        spec = catalogue.bot_from_file(str(path), game, in_tournament=True)
         if spec is None:
             return None
         # The file's bytes go into its digest, so that a resumed tournament notices an edit.

@@ -10,35 +10,34 @@ from typing import Any, NamedTuple
 
 from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.game import AnyGame
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.catalogue import Catalogue
 from rpsls._plugins.hooks import BotSpec, Family
-from rpsls._plugins.registry import Registry
 
 
 @cache
-def _installed_plugins() -> Registry:
+def _installed_plugins() -> Catalogue:
     # Whoever loaded the game has already been warned of any broken plugin.
-    return registry_of(Catalogue(warn=lambda message: None))
+    return Catalogue(warn=lambda message: None)
 
 
 class Extras(NamedTuple):
     """What a tournament uses beyond the installed plugins."""
 
-    family: Family | None
+    families: tuple[Family, ...]
     bots: tuple[BotSpec, ...]
 
-    def registry(self) -> Registry:
-        return _installed_plugins().extended(bots=self.bots, family=self.family)
+    def catalogue(self) -> Catalogue:
+        return _installed_plugins().with_more(self.bots, self.families)
 
 
-def extras_for(game: AnyGame, bots: list[BotSpec], registry: Registry) -> Extras:
+def extras_for(game: AnyGame, bots: list[BotSpec], catalogue: Catalogue) -> Extras:
     """Return the family and the bots to send to the workers, leaving out any that are installed."""
     installed = _installed_plugins()
-    family = registry.family(game.source)
+    family = catalogue.family(game)
 
     def is_extra(item: Family | BotSpec, namesake: Family | BotSpec | None) -> bool:
-        owner = registry.owner_of(item)
-        return owner is None or owner is not installed.owner_of(namesake)
+        owner = catalogue.plugins.owner_of(item)
+        return owner is None or owner is not installed.plugins.owner_of(namesake)
 
     family_is_extra = is_extra(family, installed.families.get(game.source.family))
     extra_bots = [
@@ -47,8 +46,8 @@ def extras_for(game: AnyGame, bots: list[BotSpec], registry: Registry) -> Extras
         for bot in bots
         if is_extra(bot, installed.find_bot(bot.name, game.source.family))
     ]
-    extras = Extras(family if family_is_extra else None, tuple(extra_bots))
-    for item in filter(None, (extras.family, *extras.bots)):
+    extras = Extras((family,) if family_is_extra else (), tuple(extra_bots))
+    for item in (*extras.families, *extras.bots):
         for function in filter(callable, vars(item).values()):
             _send_by_value_if_not_importable(getattr(function, "__module__", None) or "")
     return extras

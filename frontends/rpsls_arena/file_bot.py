@@ -12,7 +12,6 @@ import cloudpickle
 from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.history import History
-from rpsls._engine.source import named_table
 from rpsls._engine.text import fold
 from rpsls_arena import FOREIGN_FORMATS
 from rpsls_arena.bot_host.setup import Setup
@@ -71,7 +70,7 @@ def setup_for(
         "format": entrant.format if entrant.format in FOREIGN_FORMATS else None,
         "function": entrant.function,
         "in_folder": entrant.in_folder,
-        "ruleset": named_table(game.source),
+        "ruleset": game.source.named_table,
         "gestures": [fold(name) for name in gesture_names(game)],
         "spellings": [str(name) for name in gesture_names(game)],
         "standard": standard_order(game),

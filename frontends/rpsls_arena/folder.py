@@ -13,7 +13,7 @@ from typing import Any
 from rpsls._engine.errors import FileError, RpslsError
 from rpsls._engine.files import cannot_write, exclusive_lock, make_folder, read_text, write_text
 from rpsls._engine.text import listed
-from rpsls._match.match import Match, restore, stop, was_stopped
+from rpsls._match.match import Match
 from rpsls._match.record import MAX_RECORD_MEGABYTES, parse_record
 from rpsls_arena.match import (
     Fixture,
@@ -144,7 +144,7 @@ class Folder:
             stored = json.loads(text)["tournament"]
             if stored["digests"] != digests:
                 return None
-            match = restore(parse_record(text), lambda source: settings.game)
+            match = Match.from_record(parse_record(text), lambda source: settings.game)
             first_printed, second_printed = map(str, stored["printed"])
             first_tips, second_tips = stored.get("tips", [[], []])
             tips = list(map(str, first_tips)), list(map(str, second_tips))
@@ -153,7 +153,7 @@ class Folder:
             return None
         # The first release left a forfeited match's record unfinished.
         if forfeits and match.waiting:
-            stop(match, winner_by_forfeit(forfeits), "forfeited")
+            match.stop(winner_by_forfeit(forfeits), "forfeited")
         if not match.outcome or match.seed != fixture.seed or match.length != settings.length:
             return None
         if sorted(forfeit.seat for forfeit in forfeits) != _seats_that_forfeited(match):
@@ -273,6 +273,6 @@ def _parse_forfeit(stored: Mapping[str, Any]) -> Forfeit:
 
 def _seats_that_forfeited(match: Match) -> list[int]:
     outcome = match.outcome
-    if not (outcome and outcome.reason and was_stopped(match)):
+    if not (outcome and match.early_outcome):
         return []
     return [seat for seat in (0, 1) if seat != outcome.winner]

@@ -17,11 +17,10 @@ from rpsls._engine.errors import IllegalMove, RpslsError
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.source import Source
 from rpsls._engine.text import one_line
-from rpsls._match.match import Match, add_rounds, legal_move, record_of, stop
+from rpsls._match.match import Match
 from rpsls._match.record import Record
-from rpsls._plugins.bots import LazyBot
-from rpsls._plugins.paths import FILE_PREFIX
-from rpsls._plugins.registry import Registry
+from rpsls._plugins.bots import FILE_PREFIX, LazyBot
+from rpsls._plugins.catalogue import Catalogue
 from rpsls_arena.entrants import BUILT_IN, Entrant
 from rpsls_arena.extras import Extras
 from rpsls_arena.file_bot import QUICK_SECONDS, BotLimits, FileBot
@@ -51,22 +50,22 @@ class MatchSettings:
     run_id: str = field(default_factory=lambda: os.urandom(8).hex())
 
     @property
-    def registry(self) -> Registry:
-        return _registry_and_game(self)[0]
+    def catalogue(self) -> Catalogue:
+        return _catalogue_and_game(self)[0]
 
     @property
     def game(self) -> AnyGame:
-        return _registry_and_game(self)[1]
+        return _catalogue_and_game(self)[1]
 
     @property
     def scores_own_points(self) -> bool:
-        return self.registry.family(self.game.source).scoring == "own"
+        return self.catalogue.family(self.game).scoring == "own"
 
 
 @lru_cache(maxsize=4)
-def _registry_and_game(settings: MatchSettings) -> tuple[Registry, AnyGame]:
-    registry = settings.extras.registry()
-    return registry, registry.read(Source(json.loads(settings.ruleset)))
+def _catalogue_and_game(settings: MatchSettings) -> tuple[Catalogue, AnyGame]:
+    catalogue = settings.extras.catalogue()
+    return catalogue, catalogue.read(Source(json.loads(settings.ruleset)))
 
 
 class Fixture(NamedTuple):
@@ -163,7 +162,7 @@ def _play_once(settings: MatchSettings, fixture: Fixture, keep_record: bool) -> 
         net=net,
         forfeits=tuple(with_traces),
         printed=(_printed(bots[0]), _printed(bots[1])),
-        record=record_of(match) if keep_record else None,
+        record=match.record().as_text() if keep_record else None,
         tips=(_notes(bots[0], "tip"), _notes(bots[1], "tip")),
         own=own,
     )
@@ -182,7 +181,7 @@ def _play_to_the_end(
     with ExitStack() as stack:
         bots = [
             start_bot(
-                entrant, match, seat, settings.seed, settings.limits, settings.registry, stack
+                entrant, match, seat, settings.seed, settings.limits, settings.catalogue, stack
             )
             for seat, entrant in enumerate(fixture.seated)
         ]
@@ -190,7 +189,7 @@ def _play_to_the_end(
         if not forfeits:
             forfeits = _play(match, bots)
     if forfeits:
-        stop(match, winner_by_forfeit(forfeits), "forfeited")
+        match.stop(winner_by_forfeit(forfeits), "forfeited")
     return match, bots, forfeits
 
 
@@ -200,7 +199,9 @@ def winner_by_forfeit(forfeits: Sequence[Forfeit]) -> int | None:
 
 
 def _name_in_record(entrant: Entrant) -> str:
-    return entrant.name if entrant.format == BUILT_IN else FILE_PREFIX + entrant.name
+    if entrant.format != BUILT_IN:
+        return FILE_PREFIX + entrant.name
+    return entrant.spec.name if entrant.spec else entrant.name
 
 
 def _printed(bot: object) -> str:
@@ -222,13 +223,15 @@ def start_bot(
     seat: int,
     tournament_seed: int,
     limits: BotLimits,
-    registry: Registry,
+    catalogue: Catalogue,
     stack: ExitStack,
 ) -> Any:
     """Return the bot for one seat. If it needs a process, closing ``stack`` ends that process."""
     seed = bot_seed(tournament_seed, match, seat)
     if not entrant.needs_a_process:
-        return LazyBot(entrant.spec or registry.bot(entrant.name, match.game), match.game, seed)
+        return LazyBot(
+            entrant.spec or catalogue.named_bot(entrant.name, match.game), match.game, seed
+        )
     hash_seed = derive_seed(tournament_seed, "hash")
     bot = FileBot(entrant, match.game, match.length, seat, seed, limits, hash_seed)
     stack.callback(bot.close)
@@ -279,7 +282,7 @@ def _play_any_game(match: Match, bots: list[Any]) -> list[Forfeit]:
                 forfeits.append(_forfeit(match, seat, error))
                 continue
             try:
-                move = legal_move(match, seat, move)
+                move = match.legal_move(seat, move)
             except IllegalMove as error:
                 forfeits.append(_forfeit(match, seat, error))
                 continue
@@ -331,7 +334,7 @@ def _play_gesture_rounds(match: Match, bots: list[FileBot]) -> list[Forfeit]:
             break
         rounds.append(moves)
         together = monotonic() - started < QUICK_SECONDS
-    add_rounds(match, rounds)
+    match.add_rounds(rounds)
     if errors:
         # If only one bot failed, the other's last move belongs in the record.
         for seat, move in moves.items():
@@ -357,7 +360,7 @@ def _classify(error: BaseException) -> tuple[str, str]:
 def score_match(match: Match, settings: MatchSettings) -> tuple[float, tuple[float, float] | None]:
     """Return seat 0's net points, and each seat's own points if the family scores those."""
     if not settings.scores_own_points:
-        return _net_points(match, settings.registry), None
+        return _net_points(match, settings.catalogue), None
     outcome = match.outcome
     assert outcome
     points = outcome.points or match.points
@@ -371,10 +374,10 @@ def score_match(match: Match, settings: MatchSettings) -> tuple[float, tuple[flo
     return first - second, (first, second)
 
 
-def _net_points(match: Match, registry: Registry) -> float:
+def _net_points(match: Match, catalogue: Catalogue) -> float:
     outcome = match.outcome
     assert outcome
-    if score := registry.family(match.game.source).score:
+    if score := catalogue.family(match.game).score:
         return score(match.view(None), outcome)
     if outcome.winner is None:
         return 0

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from rpsls._engine.chance import as_integer, seed_or_fresh
 from rpsls._engine.errors import InvalidArgument, RpslsError
 from rpsls._engine.game import AnyGame, Length, PlayedInRounds
-from rpsls._engine.source import named_table
 from rpsls._engine.text import counted, listed
-from rpsls._plugins.catalogue import Catalogue, Loadable, registry_of, with_catalogue
+from rpsls._plugins.bots import Opponent, spec_for
+from rpsls._plugins.catalogue import Catalogue, Loadable
 from rpsls._plugins.paths import expanded
 from rpsls_arena import FOREIGN_FORMATS
 from rpsls_arena.admission import Admission, admit
-from rpsls_arena.entrants import Entrant, EntrantArgument, collect_entrants
+from rpsls_arena.entrants import Entrant, collect_entrants
 from rpsls_arena.extras import extras_for
 from rpsls_arena.file_bot import BotLimits
 from rpsls_arena.folder import Folder, feedback_folder, write_feedback
@@ -39,9 +39,9 @@ _TOO_FEW_MATCHES = "Each pair played only once, which is too few matches to tell
 
 
 def tournament(
-    entrants: Iterable[EntrantArgument],
+    entrants: Iterable[Opponent],
     *,
-    against: Iterable[EntrantArgument] = (),
+    against: Iterable[Opponent] = (),
     check: bool = False,
     game: Loadable | AnyGame = "rpsls",
     rounds: int | None = None,
@@ -72,7 +72,7 @@ def tournament(
 
     Args:
         entrants: The bots. Each is a bot's name, a file, ``"FILE:FUNCTION"``, a package, a folder,
-            a zip, a tar.gz, or a function or class.
+            a zip, a tar.gz, or a bot in any other form that ``Catalogue.opponent`` takes.
         against: A fixed field of opponents, given in the same ways. If there is one, the entrants
             play only these, and not each other.
         check: Whether to play just enough to find faults: two matches of 20 rounds (or ``rounds``)
@@ -101,7 +101,8 @@ def tournament(
         RpslsError: A path cannot be read, too few bots load, ``out`` cannot be used, the workers
             are lost, or the game itself fails.
     """
-    loaded_game, catalogue = with_catalogue(game, catalogue)
+    catalogue = catalogue or Catalogue.for_game(game)
+    loaded_game = catalogue.load(game)
     length = _match_length(loaded_game, rounds, check=check)
     if jobs is not None:
         jobs = _positive_integer(jobs, "jobs")
@@ -140,8 +141,8 @@ def _match_length(game: AnyGame, rounds: int | None, *, check: bool) -> Length:
     return Length(rounds=rounds)
 
 
-def _as_list(arguments: Iterable[EntrantArgument] | EntrantArgument) -> list[EntrantArgument]:
-    if isinstance(arguments, str | os.PathLike) or callable(arguments):
+def _as_list(arguments: Iterable[Opponent] | Opponent) -> list[Opponent]:
+    if isinstance(arguments, str) or not isinstance(arguments, Iterable):
         return [arguments]
     return list(arguments)
 
@@ -158,8 +159,8 @@ def _positive_integer(value: object, name: str) -> int:
 class Plan(NamedTuple):
     """The arguments of ``tournament``, validated and with their defaults filled in."""
 
-    entrants: Sequence[EntrantArgument]
-    against: Sequence[EntrantArgument]
+    entrants: Sequence[Opponent]
+    against: Sequence[Opponent]
     length: Length
     repeats: int
     seed: int | None
@@ -181,18 +182,17 @@ class Tournament:
         seed = plan.seed
         if seed is None and self._folder:
             seed = self._folder.seed
-        registry = registry_of(catalogue)
         trusted_bots = [
-            entrant.spec or registry.bot(entrant.name, game)
+            entrant.spec or catalogue.named_bot(entrant.name, game)
             for entrant in self._everyone
             if not entrant.needs_a_process
         ]
         self._settings = MatchSettings(
-            ruleset=json.dumps(named_table(game.source)),
+            ruleset=json.dumps(game.source.named_table),
             length=plan.length,
             seed=seed_or_fresh(seed),
             limits=plan.limits,
-            extras=extras_for(game, trusted_bots, registry),
+            extras=extras_for(game, trusted_bots, catalogue),
         )
 
     def run(
@@ -269,7 +269,9 @@ class Tournament:
         if field:
             stored["against"] = [entrant.name for entrant in field]
         arguments = {
-            argument.__qualname__ if callable(argument) else os.path.normpath(argument)
+            os.path.normpath(argument)
+            if isinstance(argument, str | os.PathLike)
+            else getattr(argument, "__qualname__", spec_for(argument).name)
             for argument in self._plan.entrants
         }
         names = {entrant.student or entrant.name for entrant in self._everyone if entrant.competes}
@@ -384,9 +386,9 @@ class Tournament:
     def _game_argument(self) -> str:
         """Return the game's name, or a placeholder if that name would not load the same rules."""
         source = self._game.source
-        if source.name in registry_of(self._catalogue).files_by_name():
+        if source.name in self._catalogue.files_by_name():
             with suppress(RpslsError):
-                if named_table(self._catalogue.load(source.name).source) == named_table(source):
+                if self._catalogue.load(source.name).source.named_table == source.named_table:
                     return source.name
         return "FILE_OF_RULES"
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,6 @@ from click.shell_completion import CompletionItem
 
 from rpsls import Catalogue, Source
 from rpsls._engine.errors import InvalidArgument
-from rpsls._plugins.catalogue import registry_of
 from rpsls._plugins.paths import looks_like_path, ruleset_folders
 from rpsls._plugins.rulesets import ignored_files
 from rpsls.present.text import fold
@@ -36,18 +35,18 @@ transpose_option = click.option(
 )
 
 
-def load_game(game: str, transpose: bool) -> Any:
+def load_game(game: str, transpose: bool, gestures: Sequence[str] = ()) -> Any:
     """Load a game by name or path, and report how its file was read and any warnings."""
-    loaded = find_game(game, transpose)
+    loaded = find_game(game, transpose, gestures)
     report_how_it_was_read(loaded.source)
     return loaded
 
 
-def find_game(game: str, transpose: bool) -> Any:
+def find_game(game: str, transpose: bool, gestures: Sequence[str] = ()) -> Any:
     """Load a game by name or path. For an unknown name, the error says where rulesets go."""
     try:
         with show_elapsed_time(f"Reading {game}"):
-            return catalogue().load(game, transpose=transpose)
+            return catalogue().load(game, transpose=transpose, gestures=gestures)
     except InvalidArgument as error:
         if advice := advice_on_unknown_name(game):
             raise InvalidArgument(f"{error} {advice}") from None
@@ -61,7 +60,7 @@ def advice_on_unknown_name(game: str) -> str:
     """
     if "." in game or looks_like_path(game, ".toml") or os.path.exists(game):  # noqa: PTH110
         return ""
-    if fold(game) in registry_of(catalogue()).files_by_name():
+    if fold(game) in catalogue().files_by_name():
         return ""
     for folder in ruleset_folders():
         for path in ignored_files(folder):

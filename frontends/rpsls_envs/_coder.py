@@ -27,11 +27,9 @@ class Coder:
 
     def __init__(self, game: GameOrName, history: int, catalogue: Catalogue | None) -> None:
         self.catalogue = catalogue or Catalogue.for_game(game)
-        if isinstance(game, str | os.PathLike | Mapping):
-            game = self.catalogue.load(game)
-        self.game: AnyGame = game
+        self.game: AnyGame = self.catalogue.load(game)
 
-        family = self.catalogue.family(game)
+        family = self.catalogue.family(self.game)
         if family.encoding is None:
             raise InvalidArgument(
                 f"Games of the {family.name} family cannot be used as environments, "
@@ -44,7 +42,7 @@ class Coder:
             )
 
         self.scoring = family.scoring
-        self.encoding = family.encoding(game, rounds)
+        self.encoding = family.encoding(self.game, rounds)
         self._history = rounds
         self._move_of_action = dict(enumerate(self.encoding.actions))
         self._action_of_move = {move: action for action, move in self._move_of_action.items()}

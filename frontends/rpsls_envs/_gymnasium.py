@@ -25,7 +25,8 @@ class gym_env(gymnasium.Env[NDArray[np.float32], Any]):
 
     Args:
         game: A game, or its name or path.
-        against: A bot's name or file, or a bot object. Given a list, each episode draws one.
+        against: A bot's name or file, a bot object, or a function ``choose(view, moves)``. Given
+            a list, each episode draws one.
         rounds: The length of an episode in a game of rounds. The default is 100.
         history: How many past rounds an observation shows.
         render_mode: ``"ansi"`` or None.
@@ -58,7 +59,7 @@ class gym_env(gymnasium.Env[NDArray[np.float32], Any]):
         bots = against if isinstance(against, list | tuple) else [against]
         if not bots:
             raise InvalidArgument("against needs at least one bot.")
-        self._opponents = [_as_opponent(bot, coder) for bot in bots]
+        self._opponents = [_Opponent(bot, coder) for bot in bots]
         self._seat = 0
         self._bot: Bot | None = None
 
@@ -117,10 +118,9 @@ class gym_env(gymnasium.Env[NDArray[np.float32], Any]):
         return self._episodes.render(self._seat)
 
     def _make_bot(self) -> Bot:
-        if isinstance(self._opponent, _GivenOpponent):
-            return self._opponent.bot
         bot = self._opponent.spec.make(self._episodes.match.game, Chance(self._bot_seed))
-        if self._episodes.match.moves_made(1 - self._seat):
+        # A bot object plays every episode, so it has seen the match already.
+        if bot is not self._opponent.given and self._episodes.match.moves_made(1 - self._seat):
             self._replay_to(bot)
         return bot
 
@@ -154,41 +154,28 @@ class gym_env(gymnasium.Env[NDArray[np.float32], Any]):
         return info
 
 
-class _GivenOpponent:
-    """A bot object. The same one plays every episode."""
+class _Opponent:
+    """One of the bots that an episode may draw."""
 
-    def __init__(self, bot: Bot) -> None:
-        self.bot = bot
-        self.name = type(bot).__name__
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "_GivenOpponent":
-        # A bot may hold a method such as chance.random. deepcopy shares that, and pickle does not.
-        try:
-            return _GivenOpponent(pickle.loads(pickle.dumps(self.bot)))
-        except (pickle.PicklingError, AttributeError, TypeError):
-            return _GivenOpponent(copy.deepcopy(self.bot, memo))
-
-
-class _NamedOpponent:
-    """A bot's name or file, from which a fresh bot is made for each episode."""
-
-    def __init__(self, name_or_file: Any, coder: Coder) -> None:
-        self._name_or_file = name_or_file
+    def __init__(self, given: Any, coder: Coder) -> None:
+        self.given = given
         self._coder = coder
-        self.spec: BotSpec = coder.catalogue.opponent(name_or_file, coder.game)
-        self.name = self.spec.name
+        self.spec: BotSpec = coder.catalogue.opponent(given, coder.game)
+        self.name = self.spec.name.removeprefix("own:")
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A spec often holds a lambda, so it is looked up again.
-        return _NamedOpponent, (self._name_or_file, self._coder)
+        return _Opponent, (self.given, self._coder)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "_NamedOpponent":
-        # Nothing in it changes, so copies can share it.
-        return self
-
-
-def _as_opponent(bot: Any, coder: Coder) -> _GivenOpponent | _NamedOpponent:
-    return _GivenOpponent(bot) if hasattr(bot, "choose") else _NamedOpponent(bot, coder)
+    def __deepcopy__(self, memo: dict[int, Any]) -> "_Opponent":
+        if not hasattr(self.given, "choose"):
+            return self
+        # A bot may hold a method such as chance.random. deepcopy shares that, and pickle does not.
+        try:
+            bot = pickle.loads(pickle.dumps(self.given))
+        except (pickle.PicklingError, AttributeError, TypeError):
+            bot = copy.deepcopy(self.given, memo)
+        return _Opponent(bot, self._coder)
 
 
 for _id, _game in _GAME_OF_ID.items():

@@ -29,6 +29,7 @@ def test_the_built_ins_come_only_through_hooks():
         lambda: sys.exit(3),
         lambda: ["not a frontend"],
         lambda: 7,
+        lambda: rpsls.Frontend(7, "", print),
         lambda: rpsls.Frontend("f", "", print, options=[rpsls.Option("seed", 1)]),
         lambda extra: [],
     ],
@@ -99,3 +100,14 @@ def test_check_finds_a_bug_in_a_plugins_game(monkeypatch):
     assert rpsls.check("nim", catalogue).valid
     monkeypatch.setattr(NIM.Nim, "step", lambda *arguments: {}["heep"])
     assert "trial match failed in the game's own code" in str(rpsls.check("nim", catalogue))
+
+
+def test_extra_plugins_join_the_installed_ones():
+    catalogue = rpsls.Catalogue(extra=[NIM])
+    assert (catalogue.default_bot("nim"), catalogue.default_bot("rpsls")) == ("bouton", "random")
+
+
+def test_a_catalogue_without_the_installed_plugins_says_how_to_have_them():
+    with pytest.raises(rpsls.RpslsError, match=r"Catalogue\(extra=") as caught:
+        rpsls.Catalogue([NIM], folders=[]).load("rpsls")
+    assert "pip install" not in str(caught.value)

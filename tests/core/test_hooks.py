@@ -65,7 +65,7 @@ def test_a_broken_reader_gives_a_warning(folder, read):
     catalogue = catalogue_with(plugin_with("odd", read_file=read), warn=warnings.append)
     assert catalogue.load("a.txt").beats("bee") == ("ant",)
     assert len(warnings) == 1
-    assert "The plugin odd failed on a.txt" in warnings[0]
+    assert "The plugin odd failed in rpsls_read_file" in warnings[0]
 
 
 def test_reports_are_combined_and_a_broken_one_is_only_a_warning():
@@ -155,3 +155,103 @@ def test_a_tournament_uses_its_catalogues_family_and_not_the_installed_namesake(
         ["nash", "random"], game=rules, rounds=5, repeats=1, jobs=jobs, catalogue=catalogue
     )
     assert results.pairs == (rpsls.Pair("nash", "random", 42),)
+
+
+def wrapper_plugin(hook, function, name="wrapping", **marks):
+    marked = rpsls.hookimpl(**(marks or {"wrapper": True}))(function)
+    return SimpleNamespace(__name__=name, **{f"rpsls_{hook}": marked})
+
+
+def test_a_wrapper_can_change_what_the_other_plugins_list():
+    def without_oracle():
+        lists = yield
+        return [[spec for spec in specs if spec.name != "oracle"] for specs in lists]
+
+    catalogue = catalogue_with(wrapper_plugin("bots", without_oracle))
+    assert [spec.name for spec in catalogue.bots("classic")] == [
+        "random",
+        "novice",
+        "hunter",
+        "nash",
+    ]
+
+
+def test_a_wrapper_sees_a_files_ruleset_and_can_overrule_a_refusal(folder):
+    def titled(file):
+        try:
+            return {**(yield), "title": file.upper()}
+        except rpsls.RpslsError:
+            return CYCLE
+
+    (folder / "zoo.ring").write_text("x y z")
+    (folder / "junk.txt").write_text("?")
+    catalogue = catalogue_with(
+        plugin_with(read_file=read_ring), wrapper_plugin("read_file", titled)
+    )
+    assert catalogue.load("zoo.ring").source.title == "ZOO.RING"
+    assert catalogue.load("junk.txt").gestures == ("ant", "bee", "cat")
+
+
+def test_an_old_style_wrapper_works_too():
+    def add_a_line():
+        outcome = yield
+        outcome.force_result([*outcome.get_result(), rpsls.Report("", lines=("Wrapped.",))])
+
+    catalogue = catalogue_with(wrapper_plugin("report", add_a_line, hookwrapper=True))
+    report = rpsls.check("classic", catalogue)
+    assert (report.balanced, report.lines[-1]) == (True, "Wrapped.")
+
+
+def fails_before():
+    raise OSError("early")
+    yield
+
+
+def fails_after():
+    yield
+    raise OSError("late")
+
+
+def never_yields():
+    return
+    yield
+
+
+def yields_twice():
+    yield
+    yield
+
+
+def returns_nonsense():
+    yield
+    return 7
+
+
+@pytest.mark.parametrize("hook", ["bots", "read_file", "report"])
+@pytest.mark.parametrize(
+    "wrapper", [fails_before, fails_after, never_yields, yields_twice, returns_nonsense]
+)
+def test_a_broken_wrapper_costs_one_warning_and_nothing_else(folder, hook, wrapper):
+    (folder / "a.txt").write_text("Bee beats ant\nAnt beats cat\nCat beats bee")
+    warnings = []
+    catalogue = catalogue_with(wrapper_plugin(hook, wrapper), warn=warnings.append)
+    for _ in range(2):
+        assert rpsls.check("a.txt", catalogue).balanced is True
+    assert len(catalogue.bots("classic")) == 5
+    assert len(warnings) == 1
+    assert "wrapping" in warnings[0]
+
+
+def test_tryfirst_and_trylast_set_the_order(folder):
+    def reader(name, **marks):
+        return wrapper_plugin("read_file", lambda: {**CYCLE, "title": name}, name, **marks)
+
+    (folder / "a.x").write_text("?")
+    late, plain = reader("late", trylast=True), reader("plain", tryfirst=False)
+    early = reader("early", tryfirst=True)
+    for plugins, first in (
+        ([late, plain, early], "early"),
+        ([late, plain], "plain"),
+        ([late], "late"),
+    ):
+        assert catalogue_with(*plugins).load("a.x").source.title == first

@@ -172,11 +172,9 @@ def test_a_sitting_goes_through_json_with_the_computers_locked_choice():
 
 
 CORRECT_PROGRAM = """
-from typing import cast
 import rpsls
 
 rules = rpsls.load("rpsls")
-typed = cast(rpsls.Ruleset, rpsls.load("classic"))
 match: rpsls.Match = rpsls.Match(rules, rounds=3)
 view = rpsls.Match(rules, rounds=3).view(0)
 left: int = (view.rounds or 0) - view.played
@@ -190,6 +188,8 @@ other = rpsls.Match(rpsls.load("hidden-threat"))
 hand = rpsls.Match(rpsls.load("hidden-threat")).view(0).hand
 mine = rpsls.load("classic")
 mine = rpsls.load("mine.toml")
+sitting: rpsls.Sitting = rpsls.Sitting("mine.toml", against=lambda view, moves: moves[0])
+sitting.match.view(0).hand
 """
 TYPOS = """
 rpsls.load("rpsls").judeg()
@@ -197,6 +197,9 @@ rpsls.Match(rules).view(0).winz
 rpsls.bot("random", rules).chose
 rpsls.tournament([]).standings[0].maen
 rules.judge("rock", "rock").winner + 1
+rpsls.Sitting(rules).match.view(0).nonsense
+rpsls.Sitting("rpsls", names=["Ann"]).match.view(0).rubbish
+rpsls.Match("classic").view(0).twaddle
 """
 
 
@@ -206,6 +209,7 @@ def test_a_type_checker_finds_typos_and_nothing_else(folder):
     command = [sys.executable, "-m", "mypy", "--strict", "--no-error-summary", "app.py"]
     errors = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
     errors = [line for line in errors if ": error: " in line]
-    assert len(errors) == 5, errors
-    for typo, error in zip(("judeg", "winz", "chose", "maen", '"None"'), errors, strict=True):
+    typos = ("judeg", "winz", "chose", "maen", '"None"', "nonsense", "rubbish", "twaddle")
+    assert len(errors) == len(typos), errors
+    for typo, error in zip(typos, errors, strict=True):
         assert typo in error

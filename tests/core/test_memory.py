@@ -14,6 +14,11 @@ from tests.support.games import ALWAYS_SCISSORS, catalogue_with
 CATALOGUE = catalogue_with(ALWAYS_SCISSORS)
 
 
+def unfinished(memory):
+    """The description of the latest unfinished game, or None."""
+    return next((str(saved) for saved in memory.saved_games() if not saved.is_finished), None)
+
+
 def launch(game="rpsls", warnings=None, **settings):
     """Start a sitting that uses the data folder, as a frontend does."""
     sitting = rpsls.Sitting(CATALOGUE.load(game), **settings)
@@ -43,17 +48,17 @@ def test_a_match_is_continued_after_a_kill():
     left = throw(launch("hidden-threat"), "", "", "").match
     again = launch()
     assert again.match.game.name == "rpsls"
-    assert again.memory.unfinished() == "Battleship Hidden Threat against ensign, after 3 moves"
+    assert unfinished(again.memory) == "Battleship Hidden Threat against ensign, after 3 moves"
     again.memory.carry_on()
     assert (again.match.view(0), again.against) == (left.view(0), "ensign")
-    assert again.memory.unfinished() is None
+    assert unfinished(again.memory) is None
 
 
 def test_a_finished_or_untouched_match_is_not_offered():
     throw(launch(against="snip", best_of=1), "rock")
     launch("hidden-threat", seed=1).play_bots()
     launch("hidden-threat", seed=2).play_bots()
-    assert launch().memory.unfinished() is None
+    assert unfinished(launch().memory) is None
 
 
 def test_the_library_and_a_pipe_write_nothing(home):
@@ -147,7 +152,7 @@ def test_damaged_files_are_renamed_with_a_warning(home, damage):
         path.write_bytes(damage)
     warnings = []
     sitting = launch(against="snip", warnings=warnings)
-    assert sitting.memory.unfinished().endswith("after 1 round")
+    assert unfinished(sitting.memory).endswith("after 1 round")
     assert statistics_against(throw(sitting, "rock"), "snip").rounds.won == 1
     assert len(warnings) == 3
     assert [path.read_bytes() for path in home.rglob("*.json.[du]*")] == [damage] * 3
@@ -250,7 +255,7 @@ def test_a_match_counts_once_when_finished_from_its_own_file(tmp_path):
             resumed.remember()
             throw(resumed, "rock")
     snip = statistics_against(launch(), "snip")
-    assert (snip.matches.won, snip.rounds.won, launch().memory.unfinished()) == (1, 2, None)
+    assert (snip.matches.won, snip.rounds.won, unfinished(launch().memory)) == (1, 2, None)
 
 
 def test_a_match_counts_once_when_two_windows_finish_it():

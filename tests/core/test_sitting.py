@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 
 import rpsls
-from tests.support.games import bot_spec, catalogue_with, play_rounds, plugin
+from rpsls.testing import check_bot
+from tests.support.games import ALWAYS_SCISSORS, bot_spec, catalogue_with, play_rounds, plugin
 
 RPSLS = rpsls.load("rpsls")
+RING = {"gestures": ["rock", "paper", "scissors"], "cycle": "beats-previous"}
 
 
 def play(sitting, count):
@@ -140,10 +142,91 @@ def test_a_record_may_spell_its_bot_in_another_case(folder):
     assert rpsls.Sitting.resume("a.json").against == "oracle"
 
 
+@pytest.mark.parametrize("given", ["classic", Path("mine.toml"), RING])
+def test_a_game_can_be_given_in_any_way_that_load_takes(given, folder):
+    Path("mine.toml").write_text(
+        'gestures = ["rock", "paper", "scissors"]\ncycle = "beats-previous"'
+    )
+    match, sitting = rpsls.Match(given), rpsls.Sitting("well")
+    sitting.switch(given)
+    for game in (match.game, rpsls.Sitting(given).match.game, sitting.match.game):
+        assert game.gestures == ("rock", "paper", "scissors")
+    assert rpsls.bot("random", given).choose(match.view(0), ["paper"]) == "paper"
+
+
 @pytest.mark.parametrize("call", [rpsls.Sitting, rpsls.Match, partial(rpsls.bot, "random")])
-def test_a_name_where_a_game_belongs_is_explained(call):
-    with pytest.raises(ValueError, match=r"rpsls\.load"):
-        call("rpsls")
+def test_something_that_is_no_game_is_explained(call):
+    with pytest.raises(ValueError, match="give its name, its path or a dict"):
+        call(7)
+
+
+class Paper:
+    def choose(self, view, moves):
+        return "paper"
+
+
+class MadePaper(Paper):
+    def __init__(self, game, chance):
+        pass
+
+
+OWN_BOTS = {
+    "object": Paper(),
+    "class": Paper,
+    "maker class": MadePaper,
+    "function": lambda v, m: "paper",
+    "maker": lambda game, chance: Paper(),
+    "spec": rpsls.BotSpec("oracle", "", MadePaper),
+}
+
+
+@pytest.mark.parametrize("bot", OWN_BOTS.values(), ids=OWN_BOTS)
+def test_a_programs_own_bot_plays_wherever_an_opponent_is_taken(bot):
+    sitting = rpsls.Sitting("classic", against=bot)
+    assert play(sitting, 1) == ["paper"]
+    sitting.rematch()
+    assert play(sitting, 2) == ["paper"] * 2
+    with pytest.raises(rpsls.RecordError, match="Give it again"):
+        round_trip(sitting)
+    assert play(rpsls.Sitting.from_json(sitting.to_json(), against=bot), 1) == ["paper"] * 3
+    check_bot(bot, "classic")
+
+
+@pytest.mark.parametrize("kind", ["object", "maker class", "function", "maker", "spec"])
+def test_a_programs_own_bot_enters_a_tournament(kind, folder):
+    catalogue = catalogue_with(ALWAYS_SCISSORS)
+    settings = {"game": "classic", "rounds": 3, "repeats": 1, "jobs": 1, "out": "out"}
+    results = rpsls.tournament([OWN_BOTS[kind]], against="snip", catalogue=catalogue, **settings)
+    assert (results.standings[0].mean, results.faults) == (-3, ())
+
+
+def test_something_that_is_no_bot_is_explained():
+    with pytest.raises(ValueError, match=r"choose\(view, moves\)"):
+        rpsls.Sitting("classic", against=7)
+
+
+@pytest.mark.parametrize(
+    ("against", "names", "shown"),
+    [
+        ("human", ["Ann", "Bo"], ("Ann", "Bo")),
+        ("random", ["Ann", "Bo"], ("Ann", "Bo")),
+        ("random", ["Ann"], ("Ann", "Computer")),
+    ],
+)
+def test_names_last_through_rematches_and_storing(against, names, shown):
+    sitting = rpsls.Sitting("classic", against=against, names=names)
+    sitting.remember()
+    assert sitting.match.names == shown
+    sitting.rematch()
+    sitting = round_trip(sitting)
+    sitting.rematch()
+    assert sitting.match.names == shown
+
+
+def test_the_computer_does_not_take_a_friends_name():
+    sitting = rpsls.Sitting("classic", against="human", names=["Ann", "Bo"])
+    sitting.switch(against="random")
+    assert sitting.match.names == ("Player", "Computer")
 
 
 def round_trip(sitting):

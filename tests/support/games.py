@@ -16,10 +16,7 @@ def _returning(value):
 
 
 def catalogue_with(*plugins, **more):
-    from rpsls._plugins.loading import _installed
-
-    built_in = [load() for _, load in _installed()]
-    return rpsls.Catalogue([*built_in, *plugins], **{"folders": [], **more})
+    return rpsls.Catalogue(extra=plugins, **{"folders": [], **more})
 
 
 def bot_spec(name, choose):

@@ -1,7 +1,7 @@
 """``rpsls.check``: a ruleset's errors and warnings, and what its family and plugins report."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,19 +9,13 @@ from typing import Any
 from rpsls._checks.family import missing_default_bot
 from rpsls._checks.games import broken_promises
 from rpsls._engine.errors import NotInstalled, Problem, RpslsError, RulesetError, UnbalancedRuleset
-from rpsls._engine.game import AnyGame, require_game
+from rpsls._engine.game import AnyGame
 from rpsls._engine.report import Report
 from rpsls._engine.source import Source
-from rpsls._engine.text import counted, quoted
-from rpsls._plugins.catalogue import (
-    Catalogue,
-    Loadable,
-    registry_of,
-    with_catalogue,
-)
+from rpsls._engine.text import counted
+from rpsls._plugins.catalogue import Catalogue, Loadable
 from rpsls._plugins.loading import install_advice
 from rpsls._plugins.paths import looks_like_path
-from rpsls._plugins.registry import Registry
 
 _MAX_TRIAL_MOVES = 300
 _FIGURES = ("balanced", "tie_chance", "best_mix", "never_play", "changes", "fewest")
@@ -56,38 +50,37 @@ def check(
         RpslsError: If the check needs a package that is not installed, or ``game`` is not a game,
             a name, a path or a dict.
     """
-    name_or_path = _name_or_path(game)
     catalogue = catalogue or Catalogue.for_game(game)
-    registry = registry_of(catalogue)
     try:
-        if transpose and isinstance(game, str | os.PathLike):
-            game = catalogue.load(game, transpose=True)
-        loaded, _ = with_catalogue(game, catalogue)
-        report = _report(loaded, registry)
-        return _with_suggestions(report, loaded, registry) if suggest else report
+        loaded = catalogue.load(game, transpose=transpose)
+        report = _report(loaded, catalogue)
     except NotInstalled:
         raise
-    except RulesetError as error:
-        ruleset_error = error
     except RpslsError as error:
-        ruleset_error = RulesetError(name_or_path, [Problem(None, str(error))])
-    report = _error_report(name_or_path, ruleset_error)
-    if suggest and isinstance(ruleset_error, UnbalancedRuleset):
-        return _with_suggestions(report, ruleset_error.game, registry)
-    return report
+        report = _error_report(game, error)
+        if not isinstance(error, UnbalancedRuleset):
+            return report
+        loaded = error.game
+    return _with_suggestions(report, loaded, catalogue) if suggest else report
 
 
-def _error_report(name_or_path: str, error: RulesetError) -> Report:
-    is_path = looks_like_path(name_or_path, ".toml") or os.path.isfile(name_or_path)  # noqa: PTH113
-    name = Path(name_or_path).stem if is_path else name_or_path
+def _error_report(game: Loadable | AnyGame, error: RpslsError) -> Report:
+    if isinstance(game, str | os.PathLike):
+        name = os.fspath(game)
+        if looks_like_path(name, ".toml") or os.path.isfile(name):  # noqa: PTH113
+            name = Path(name).stem
+        if not isinstance(error, RulesetError):
+            error = RulesetError(os.fspath(game), [Problem(None, str(error))])
+    elif isinstance(error, RulesetError):
+        name = (Source(game) if isinstance(game, Mapping) else game.source).name
+    else:
+        raise error
     heading = f"{name} has {counted(len(error.problems), 'error')}."
     return Report(name, error.problems, lines=(heading, "", str(error)))
 
 
-def _with_suggestions(report: Report, game: AnyGame, registry: Registry) -> Report:
-    family = registry.family(game.source)
-    reports = [family.suggest(game)] if family.suggest else []
-    reports += _plugin_reports("rpsls_suggest", game, registry)
+def _with_suggestions(report: Report, game: AnyGame, catalogue: Catalogue) -> Report:
+    reports = catalogue.plugins.hook.rpsls_suggest(game=game)
     advice = install_advice("the solver")
     if not reports and advice:
         raise NotInstalled(f"No changes can be suggested.{advice}")
@@ -106,26 +99,16 @@ def _with_suggestions(report: Report, game: AnyGame, registry: Registry) -> Repo
     )
 
 
-def _name_or_path(game: Loadable | AnyGame) -> str:
-    if isinstance(game, str | os.PathLike):
-        return os.fspath(game)
-    if isinstance(game, Mapping):
-        return Source(game).name
-    require_game(game)
-    return game.source.name
-
-
-def _report(game: AnyGame, registry: Registry) -> Report:
+def _report(game: AnyGame, catalogue: Catalogue) -> Report:
     """Report on a game that has loaded. Raises RulesetError if it cannot be played."""
     source = game.source
     broken = broken_promises(game, matches=1, max_moves=_MAX_TRIAL_MOVES)
     for promise in broken:
         if promise.fatal:
             raise source.error(f"A trial match failed in the game's own code. {promise}")
-    if no_opponent := missing_default_bot(game, registry):
+    if no_opponent := missing_default_bot(game, catalogue):
         broken.append(no_opponent)
-    reports = [*_family_reports(game, registry), *_plugin_reports("rpsls_report", game, registry)]
-    combined = _combined(source.name, reports)
+    combined = _combined(source.name, catalogue.plugins.hook.rpsls_report(game=game))
     warnings = (
         *source.warnings,
         *combined.warnings,
@@ -153,34 +136,6 @@ def _heading(source: Source, errors: int, warnings: int) -> str:
     if warnings:
         return f"{name} loads, with {counted(warnings, 'warning')}."
     return f"{name} is sound."
-
-
-def _family_reports(game: AnyGame, registry: Registry) -> list[Report]:
-    family = registry.families.get(game.source.family)
-    if family is None or family.report is None:
-        return []
-    try:
-        return [family.report(game)]
-    except RpslsError:
-        raise
-    except Exception as error:
-        raise game.source.error(f"Its family could not report on it: {error!r}") from error
-
-
-def _plugin_reports(hook: str, game: AnyGame, registry: Registry) -> Iterator[Report]:
-    """Yield each plugin's report. A failure is a warning, since the ruleset is not to blame."""
-    for function in registry.implementations(hook):
-        try:
-            report = function.call(game=game)
-            if report is not None and not isinstance(report, Report):
-                raise TypeError(f"it gave {quoted(report)}, not a Report")
-        except RpslsError as error:
-            report = Report("", warnings=(Problem(None, str(error)),))
-        except Exception as error:
-            message = f"The plugin {function.plugin} could not report on it: {error!r}"
-            report = Report("", warnings=(Problem(None, message),))
-        if report is not None:
-            yield report
 
 
 def _combined(name: str, reports: Sequence[Report]) -> Report:

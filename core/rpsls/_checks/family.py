@@ -11,9 +11,8 @@ from rpsls._engine.errors import RpslsError
 from rpsls._engine.game import SEATS, AnyGame
 from rpsls._engine.text import quoted
 from rpsls._match.match import Match
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.catalogue import Catalogue
 from rpsls._plugins.hooks import Encoding, Family
-from rpsls._plugins.registry import Registry
 
 _MATCHES = 4
 _MAX_MOVES = 300
@@ -23,32 +22,31 @@ _BOUNDS_PROMISE = "An encoding must write only numbers from 0 to 1, within its s
 
 
 def broken_family_promises(game: AnyGame, catalogue: Catalogue) -> list[BrokenPromise]:
-    registry = registry_of(catalogue)
-    family = registry.families.get(game.source.family)
+    family = catalogue.families.get(game.source.family)
     if family is None:
         return []
     results = [
-        missing_default_bot(game, registry),
-        _missing_bot("A presenter's adviser", catalogue.presenter(game).adviser, game, registry),
+        missing_default_bot(game, catalogue),
+        _missing_bot("A presenter's adviser", catalogue.presenter(game).adviser, game, catalogue),
         _broken_score(family, game),
         _broken_encoding(family, game),
     ]
     return [promise for promise in results if promise]
 
 
-def missing_default_bot(game: AnyGame, registry: Registry) -> BrokenPromise | None:
-    family = registry.families.get(game.source.family)
+def missing_default_bot(game: AnyGame, catalogue: Catalogue) -> BrokenPromise | None:
+    family = catalogue.families.get(game.source.family)
     if family is None:
         return None
-    return _missing_bot("A family's default_bot", family.default_bot, game, registry)
+    return _missing_bot("A family's default_bot", family.default_bot, game, catalogue)
 
 
 def _missing_bot(
-    role: str, name: str | None, game: AnyGame, registry: Registry
+    role: str, name: str | None, game: AnyGame, catalogue: Catalogue
 ) -> BrokenPromise | None:
     try:
         if name:
-            registry.bot(name, game)
+            catalogue.named_bot(name, game)
     except RpslsError as error:
         return BrokenPromise(f"{role} must be a bot that plays it", str(error).rstrip(".?"), "")
     return None

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from rpsls._checks.games import BrokenPromise, defined_at, raised_at, trial_rounds
 from rpsls._engine.chance import Chance
 from rpsls._engine.game import SEATS, AnyGame
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.catalogue import Catalogue
 from rpsls._sitting.opponents import HUMAN
 from rpsls._sitting.sitting import Sitting
 from rpsls.present import Scene
@@ -21,7 +21,7 @@ def broken_scene_promise(game: AnyGame, catalogue: Catalogue) -> BrokenPromise |
     chance = Chance(1)
     checked_pictures: set[str] = set()
     screens = [sitting.screen_for(seat) for seat in (*SEATS, None)]
-    family = registry_of(catalogue).families.get(game.source.family)
+    family = catalogue.families.get(game.source.family)
     try:
         # The catalogue replaces a presenter that fails to start, so make one directly.
         if family and family.presenter:

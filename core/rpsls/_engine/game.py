@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from rpsls._engine.chance import Chance, as_integer
 from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.source import Source
-from rpsls._engine.text import counted, quoted
+from rpsls._engine.text import counted
 
 State = TypeVar("State")
 View = TypeVar("View")
@@ -175,6 +175,17 @@ class PlayedInRounds(Protocol):
     def start_rounds(self, chance: Chance, length: Length) -> Any: ...
 
 
+def first_state(game: AnyGame, chance: Chance, length: Length) -> Any:
+    """Return the state in which a match of this length starts."""
+    if not length:
+        return game.start(chance)
+    if isinstance(game, PlayedInRounds):
+        return game.start_rounds(chance, length)
+    raise InvalidArgument(
+        f"{game.source.name} is played to its own end, so it takes no number of rounds."
+    )
+
+
 class NumberedMoves(tuple[Any, ...]):
     """A seat's legal moves, with the seat and the number of moves that it has already made.
 
@@ -198,9 +209,3 @@ class Bot(Protocol):
             view: What the bot's seat may know, from ``match.view(seat)``.
             moves: The legal moves, from ``match.moves(seat)``.
         """
-
-
-def require_game(game: object) -> None:
-    """Raise InvalidArgument unless this is a game. Passing a game's name is a common mistake."""
-    if not hasattr(game, "to_move"):
-        raise InvalidArgument(f"This needs a game from rpsls.load(), not {quoted(game)}.")

@@ -39,12 +39,12 @@ class Source:
     read_as: str = field(default="", compare=False, repr=False)
     lines: Mapping[Place, int] | None = field(default=None, compare=False, repr=False)
     command_hint: str = field(default="", compare=False, repr=False, kw_only=True)
-    #: The Registry that read it, through which a game can find its own family and bots.
-    _origin: Any = field(default=None, compare=False, repr=False)
+    #: The catalogue that read it, through which a game can find its own family and bots.
+    origin: Any = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __getstate__(self) -> dict[str, Any]:
         # A view may hold its source, and must be pickled for a bot's process without the plugins.
-        return {**vars(self), "_origin": None}
+        return {**vars(self), "origin": None}
 
     @property
     def family(self) -> str:
@@ -70,6 +70,11 @@ class Source:
     def background(self) -> str:
         """The game's story: the ``background`` key, or an empty string."""
         return printable(self._string("background"))
+
+    @property
+    def named_table(self) -> dict[str, Any]:
+        """The table with its name filled in, to be stored without its file."""
+        return {"name": self.name, **self.table}
 
     def error(self, message: str, *place: str | int) -> RulesetError:
         """Return a RulesetError, for you to raise, that gives the line of a bad value.
@@ -97,16 +102,6 @@ class Source:
     @cached_property
     def _lines(self) -> Mapping[Place, int]:
         return find_lines(self._text) if self.lines is None else self.lines
-
-
-def named_table(source: Source) -> dict[str, Any]:
-    """Return the table with its name filled in, to be stored without its file."""
-    return {"name": source.name, **source.table}
-
-
-def origin_of(source: Source) -> Any:
-    """Return the Registry that read the ruleset, or None."""
-    return source._origin  # noqa: SLF001
 
 
 class Problems:

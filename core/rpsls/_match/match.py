@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, Generic, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypedDict, Unpack, overload
 
 from rpsls._engine.chance import Chance, as_integer, seed_or_fresh
 from rpsls._engine.errors import IllegalMove, InvalidArgument, RecordError, RulesetError
-from rpsls._engine.game import (
-    SEATS,
-    AnyGame,
-    Game,
-    Length,
-    NumberedMoves,
-    Outcome,
-    PlayedInRounds,
-    require_game,
-)
+from rpsls._engine.game import SEATS, AnyGame, Game, Length, NumberedMoves, Outcome, first_state
 from rpsls._engine.history import History
-from rpsls._engine.source import Source, named_table
+from rpsls._engine.source import Source
 from rpsls._engine.text import listed, one_line, quoted
 from rpsls._engine.typing import ViewT
+from rpsls._load import GestureGame, load
 from rpsls._match.record import EarlierPlayer, Record, parse_record
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.catalogue import Catalogue, Loadable, installed
 
-Bots = tuple[str | None, str | None]
+if TYPE_CHECKING:
+    from rpsls.gestures.ruleset import GestureView
+
 _MAX_MOVES_LISTED = 8
 # Each is a winner and a reason. Both seats can forfeit at once, but only one can resign.
 _EARLY_ENDINGS = {
@@ -37,6 +30,14 @@ _EARLY_ENDINGS = {
 }
 
 
+class _Settings(TypedDict, total=False):
+    best_of: int | None
+    rounds: int | None
+    seed: int | None
+    names: Sequence[str]
+    bots: Sequence[str | None]
+
+
 class Match(Generic[ViewT]):
     """One playing of a game between two seats, numbered 0 and 1.
 
@@ -44,7 +45,7 @@ class Match(Generic[ViewT]):
     move has made one, and shows each seat only what that seat may know.
 
     >>> import rpsls
-    >>> match = rpsls.Match(rpsls.load("classic"), best_of=1)
+    >>> match = rpsls.Match("classic", best_of=1)
     >>> match.submit(0, "rock")
     >>> match.waiting
     (1,)
@@ -57,7 +58,7 @@ class Match(Generic[ViewT]):
     Every method that takes a seat raises RpslsError if the seat is not 0 or 1.
 
     Args:
-        game: A game from ``rpsls.load``.
+        game: A game, or a name, path or dict that ``rpsls.load`` takes.
         best_of: End when a seat has won more than half of this many rounds. It must be odd.
         rounds: End after exactly this many rounds. With neither limit, a game of gestures goes
             on for ever, and other games are played to their own end.
@@ -67,6 +68,12 @@ class Match(Generic[ViewT]):
             only labels.
 
     Attributes:
+        game: The game that is being played.
+        seed: The seed. Keep it from the players, who could work out every shuffle from it.
+        length: ``best_of`` and ``rounds`` together, as a ``Length``.
+        names: The names of the players in seats 0 and 1.
+        bots: For each seat, the name of its bot, or None for a person.
+        waiting: The seats that still have to move. It is empty when the match is over.
         earlier_players: The players who gave up a seat through ``hand_on``. Each is a tuple of
             the seat, the player's name, and the seat's moves and the game's steps up to then.
 
@@ -75,11 +82,17 @@ class Match(Generic[ViewT]):
             is given. The error is also a ValueError.
     """
 
-    earlier_players: list[tuple[int, str, int, int]]
-
+    @overload
+    def __init__(
+        self: Match[GestureView], game: GestureGame, **settings: Unpack[_Settings]
+    ) -> None: ...
+    @overload
+    def __init__(
+        self, game: Game[Any, ViewT, Any] | Loadable, **settings: Unpack[_Settings]
+    ) -> None: ...
     def __init__(
         self,
-        game: Game[Any, ViewT, Any],
+        game: AnyGame | Loadable,
         *,
         best_of: int | None = None,
         rounds: int | None = None,
@@ -87,92 +100,56 @@ class Match(Generic[ViewT]):
         names: Sequence[str] = ("Player 1", "Player 2"),
         bots: Sequence[str | None] = (None, None),
     ) -> None:
-        require_game(game)
         if not _is_pair(names):
             raise InvalidArgument('names must be a list of two names, as in names=["Ann", "Bo"].')
         if not _is_pair(bots) or any(bot and type(bot) is not str for bot in bots):
             raise InvalidArgument(
                 'bots must have a name or None for each seat, as in bots=[None, "random"].'
             )
-        self._game = game
-        self._length = Length(best_of, rounds)
-        self._seed = seed_or_fresh(seed)
-        self._names = (one_line(str(names[0])), one_line(str(names[1])))
-        self._bots = (bots[0] or None, bots[1] or None)
-        self._chance = Chance(self._seed)
-        self._moves_by_seat: tuple[list[Any], list[Any]] = ([], [])
-        self._waiting: tuple[int, ...]
+        self.game: Any = load(game)
+        self.length = Length(best_of, rounds)
+        self.seed = seed_or_fresh(seed)
+        self.names = (one_line(str(names[0])), one_line(str(names[1])))
+        self.bots = (bots[0] or None, bots[1] or None)
+        self.earlier_players: list[tuple[int, str, int, int]] = []
+        self.had_hints = False
+        #: How many times the game has gone on to its next state.
+        self.steps = 0
+        #: The outcome, if a seat has resigned or forfeited.
+        self.early_outcome: Outcome | None = None
+        #: For each seat, maps a step in which the computer stood in to the index of that move.
+        self.stand_ins: tuple[dict[int, int], dict[int, int]] = ({}, {})
+        self.waiting: tuple[int, ...]
         self._locked: dict[int, Any]
-        self._early_outcome: Outcome | None = None
-        self._steps = 0
-        self._had_hints = False
-        self.earlier_players = []
-        # For each seat, maps a step in which the computer stood in to the index of that move.
-        self._stand_ins: tuple[dict[int, int], dict[int, int]] = ({}, {})
-        if not self._length:
-            self._set_state(game.start(self._chance))
-        elif isinstance(game, PlayedInRounds):
-            self._set_state(game.start_rounds(self._chance, self._length))
-        else:
-            raise InvalidArgument(
-                f"{game.source.name} is played to its own end, so it takes no number of rounds."
-            )
+        self._chance = Chance(self.seed)
+        self._moves_by_seat: tuple[list[Any], list[Any]] = ([], [])
+        self._set_state(first_state(self.game, self._chance, self.length))
         # A view of a game in rounds may already tell a bot its seat and how many moves it has made.
         self._numbers_its_moves = not (
-            hasattr(game, "start_rounds") and hasattr(game.view(self._state, 0), "seat")
+            hasattr(self.game, "start_rounds") and hasattr(self.view(0), "seat")
         )
-
-    @property
-    def game(self) -> Any:
-        """The game that is being played."""
-        return self._game
-
-    @property
-    def seed(self) -> int:
-        """The seed. Keep it from the players, who could work out every shuffle from it."""
-        return self._seed
 
     @property
     def best_of(self) -> int | None:
         """The N of a best-of-N match, or None."""
-        return self._length.best_of
+        return self.length.best_of
 
     @property
     def rounds(self) -> int | None:
         """The number of rounds in a match of a fixed length, or None."""
-        return self._length.rounds
-
-    @property
-    def length(self) -> Length:
-        """``best_of`` and ``rounds`` together, as a ``Length``."""
-        return self._length
-
-    @property
-    def names(self) -> tuple[str, str]:
-        """The names of the players in seats 0 and 1."""
-        return self._names
-
-    @property
-    def bots(self) -> tuple[str | None, str | None]:
-        """For each seat, the name of its bot, or None for a person."""
-        return self._bots
-
-    @property
-    def waiting(self) -> tuple[int, ...]:
-        """The seats that still have to move. It is empty when the match is over."""
-        return self._waiting
+        return self.length.rounds
 
     @property
     def outcome(self) -> Outcome | None:
         """How the match ended, or None if it is not over."""
-        if self._waiting:
+        if self.waiting:
             return None
-        return self._early_outcome or self._game.outcome(self._state)
+        return self.early_outcome or self.game.outcome(self._state)
 
     @property
     def points(self) -> tuple[float, float] | None:
         """Each seat's points so far, or None if the game has no ``points_so_far`` method."""
-        points_so_far = getattr(self._game, "points_so_far", None)
+        points_so_far = getattr(self.game, "points_so_far", None)
         return points_so_far(self._state) if points_so_far else None
 
     @property
@@ -181,10 +158,10 @@ class Match(Generic[ViewT]):
 
         A bot's first move does not count while it is still waiting for the other seat's.
         """
-        if self._early_outcome:
+        if self.early_outcome:
             return True
         moves_made = sum(map(len, self._moves_by_seat))
-        locked_by_bots = sum(1 for seat in self._locked if self._bots[seat])
+        locked_by_bots = sum(1 for seat in self._locked if self.bots[seat])
         return moves_made > locked_by_bots
 
     def moves_made(self, seat: int) -> int:
@@ -197,15 +174,16 @@ class Match(Generic[ViewT]):
         A view never includes a locked move, so it is safe to send to that seat's player or bot.
         It is a snapshot, and does not change as the match goes on.
         """
-        return self._game.view(self._state, None if seat is None else _valid_seat(seat))
+        view: ViewT = self.game.view(self._state, None if seat is None else _valid_seat(seat))
+        return view
 
     def moves(self, seat: int) -> Sequence[Any]:
         """Return the seat's legal moves, or an empty sequence if it is not that seat's turn."""
-        if _valid_seat(seat) not in self._waiting:
+        if _valid_seat(seat) not in self.waiting:
             return ()
         legal = self._legal_cache[seat]
         if legal is None:
-            legal = tuple(self._game.moves(self._state, seat))
+            legal = tuple(self.game.moves(self._state, seat))
             if self._numbers_its_moves:
                 legal = NumberedMoves(legal)
                 legal.made = len(self._moves_by_seat[seat])
@@ -220,8 +198,8 @@ class Match(Generic[ViewT]):
         in the record. To give the seat its new name, call ``Sitting.rename`` afterwards.
         """
         made = self.moves_made(seat)
-        if made > moves_by_earlier_players(self, seat):
-            self.earlier_players.append((seat, self._names[seat], made, self._steps))
+        if made > self.moves_by_earlier_players(seat):
+            self.earlier_players.append(EarlierPlayer(seat, self.names[seat], made, self.steps))
 
     def locked(self, seat: int) -> Any:
         """Return the seat's locked move, or None if it has none.
@@ -241,7 +219,7 @@ class Match(Generic[ViewT]):
 
     def stood_in(self, seat: int) -> tuple[int, ...]:
         """Return the indexes, in ``moves_by(seat)``, of the moves made with ``stand_in``."""
-        return tuple(self._stand_ins[_valid_seat(seat)].values())
+        return tuple(self.stand_ins[_valid_seat(seat)].values())
 
     def submit(self, seat: int, move: object, *, stand_in: bool = False) -> None:
         """Make a move for a seat.
@@ -250,7 +228,7 @@ class Match(Generic[ViewT]):
         changed. Once all the moves are in, the game goes on to its next state.
 
         >>> import rpsls
-        >>> match = rpsls.Match(rpsls.load("classic"))
+        >>> match = rpsls.Match("classic")
         >>> match.submit(0, "Rock")
         >>> match.submit(1, "sci")
         >>> match.view(0).wins
@@ -268,21 +246,16 @@ class Match(Generic[ViewT]):
             AmbiguousMove: If the text could mean several moves. This is a kind of IllegalMove.
         """
         seat = _valid_seat(seat)
-        legal = self.moves(seat)
-        if not legal:
-            raise IllegalMove(self._why_cannot_move(seat))
-        move = self._legal_move(seat, move, legal)
-        step = self._steps
-        if len(self._waiting) > 1:
+        move = self.legal_move(seat, move)
+        step = self.steps
+        if len(self.waiting) > 1:
             self._locked[seat] = move
-            self._waiting = (1 - seat,)
+            self.waiting = (1 - seat,)
         else:
-            self._set_state(
-                self._game.step(self._state, {**self._locked, seat: move}, self._chance)
-            )
-            self._steps += 1
+            self._set_state(self.game.step(self._state, {**self._locked, seat: move}, self._chance))
+            self.steps += 1
         if stand_in:
-            self._stand_ins[seat][step] = len(self._moves_by_seat[seat])
+            self.stand_ins[seat][step] = len(self._moves_by_seat[seat])
         self._moves_by_seat[seat].append(move)
 
     def resign(self, seat: int) -> None:
@@ -291,7 +264,7 @@ class Match(Generic[ViewT]):
         Raises:
             IllegalMove: If the match is already over.
         """
-        stop(self, 1 - _valid_seat(seat), "resigned")
+        self.stop(1 - _valid_seat(seat), "resigned")
 
     def forfeit(self, seat: int) -> None:
         """End the match because this seat is disqualified, for example for being too slow.
@@ -301,7 +274,7 @@ class Match(Generic[ViewT]):
         Raises:
             IllegalMove: If the match is already over.
         """
-        stop(self, 1 - _valid_seat(seat), "forfeited")
+        self.stop(1 - _valid_seat(seat), "forfeited")
 
     def replay(
         self, moves: Sequence[Sequence[str]], stand_ins: Sequence[Iterable[int]] = ((), ())
@@ -317,12 +290,22 @@ class Match(Generic[ViewT]):
         Raises:
             RecordError: If the rules do not allow one of the moves. Those before it stay played.
         """
-        for _ in replay_steps(self, moves, stand_ins):
-            pass
-        for seat in SEATS:
-            made = self.moves_made(seat)
-            if made < len(moves[seat]):
-                raise _illegal_move_in_record(self, seat, made, self._why_cannot_move(seat))
+        played = self._moves_by_seat
+        stood_in = [set(indexes) for indexes in stand_ins]
+        while behind := [seat for seat in SEATS if len(played[seat]) < len(moves[seat])]:
+            seat = behind[0] if behind[0] in self.waiting else behind[-1]
+            index = len(played[seat])
+            text = str(moves[seat][index])
+            try:
+                self.submit(seat, text, stand_in=index in stood_in[seat])
+                if str(played[seat][-1]) != text:
+                    written = quoted(str(played[seat][-1]))
+                    raise IllegalMove(f"{quoted(text)} should be written as {written}.")
+            except IllegalMove as error:
+                raise RecordError(
+                    f"The record breaks its rules at move {index + 1:,} of {self.names[seat]}. "
+                    f"{error}"
+                ) from None
 
     def to_json(self) -> str:
         """Return the match's record: JSON text from which ``from_json`` can restore it.
@@ -333,7 +316,7 @@ class Match(Generic[ViewT]):
         Raises:
             RecordError: If the ruleset has a value that JSON cannot hold, such as a date.
         """
-        return record_of(self).to_json()
+        return self.record().to_json()
 
     @classmethod
     def from_json(cls, text: str | bytes, catalogue: Catalogue | None = None) -> Match:
@@ -350,25 +333,73 @@ class Match(Generic[ViewT]):
             RecordError: If the record is damaged, needs a newer rpsls or a missing plugin, or
                 has moves that its rules do not allow.
         """
-        return restore(parse_record(text), registry_of(catalogue).read)
+        return cls.from_record(parse_record(text), (catalogue or installed()).read)
 
     def __repr__(self) -> str:
-        return f"<Match of {self._game.source.name}, waiting for {self._waiting}>"
+        return f"<Match of {self.game.source.name}, waiting for {self.waiting}>"
 
-    def _set_state(self, state: object) -> None:
-        self._state = state
-        self._waiting = tuple(self._game.to_move(state))
-        self._locked = {}
-        self._legal_cache: list[tuple[Any, ...] | None] = [None, None]
+    # The manual does not show the rest, which is for rpsls itself.
 
-    def _why_cannot_move(self, seat: int) -> str:
-        if not self._waiting:
-            return "The match is over."
-        if seat in self._locked:
-            return f"{self._names[seat]} has already chosen, and the first move stands."
-        return f"It is {self._names[1 - seat]}'s turn."
+    def record(self) -> Record:
+        """Return the match as it is now. This copies no moves, and any thread may use it."""
+        return Record(
+            self.game.source.named_table,
+            self.seed,
+            self.length,
+            self.names,
+            self.bots,
+            (self.moves_by(0), self.moves_by(1)),
+            self.outcome,
+            stand_ins=(self.stood_in(0), self.stood_in(1)),
+            had_hints=self.had_hints,
+            earlier_players=[EarlierPlayer(*player) for player in self.earlier_players],
+        )
 
-    def _legal_move(self, seat: int, move: object, legal: Sequence[Any]) -> Any:
+    @staticmethod
+    def from_record(record: Record, read: Callable[[Source], AnyGame]) -> Match:
+        """Replay a record, checking every move. ``read`` makes the game from its ruleset."""
+        try:
+            match = Match(
+                read(Source(record.ruleset)),
+                best_of=record.length.best_of,
+                rounds=record.length.rounds,
+                seed=record.seed,
+                names=record.names,
+                bots=record.bots,
+            )
+        except (RulesetError, InvalidArgument) as error:
+            raise RecordError(f"The record cannot be played. {error}") from None
+        match.replay(record.moves, record.stand_ins)
+        match.had_hints = record.had_hints
+        match.earlier_players = list(record.earlier_players)
+        ending = record.outcome
+        if ending and match.waiting and (ending.winner, ending.reason) in _EARLY_ENDINGS:
+            match.stop(ending.winner, ending.reason)
+        if match.outcome != ending:
+            raise RecordError("The record is damaged: its outcome does not match its moves.")
+        return match
+
+    @property
+    def has_locked_move(self) -> bool:
+        """Whether one seat has moved, and is waiting for the other."""
+        return bool(self._locked)
+
+    @property
+    def revealed(self) -> Any:
+        """The secrets that the game reveals when it is over, or None."""
+        reveal = getattr(self.game, "reveal_at_end", None)
+        return reveal(self._state) if reveal and not self.waiting else None
+
+    def moves_by_earlier_players(self, seat: int) -> int:
+        """Return how many of the seat's moves were made before its current player took over."""
+        counts = [moves for held, _, moves, _ in self.earlier_players if held == seat]
+        return max(counts, default=0)
+
+    def legal_move(self, seat: int, move: object) -> Any:
+        """Return the move that ``submit`` would play, without playing it, or raise IllegalMove."""
+        legal = self.moves(seat)
+        if not legal:
+            raise IllegalMove(self._why_cannot_move(seat))
         if not isinstance(move, bool):
             try:
                 return legal[legal.index(move)]
@@ -377,7 +408,7 @@ class Match(Generic[ViewT]):
         if not isinstance(move, str) and type(move) not in map(type, legal):
             raise IllegalMove(f"{quoted(move)} is not a move. Give one of the moves, or its text.")
         # The game is given only the seat's view, so that its error message cannot leak a secret.
-        parsed = self._game.read_move(self.view(seat), str(move))
+        parsed = self.game.read_move(self.view(seat), str(move))
         if parsed not in legal:
             message = f"{quoted(str(parsed))} cannot be played now."
             if len(legal) <= _MAX_MOVES_LISTED:
@@ -385,187 +416,36 @@ class Match(Generic[ViewT]):
             raise IllegalMove(message)
         return legal[legal.index(parsed)]
 
+    def stop(self, winner: int | None, reason: str | None) -> None:
+        """End the match early. There is no winner if both seats forfeit."""
+        if not self.waiting:
+            raise IllegalMove("The match is over.")
+        self.early_outcome = Outcome(winner, self.points, reason)
+        self.waiting = ()
+        self._locked = {}
 
-# What follows is for the rest of rpsls. It is outside the class to keep it out of the public API.
+    def add_rounds(self, rounds: Sequence[dict[int, Any]]) -> None:
+        """Play many rounds at once, for speed. The caller must have checked every move."""
+        state = self._state
+        for moves in rounds:
+            state = self.game.step(state, moves, self._chance)
+        for seat in SEATS:
+            self._moves_by_seat[seat].extend([moves[seat] for moves in rounds])
+        self.steps += len(rounds)
+        self._set_state(state)
 
+    def _set_state(self, state: object) -> None:
+        self._state = state
+        self.waiting = tuple(self.game.to_move(state))
+        self._locked = {}
+        self._legal_cache: list[tuple[Any, ...] | None] = [None, None]
 
-class Progress(NamedTuple):
-    """A point in a match: the number of moves by each seat, and the outcome.
-
-    Moves are only ever appended, so another thread can save the match up to this point.
-    """
-
-    made: tuple[int, int]
-    outcome: Outcome | None
-
-    @classmethod
-    def of(cls, match: Match) -> Progress:
-        return cls((match.moves_made(0), match.moves_made(1)), match.outcome)
-
-
-def record_of(match: Match, up_to: Progress | None = None) -> Record:
-    """Return the match's record, as it is now or as it was at an earlier point."""
-    made, outcome = up_to or Progress.of(match)
-    moves = []
-    stand_ins = []
-    for seat in SEATS:
-        moves.append(_as_text(islice(match.moves_by(seat), made[seat])))
-        stand_ins.append([index for index in match.stood_in(seat) if index < made[seat]])
-    return Record(
-        named_table(match.game.source),
-        match.seed,
-        match.length,
-        match.names,
-        match.bots,
-        (moves[0], moves[1]),
-        outcome,
-        stand_ins=stand_ins,
-        had_hints=match._had_hints,
-        earlier_players=[EarlierPlayer(*player) for player in match.earlier_players],
-    )
-
-
-def restore(record: Record, read: Callable[[Source], AnyGame]) -> Match:
-    """Replay a record, checking every move. ``read`` makes the game from its ruleset."""
-    try:
-        match = Match(
-            read(Source(record.ruleset)),
-            best_of=record.length.best_of,
-            rounds=record.length.rounds,
-            seed=record.seed,
-            names=record.names,
-            bots=record.bots,
-        )
-    except (RulesetError, InvalidArgument) as error:
-        raise RecordError(f"The record cannot be played. {error}") from None
-    match.replay(record.moves, record.stand_ins)
-    match._had_hints = record.had_hints
-    match.earlier_players = list(record.earlier_players)
-    ending = record.outcome
-    if (
-        ending
-        and ending.reason
-        and match.waiting
-        and (ending.winner, ending.reason) in _EARLY_ENDINGS
-    ):
-        stop(match, ending.winner, ending.reason)
-    if match.outcome != record.outcome:
-        raise RecordError("The record is damaged: its outcome does not match its moves.")
-    return match
-
-
-def replay_steps(
-    match: Match, moves: Sequence[Sequence[Any]], stand_ins: Sequence[Iterable[int]] = ((), ())
-) -> Iterator[dict[int, Any]]:
-    """Submit the moves that the match does not have yet, and yield each step's moves by seat."""
-    played = match._moves_by_seat
-    stand_in_indexes = [set(indexes) for indexes in stand_ins]
-    while True:
-        movers = [seat for seat in match.waiting if len(played[seat]) < len(moves[seat])]
-        if not movers:
-            return
-        for seat in movers:
-            index = len(played[seat])
-            move = moves[seat][index]
-            locked = match._locked
-            completes_a_step = len(match.waiting) == 1
-            try:
-                match.submit(seat, move, stand_in=index in stand_in_indexes[seat])
-            except IllegalMove as error:
-                raise _illegal_move_in_record(match, seat, index, str(error)) from None
-            if str(played[seat][-1]) != str(move):
-                reason = f"{quoted(move)} should be written as {quoted(str(played[seat][-1]))}."
-                raise _illegal_move_in_record(match, seat, index, reason)
-            if completes_a_step:
-                yield {**locked, seat: played[seat][-1]}
-
-
-def add_rounds(match: Match, rounds: Sequence[dict[int, Any]]) -> None:
-    """Play many rounds at once, for speed. The caller must have checked every move."""
-    state = match._state
-    for moves in rounds:
-        state = match.game.step(state, moves, match._chance)
-    for seat in SEATS:
-        match._moves_by_seat[seat].extend([moves[seat] for moves in rounds])
-    match._steps += len(rounds)
-    match._set_state(state)
-
-
-def stop(match: Match, winner: int | None, reason: str) -> None:
-    """End the match early. There is no winner if both seats forfeit."""
-    if not match.waiting:
-        raise IllegalMove("The match is over.")
-    match._early_outcome = Outcome(winner, match.points, reason)
-    match._waiting = ()
-    match._locked = {}
-
-
-def moves_by_earlier_players(match: Match, seat: int) -> int:
-    """Return how many of the seat's moves were made before its current player took over."""
-    counts = [moves for held_seat, _, moves, _ in match.earlier_players if held_seat == seat]
-    return max(counts, default=0)
-
-
-def note_hint(match: Match) -> None:
-    match._had_hints = True
-
-
-def had_hints(match: Match) -> bool:
-    return match._had_hints
-
-
-def was_stopped(match: Match) -> bool:
-    """Return whether the match ended in a resignation or a forfeit."""
-    return match._early_outcome is not None
-
-
-def relabel(
-    match: Match, *, names: tuple[str, str] | None = None, bots: Bots | None = None
-) -> None:
-    """Replace the names of the players, of the bots, or of both."""
-    match._names = names or match.names
-    match._bots = bots or match.bots
-
-
-def legal_move(match: Match, seat: int, move: object) -> Any:
-    """Return the move that ``submit`` would play, without playing it, or raise IllegalMove."""
-    return match._legal_move(seat, move, match.moves(seat))
-
-
-def has_locked_move(match: Match) -> bool:
-    return bool(match._locked)
-
-
-def stand_ins_by_step(match: Match) -> tuple[Collection[int], Collection[int]]:
-    """Return, for each seat, the steps in which the computer moved for an absent person."""
-    return match._stand_ins
-
-
-def steps_taken(match: Match) -> int:
-    return match._steps
-
-
-def hides_nothing(match: Match) -> bool:
-    """Return whether the watchers' view is the whole state."""
-    view = match.view(None)
-    return type(view) is type(match._state) and bool(view == match._state)
-
-
-def revealed_at_end(match: Match) -> Any:
-    """Return the secrets that the game reveals when it is over, or None."""
-    reveal = getattr(match.game, "reveal_at_end", None)
-    return reveal(match._state) if reveal and not match.waiting else None
-
-
-def state_of(match: Match) -> object:
-    """Return the game's whole state, secrets included."""
-    return match._state
-
-
-def _illegal_move_in_record(match: Match, seat: int, index: int, reason: str) -> RecordError:
-    return RecordError(
-        f"The record breaks its rules at move {index + 1:,} of {match.names[seat]}. {reason}"
-    )
+    def _why_cannot_move(self, seat: int) -> str:
+        if not self.waiting:
+            return "The match is over."
+        if seat in self._locked:
+            return f"{self.names[seat]} has already chosen, and the first move stands."
+        return f"It is {self.names[1 - seat]}'s turn."
 
 
 def _is_pair(value: object) -> bool:
@@ -577,9 +457,3 @@ def _valid_seat(seat: object) -> int:
     if number != 0 and number != 1:
         raise InvalidArgument(f"The seats are 0 and 1, not {quoted(seat)}.")
     return number
-
-
-def _as_text(moves: Iterable[Any]) -> list[str]:
-    # A long match repeats a few moves, so sharing their strings saves memory.
-    shared: dict[str, str] = {}
-    return [shared.setdefault(text, text) for text in map(str, moves)]

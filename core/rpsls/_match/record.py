@@ -33,8 +33,8 @@ class Record(NamedTuple):
     length: Length
     names: tuple[str, str]
     bots: tuple[str | None, str | None]
-    #: Each seat's moves as text, in the order that it made them.
-    moves: tuple[Sequence[str], Sequence[str]]
+    #: Each seat's moves, or their text, in the order that it made them.
+    moves: tuple[Sequence[Any], Sequence[Any]]
     outcome: Outcome | None
     #: Why a tournament stopped the match early, by seat.
     forfeits: tuple[tuple[int, str], ...] = ()
@@ -44,6 +44,15 @@ class Record(NamedTuple):
     extras: Mapping[str, Any] | None = None
     had_hints: bool = False
     earlier_players: Sequence[EarlierPlayer] = ()
+
+    def as_text(self) -> "Record":
+        """Return the record with each move as its text."""
+        # A long match repeats a few moves, so sharing their strings saves memory.
+        shared: dict[str, str] = {}
+        first, second = (
+            [shared.setdefault(text, text) for text in map(str, moves)] for moves in self.moves
+        )
+        return self._replace(moves=(first, second))
 
     def to_json(self) -> str:
         seats = [
@@ -58,7 +67,7 @@ class Record(NamedTuple):
             "seats": seats,
             "outcome": _outcome_to_data(self.outcome),
             "ruleset": self.ruleset,
-            "moves": self.moves,
+            "moves": self.as_text().moves,
         }
         if any(self.stand_ins):
             fields["stand_ins"] = self.stand_ins

@@ -1,13 +1,25 @@
-"""Making a bot from its BotSpec, and the ``random`` bot, which can play any game."""
+"""Making bots from what a plugin or a program gives, and ``random``, which can play any game."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from os import PathLike
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from rpsls._engine.chance import Chance, derive_seed, seed_or_fresh
-from rpsls._engine.errors import BotError
+from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.game import AnyGame, Bot, NumberedMoves
+from rpsls._engine.text import quoted
 from rpsls._plugins.hooks import BotSpec, hookimpl
+
+#: A bot's name, its file, its ``BotSpec``, the bot itself, its class, or a function.
+Opponent = str | PathLike[str] | BotSpec | Bot | Callable[..., Any]
+
+# A bot that no plugin lists has one of these before its name, so that no record or statistics can
+# mistake it for one that is listed.
+FILE_PREFIX = "file:"
+OWN_PREFIX = "own:"
 
 Move = TypeVar("Move")
 
@@ -36,11 +48,11 @@ class JoiningBot:
     this, the bot would draw the same first random number each time, and so repeat its move.
     """
 
-    def __init__(self, make: Callable[[int], Bot], seed: int, in_rounds: bool) -> None:
-        self._make = make
-        self._seed = seed
-        self._in_rounds = in_rounds
-        self._bot = make(seed)
+    def __init__(self, spec: BotSpec, game: AnyGame, seed: int | None) -> None:
+        self._make = partial(spec.new_bot, game)
+        self._seed = seed_or_fresh(seed)
+        self._in_rounds = hasattr(game, "start_rounds")
+        self._bot = self._make(self._seed)
 
     def choose(self, view: Any, moves: Sequence[Any]) -> Any:
         if self._in_rounds:
@@ -63,21 +75,37 @@ class LazyBot:
     """Makes its bot at the first move, so that slow set-up runs on the thread that asks."""
 
     def __init__(self, spec: BotSpec, game: AnyGame, seed: int) -> None:
-        self._bot = cache(partial(make_bot, spec, game, seed))
+        self._bot = cache(partial(spec.new_bot, game, seed))
 
     def choose(self, view: Any, moves: Sequence[Any]) -> Any:
         return self._bot().choose(view, moves)
 
 
-def make_bot(spec: BotSpec, game: AnyGame, seed: int) -> Bot:
-    """Make the bot, or raise BotError if its own code fails."""
-    try:
-        return spec.make(game, Chance(seed))
-    except Exception as error:
-        raise BotError(f"The bot {spec.name} could not start: {error!r}") from error
+def makes_bots(given: object) -> bool:
+    """Return whether this is a function or a class of the form ``make(game, chance)``."""
+    if not callable(given) or (hasattr(given, "choose") and not isinstance(given, type)):
+        return False
+    parameters = inspect.signature(given).parameters.keys()
+    return bool(parameters & {"game", "chance"}) or (
+        hasattr(given, "choose") and len(parameters) == 2
+    )
 
 
-def fresh_bot(spec: BotSpec, game: AnyGame, seed: int | None) -> Bot:
-    """Make a bot for a program, which may ask it to join a match that is under way."""
-    make = partial(make_bot, spec, game)
-    return JoiningBot(make, seed_or_fresh(seed), in_rounds=hasattr(game, "start_rounds"))
+def spec_for(given: Any) -> BotSpec:
+    """Describe a program's own bot, which may be given in any of the usual forms."""
+    if isinstance(given, BotSpec):
+        return given
+    if not (callable(given) or hasattr(given, "choose")):
+        raise InvalidArgument(
+            "An opponent must be a bot's name or file, an object with a method choose(view, moves) "
+            f"or such a function, not {quoted(given)}."
+        )
+    name = getattr(given, "__name__", type(given).__name__)
+    make = given if makes_bots(given) else partial(_as_bot, given)
+    return BotSpec(name, "The program's own bot.", make)
+
+
+def _as_bot(given: Any, game: AnyGame, chance: Chance) -> Any:
+    if isinstance(given, type):
+        return given()
+    return given if hasattr(given, "choose") else SimpleNamespace(choose=given)

@@ -1,26 +1,31 @@
 """The catalogue: the games, bots and frontends that the plugins and the user's folders offer."""
 
+from __future__ import annotations
+
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-from rpsls._engine.errors import InvalidArgument, RulesetError
-from rpsls._engine.game import AnyGame, Bot, require_game
-from rpsls._engine.source import origin_of
+from rpsls._engine.errors import InvalidArgument, Problem, RpslsError, RulesetError
+from rpsls._engine.game import AnyGame, Bot
+from rpsls._engine.source import Source, check_format, key_problems
 from rpsls._engine.text import did_you_mean, fold, listed, quoted
-from rpsls._plugins.bots import fresh_bot
+from rpsls._plugins.bots import FILE_PREFIX, OWN_PREFIX, JoiningBot, Opponent, spec_for
 from rpsls._plugins.hooks import BotSpec, Family, Frontend
-from rpsls._plugins.loading import Warn, WarnOnce, install_advice, load_plugins
-from rpsls._plugins.paths import expanded, looks_like_path
-from rpsls._plugins.registry import Registry, why_unable
-from rpsls._plugins.rulesets import Entry, read_source, source_from
+from rpsls._plugins.loading import Plugins, Table, Warn, import_installed, install_advice
+from rpsls._plugins.names import bot_key, bots_by_key, by_name
+from rpsls._plugins.paths import expanded, looks_like_path, ruleset_folders
+from rpsls._plugins.rulesets import Entry, read_entries, read_source, source_from
 from rpsls.present import Presenter
 
-#: What ``load`` takes: a name, a path, or a dict shaped like the TOML.
+#: A game's name, the path of its ruleset, or a dict shaped like the TOML.
 Loadable = str | os.PathLike[str] | Mapping[str, Any]
 
 
@@ -28,16 +33,17 @@ class Catalogue:
     """The games, bots and frontends that are available, by name.
 
     ``rpsls.load`` and ``rpsls.bot`` use a shared catalogue of the installed plugins. Make your own
-    to list what there is, or to try a plugin without installing it.
+    to list what there is, or to try a plugin without installing it. Wherever a method takes a
+    game, it also takes anything that ``load`` does.
 
     >>> import rpsls
-    >>> catalogue = rpsls.Catalogue()
-    >>> catalogue.default_bot(catalogue.load("classic"))
+    >>> rpsls.Catalogue().default_bot("classic")
     'random'
 
     Args:
         plugins: Modules or other objects that have hooks. They replace the installed plugins,
             which are the default and which include the built-in games and bots.
+        extra: More plugins, to use as well as those.
         folders: Folders of TOML rulesets. The default is the user's own ruleset folder and those
             in the environment variable ``RPSLS_PATH``.
         warn: Called with a message when something is left out, such as a broken plugin.
@@ -47,166 +53,320 @@ class Catalogue:
         self,
         plugins: Iterable[object] | None = None,
         *,
+        extra: Iterable[object] = (),
         folders: Iterable[str | os.PathLike[str]] | None = None,
         warn: Warn = warnings.warn,
     ) -> None:
-        warn = WarnOnce(warn)
-        paths = None if folders is None else [Path(folder) for folder in folders]
-        self._registry = Registry(load_plugins(plugins, warn), paths, warn)
+        self.warn = warn
+        self._warn_once = cache(lambda message: warn(message))
+        self._folders = None if folders is None else [Path(folder) for folder in folders]
+        self._has_installed = plugins is None
+        self._given = [*(plugins or ()), *extra]
+        named = import_installed(warn) if plugins is None else []
+        named += [(getattr(each, "__name__", type(each).__name__), each) for each in self._given]
+        self._all_plugins = [plugin for _, plugin in named]
+        self.plugins = loaded = Plugins(named, self._warn_once)
+        self.families: dict[str, Family] = by_name(loaded, "rpsls_games", "families", warn)
+        self._frontends: dict[str, Frontend] = by_name(loaded, "rpsls_frontends", "frontends", warn)
+        self._bots = bots_by_key(loaded, warn)
 
     @staticmethod
-    def for_game(game: Loadable | AnyGame) -> "Catalogue":
+    def for_game(game: Loadable | AnyGame) -> Catalogue:
         """Return a catalogue that can play the game.
 
         It has the installed plugins. If the game was loaded by another catalogue, it has that
-        one's plugins as well. ``Sitting``, ``rpsls.bot``, ``rpsls.check`` and
-        ``rpsls.tournament`` use this when they are not given a catalogue.
-
-        Raises:
-            RpslsError: If ``game`` is neither a game nor something that ``load`` takes.
+        one's plugins as well. Whatever takes a catalogue uses this when it is not given one.
         """
-        if isinstance(game, str | os.PathLike | Mapping):
-            return installed()
-        require_game(game)
-        origin: Registry | None = origin_of(game.source)
-        if origin is None or origin is registry_of(installed()):
-            return installed()
-        return catalogue_of(origin.joined_with(registry_of(installed())))
+        origin: Catalogue | None = getattr(getattr(game, "source", None), "origin", None)
+        return origin.with_installed if origin else installed()
 
-    def games(self) -> list[AnyGame]:
-        """Load and return every game. A ruleset with mistakes is left out, with a warning."""
-        games = []
-        for entries in self._registry.files_by_name().values():
-            try:
-                games.append(self._load_first(entries))
-            except RulesetError as error:
-                first = error.problems[0].located(error.file)
-                self._registry.warn(f"A ruleset was left out. {first}")
-        return games
+    @cached_property
+    def with_installed(self) -> Catalogue:
+        """A catalogue of these plugins, and then any installed ones that are not among them."""
+        if self._has_installed:
+            return self
+        others = installed()._all_plugins  # noqa: SLF001
+        return Catalogue(self._given, extra=others, folders=self._folders, warn=self.warn)
 
-    def bots(self, game: AnyGame | None = None) -> list[BotSpec]:
-        """Return the opponents to offer for a game, or every bot if no game is given.
+    def with_more(self, bots: Iterable[BotSpec], families: Iterable[Family] = ()) -> Catalogue:
+        """Return a copy that has these too, in place of any with the same names."""
+        more = object.__new__(Catalogue)
+        vars(more).update(vars(self), _bots=self._bots | {bot_key(spec): spec for spec in bots})
+        more.families = self.families | {fold(family.name): family for family in families}
+        return more
 
-        Bots that cannot run, for example because a package is missing, are left out. Bots that
-        play every game come before those of one family.
-        """
-        if game is None:
-            specs = [spec for spec in self._registry.bots.values() if not why_unable(spec, None)]
-        else:
-            specs = self._registry.opponents(game)
-        return sorted(specs, key=lambda spec: spec.family is not None)
+    def __reduce__(self) -> tuple[Any, ...]:
+        # An environment takes its catalogue to other processes. They import a module again, and
+        # are sent what any other plugin lists.
+        def must_be_sent(item: object) -> bool:
+            return not isinstance(self.plugins.owner_of(item), ModuleType)
 
-    def frontends(self) -> list[Frontend]:
-        """Return every frontend, whether or not it can run on this machine."""
-        return list(self._registry.frontends.values())
+        modules = [each.__name__ for each in self._given if isinstance(each, ModuleType)]
+        bots = [*filter(must_be_sent, self._bots.values())]
+        return _unpickled, (modules, bots, [*filter(must_be_sent, self.families.values())])
 
-    def family(self, game: AnyGame) -> Family:
-        """Return the game's family. Raises RulesetError if no plugin here provides it."""
-        require_game(game)
-        return self._registry.family(game.source)
+    # Games
 
-    def default_bot(self, game: AnyGame) -> str:
-        """Return the name of the bot that plays this game when no opponent is chosen.
-
-        Raises:
-            RpslsError: If the game's family, or its default bot, is not in this catalogue.
-        """
-        return self._registry.bot(None, game).name
-
-    def presenter(self, game: AnyGame) -> Presenter:
-        """Return a new presenter, which decides what players of the game see.
-
-        If the family has no presenter, or its own fails to start, this is a plain ``Presenter``.
-        If it names no bot to give hints, a fallback bot such as the planner gives them.
-        """
-        presenter = self._own_presenter(game)
-        if presenter.adviser is None:
-            for spec in self._registry.opponents(game):
-                if spec.is_fallback:
-                    presenter.adviser = spec.name
-                    break
-        return presenter
-
-    def _own_presenter(self, game: AnyGame) -> Presenter:
-        family = self._registry.families.get(game.source.family)
-        if family and family.presenter:
-            try:
-                return family.presenter(game)
-            except Exception as error:
-                self._registry.warn(
-                    f"The {family.name} family's presenter is broken, so its games get the plain "
-                    f"screen. {error!r}"
-                )
-        return Presenter(game)
-
-    def load(self, game: Loadable, *, transpose: bool = False) -> Any:
+    def load(
+        self, game: Loadable | AnyGame, *, transpose: bool = False, gestures: Sequence[str] = ()
+    ) -> Any:
         """Load a game, as ``rpsls.load`` does, but with this catalogue's plugins and folders.
 
         Args:
             game: A game's name, the path of a ruleset file, or a dict with the same keys as a
-                TOML ruleset.
+                TOML ruleset. A game that is already loaded is returned as it is.
             transpose: Set this for a grid whose columns, rather than its rows, are the player's
                 gestures.
+            gestures: The gestures' names, for a file that has its rules among other text.
 
         Raises:
             RulesetError: If the file cannot be read, or the ruleset has mistakes.
             RpslsError: If there is no game with that name.
         """
-        registry = self._registry
+        if hasattr(game, "to_move"):
+            return game
         if isinstance(game, Mapping):
-            return registry.read(source_from(game))
+            return self.read(source_from(game))
         if not isinstance(game, str | os.PathLike):
             raise InvalidArgument(
                 f"To load a game, give its name, its path or a dict, not {quoted(game)}."
             )
         if isinstance(game, str) and not looks_like_path(game, ".toml"):
-            by_name = registry.files_by_name()
-            if entries := by_name.get(fold(game)):
+            files = self.files_by_name()
+            if entries := files.get(fold(game)):
                 return self._load_first(entries)
             has_extension = re.search(r"\.[a-zA-Z]{2,4}$", game)
             if not has_extension and not os.path.isfile(game):  # noqa: PTH113
-                raise _unknown_game(game, [entries[0] for entries in by_name.values()])
-        source = read_source(expanded(game), registry.read_other_file, transpose=transpose)
-        return registry.read(source)
+                advice = self._advice_on_game(game, [entries[0] for entries in files.values()])
+                raise InvalidArgument(f"There is no game named {quoted(game)}.{advice}")
+        read_other = partial(self._read_other_file, transpose=transpose, gestures=gestures)
+        return self.read(read_source(expanded(game), read_other, transpose=transpose))
 
-    def bot(self, name: str, game: AnyGame, seed: int | None = None) -> Bot:
-        """Make a bot for one match, as ``rpsls.bot`` does, but from this catalogue's bots.
+    def games(self) -> list[AnyGame]:
+        """Load and return every game. A ruleset with mistakes is left out, with a warning."""
+        games = []
+        for entries in self.files_by_name().values():
+            try:
+                games.append(self._load_first(entries))
+            except RulesetError as error:
+                self._warn_once(f"A ruleset was left out. {error.problems[0].located(error.file)}")
+        return games
 
-        Args:
-            name: The bot's name.
-            game: The game that it will play.
-            seed: The same seed gives the same moves. By default a random one is chosen.
+    def family(self, game: Loadable | AnyGame) -> Family:
+        """Return the game's family. Raises RulesetError if no plugin here provides it."""
+        return self._family_of(self.load(game).source)
 
-        Raises:
-            RpslsError: If there is no such bot, it cannot play the game, or it fails to start.
+    def presenter(self, game: Loadable | AnyGame) -> Presenter:
+        """Return a new presenter, which decides what players of the game see.
+
+        If the family has no presenter, or its own fails to start, this is a plain ``Presenter``.
+        If it names no bot to give hints, a fallback bot such as the planner gives them.
         """
-        require_game(game)
-        return fresh_bot(self._registry.bot(name, game), game, seed)
+        loaded = self.load(game)
+        family = self.families.get(loaded.source.family)
+        presenter = Presenter(loaded)
+        try:
+            if family and family.presenter:
+                presenter = family.presenter(loaded)
+        except Exception as error:
+            self._warn_once(
+                f"The {loaded.source.family} family's presenter is broken, so its games get the "
+                f"plain screen. {error!r}"
+            )
+        if presenter.adviser is None:
+            fallbacks = (spec.name for spec in self.bots(loaded) if spec.is_fallback)
+            presenter.adviser = next(fallbacks, None)
+        return presenter
 
-    def opponent(self, against: str | os.PathLike[str], game: AnyGame) -> BotSpec:
-        """Return the ``BotSpec`` for a bot's name, or for a file that holds a bot.
+    def read(self, source: Source) -> AnyGame:
+        """Make a game from a ruleset, or raise one RulesetError with all its mistakes."""
+        check_format(source)
+        family = self._family_of(source)
+        problems = key_problems(source, family.keys)
+        try:
+            game = family.read(replace(source, origin=self))
+        except RulesetError as error:
+            if not problems:
+                raise
+            problems += error.problems
+        except Exception as error:
+            reason = str(error) if isinstance(error, RpslsError) else repr(error)
+            message = f"The {family.name} family could not read this ruleset: {reason}"
+            problems += (Problem(None, message),)
+        if problems:
+            raise RulesetError(source.file, problems)
+        return game
 
-        A bot's file is code that will be run, so do not pass text from someone you do not trust.
-
-        Raises:
-            RpslsError: If there is no such bot or file, or the bot cannot play the game.
-        """
-        registry = self._registry
-        if isinstance(against, os.PathLike):
-            against = os.path.abspath(against)  # noqa: PTH100
-        if isinstance(against, str) and not registry.has_bot(against):
-            spec = registry.bot_from_file(os.path.expanduser(against), game)  # noqa: PTH111
-            if spec:
-                return spec
-        return registry.bot(against, game)
+    def files_by_name(self) -> dict[str, list[Entry]]:
+        """Return the ruleset files with each name. This is not cached, since people edit them."""
+        folders = ruleset_folders() if self._folders is None else self._folders
+        files: dict[str, list[Entry]] = {}
+        for entry in read_entries([*map(Path, self.plugins.lists["rpsls_rulesets"]), *folders]):
+            files.setdefault(fold(entry.name), []).append(entry)
+        return files
 
     def _load_first(self, entries: list[Entry]) -> AnyGame:
         first, *others = entries
         for other in others:
-            self._registry.warn(
+            self._warn_once(
                 f"Two games are named {first.name}. Using {first.path}, not {other.path}."
             )
-        return self._registry.read(first.source)
+        return self.read(first.source)
+
+    def _read_other_file(self, file: str, data: bytes, **options: object) -> Source | None:
+        try:
+            answer = self.plugins.hook.rpsls_read_file(file=file, data=data, **options)
+        except RpslsError as error:
+            # A plain RpslsError is a plugin refusing the file, and does not name the file yet.
+            if type(error) is not RpslsError:
+                raise
+            raise RulesetError(file, [Problem(None, str(error))]) from None
+        if isinstance(answer, Table):
+            read_as = f"Read by the plugin {answer.plugin}."
+            return Source(source_from(answer).table, file, read_as=read_as)
+        source: Source | None = answer
+        return source
+
+    def _family_of(self, source: Source) -> Family:
+        if family := self.families.get(source.family):
+            return family
+        advice = did_you_mean(source.family, self.families)
+        advice = advice or f" Install the plugin that adds it.{self._advice('its other games')}"
+        raise source.error(f"There is no family of games {quoted(source.family)}.{advice}", "game")
+
+    def _advice_on_game(self, name: str, entries: list[Entry]) -> str:
+        if os.path.isfile(f"{name}.toml"):  # noqa: PTH113
+            return f" For the file here, write {name}.toml."
+        by_title = [each.name for each in entries if f" {fold(name)} " in f" {fold(each.title)} "]
+        if by_title:
+            return f" Did you mean {listed(by_title, 'or')}?"
+        names = [entry.name for entry in entries]
+        choices = f" The games are {listed(names, most=20)}; a path to a file works too."
+        return did_you_mean(name, names) or (
+            (choices if names else "") + self._advice("its other games")
+        )
+
+    def _advice(self, feature: str) -> str:
+        """Return a sentence on why something may be missing from this catalogue, or ""."""
+        if self._has_installed:
+            return install_advice(feature)
+        return (
+            " This catalogue has only the plugins that it was given. To add yours to the installed "
+            "ones, use Catalogue(extra=[plugin])."
+        )
+
+    # Bots
+
+    def bots(self, game: Loadable | AnyGame | None = None) -> list[BotSpec]:
+        """Return the opponents to offer for a game, or every bot if no game is given.
+
+        Bots that cannot run, for example because a package is missing, are left out. Bots that
+        play every game come before those of one family.
+        """
+        specs = self.all_bots()
+        if game is not None:
+            game = self.load(game)
+            family = game.source.family
+            specs = [spec for spec in specs if self.find_bot(spec.name, family) is spec]
+            specs = [spec for spec in specs if not spec.group]
+            listed_specs = [s for s in specs if not s.name.startswith((FILE_PREFIX, OWN_PREFIX))]
+            if any(spec.family for spec in listed_specs):
+                specs = [spec for spec in specs if not spec.is_fallback]
+        return [spec for spec in specs if not spec.why_unable(game)]
+
+    def default_bot(self, game: Loadable | AnyGame) -> str:
+        """Return the name of the bot that plays this game when no opponent is chosen.
+
+        Raises:
+            RpslsError: If the game's family, or its default bot, is not in this catalogue.
+        """
+        return self.named_bot(self.family(game).default_bot, self.load(game)).name
+
+    def bot(self, name: str, game: Loadable | AnyGame, seed: int | None = None) -> Bot:
+        """Make a bot for one match, as ``rpsls.bot`` does, but from this catalogue's bots.
+
+        Raises:
+            RpslsError: If there is no such bot, it cannot play the game, or it fails to start.
+        """
+        loaded = self.load(game)
+        return JoiningBot(self.named_bot(str(name), loaded), loaded, seed)
+
+    def opponent(self, against: Opponent, game: Loadable | AnyGame) -> BotSpec:
+        """Return the ``BotSpec`` for an opponent, however it is given.
+
+        A bot's file is code that will be run, so do not pass text from someone you do not trust.
+
+        Args:
+            against: A bot's name, the path of a bot's file, a ``BotSpec``, an object with a method
+                ``choose(view, moves)``, or such a function. A class, or a function that has a
+                parameter named ``game`` or ``chance``, is called to make a bot for each match.
+            game: The game that it will play.
+
+        Raises:
+            RpslsError: If there is no such bot or file, or the bot cannot play the game.
+        """
+        loaded = self.load(game)
+        if isinstance(against, os.PathLike):
+            against = os.path.abspath(against)  # noqa: PTH100
+        if isinstance(against, str):
+            path = os.path.expanduser(against)  # noqa: PTH111
+            from_file = None if self.has_bot(against) else self.bot_from_file(path, loaded)
+            return from_file or self.named_bot(against, loaded)
+        spec = spec_for(against)
+        if spec not in self._bots.values():
+            name = OWN_PREFIX + spec.name.removeprefix(OWN_PREFIX)
+            spec = replace(spec, name=name, family=spec.family or loaded.source.family)
+        return self.with_more([spec]).named_bot(spec.name, loaded)
+
+    def all_bots(self) -> list[BotSpec]:
+        """Return every bot, even those that cannot run here."""
+        return sorted(self._bots.values(), key=lambda spec: spec.family is not None)
+
+    def has_bot(self, name: str) -> bool:
+        """Return whether any family has a bot with this name."""
+        return fold(name) in (known for _, known in self._bots)
+
+    def find_bot(self, name: str, family: str) -> BotSpec | None:
+        """Return the family's own bot with this name, or else one that plays every game."""
+        return self._bots.get((family, fold(name))) or self._bots.get((None, fold(name)))
+
+    def named_bot(self, name: str, game: AnyGame) -> BotSpec:
+        """Return the bot with this name, or raise RpslsError. It never runs a file."""
+        spec = self.find_bot(name, game.source.family)
+        reason = spec and spec.why_unable(game)
+        if spec and not reason:
+            return spec
+        names = [spec.name for spec in self.bots(game)]
+        others = f" Try {listed(names, 'or')}." if names else ""
+        if spec:
+            raise InvalidArgument(f"{spec.name} cannot play {game.source.name}.{others} {reason}")
+        if self.has_bot(name):
+            raise InvalidArgument(f"{name} does not play {game.source.name}.{others}")
+        suggestion = did_you_mean(name, names)
+        choices = f" Choose from {listed(names)}." if names else ""
+        advice = "" if suggestion else self._advice("the other bots, and bots from files")
+        raise InvalidArgument(f"There is no bot named {quoted(name)}.{suggestion}{choices}{advice}")
+
+    def bot_from_file(
+        self, file: str, game: AnyGame, *, in_tournament: bool = False
+    ) -> BotSpec | None:
+        """Return the bot from the first plugin that recognises the file, or None."""
+        try:
+            spec: BotSpec | None = self.plugins.hook.rpsls_bot_from_file(
+                file=file, game=game, in_tournament=in_tournament
+            )
+        except RpslsError as error:
+            # A plain RpslsError is a plugin refusing the file, and does not name the file yet.
+            if type(error) is not RpslsError:
+                raise
+            raise RpslsError(f"{file}: {error}") from None
+        return spec and replace(spec, name=FILE_PREFIX + spec.name, family=game.source.family)
+
+    # Frontends
+
+    def frontends(self) -> list[Frontend]:
+        """Return every frontend, whether or not it can run on this machine."""
+        return list(self._frontends.values())
 
 
 @cache
@@ -215,63 +375,5 @@ def installed() -> Catalogue:
     return Catalogue()
 
 
-def registry_of(catalogue: Catalogue | None) -> Registry:
-    """Return the Registry behind a catalogue, or behind the shared one for None."""
-    return (catalogue or installed())._registry  # noqa: SLF001
-
-
-def catalogue_of(registry: Registry) -> Catalogue:
-    """Wrap a Registry in a Catalogue."""
-    catalogue = Catalogue(plugins=())
-    catalogue._registry = registry  # noqa: SLF001
-    return catalogue
-
-
-def with_catalogue(
-    game: Loadable | AnyGame, catalogue: Catalogue | None
-) -> tuple[AnyGame, Catalogue]:
-    """Return the game, loading it if necessary, and a catalogue that can play it."""
-    catalogue = catalogue or Catalogue.for_game(game)
-    if isinstance(game, str | os.PathLike | Mapping):
-        return catalogue.load(game), catalogue
-    require_game(game)
-    return game, catalogue
-
-
-def bot(name: str, game: AnyGame, seed: int | None = None) -> Bot:
-    """Make a bot for one match of a game.
-
-    >>> import rpsls
-    >>> game = rpsls.load("classic")
-    >>> match = rpsls.Match(game)
-    >>> bot = rpsls.bot("random", game, seed=1)
-    >>> match.submit(1, bot.choose(match.view(1), match.moves(1)))
-
-    Args:
-        name: The bot's name, such as "random". ``Catalogue().bots(game)`` lists the choices.
-        game: A game from ``rpsls.load``.
-        seed: The same seed gives the same moves. By default a random one is chosen.
-
-    Raises:
-        RpslsError: If there is no such bot, it cannot play the game, or it fails to start.
-    """
-    return Catalogue.for_game(game).bot(name, game, seed)
-
-
-def _unknown_game(name: str, entries: list[Entry]) -> InvalidArgument:
-    return InvalidArgument(
-        f"There is no game named {quoted(name)}.{_advice_on_game(name, entries)}"
-    )
-
-
-def _advice_on_game(name: str, entries: list[Entry]) -> str:
-    if os.path.isfile(f"{name}.toml"):  # noqa: PTH113
-        return f" For the file here, write {name}.toml."
-    by_title = [entry.name for entry in entries if f" {fold(name)} " in f" {fold(entry.title)} "]
-    if by_title:
-        return f" Did you mean {listed(by_title, 'or')}?"
-    names = [entry.name for entry in entries]
-    if suggestion := did_you_mean(name, names):
-        return suggestion
-    advice = f" The games are {listed(names, most=20)}; a path to a file works too."
-    return advice + install_advice("its other games")
+def _unpickled(modules: list[str], bots: list[BotSpec], families: list[Family]) -> Catalogue:
+    return Catalogue(extra=map(import_module, modules)).with_more(bots, families)

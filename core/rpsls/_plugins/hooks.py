@@ -10,16 +10,22 @@ from typing import TYPE_CHECKING, Any, Literal
 import pluggy
 
 from rpsls._engine.chance import Chance
+from rpsls._engine.errors import BotError
 from rpsls._engine.game import AnyGame, Bot, Outcome
+from rpsls._engine.report import Report
 from rpsls._engine.source import Source
 
 if TYPE_CHECKING:
-    from rpsls._engine.report import Report
     from rpsls.present import Presenter
 
 PROJECT = "rpsls"
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
+#: What ``rpsls play`` and a frontend's ``run`` already take.
+_TAKEN_OPTIONS = {
+    "game", "frontend", "against", "best_of", "rounds",
+    "seed", "record", "resume", "help", "sitting",
+}  # fmt: skip
 
 
 class Encoding:
@@ -66,12 +72,6 @@ class Family:
         default_bot: The name of the bot that plays when no opponent is chosen.
         presenter: ``presenter(game)`` returns the ``Presenter`` that shows the game. Without it,
             players see ``str(view)`` and a list of the moves.
-        report: ``report(game)`` returns a ``Report`` for ``rpsls check``, which might say whether
-            the game is fair.
-        suggest: ``suggest(game)`` returns a ``Report`` for ``rpsls check --suggest``, with changes
-            that would make the game fair.
-        read_file: ``read_file(file, data, transpose)`` is given the name and bytes of a file that
-            is not TOML. It returns a ``Source``, or None if the file is not for this family.
         score: ``score(view, outcome)`` returns seat 0's net points for a finished match in a
             tournament. The view is the watchers'. Without it, a win counts 1 and a loss or a
             forfeit -1. It is not used if ``scoring`` is "own".
@@ -91,9 +91,6 @@ class Family:
     keys: Sequence[str] = ()
     default_bot: str = "random"
     presenter: Callable[[Any], Presenter] | None = None
-    report: Callable[[Any], Report] | None = None
-    suggest: Callable[[Any], Report] | None = None
-    read_file: Callable[[str, bytes, bool], Source | None] | None = None
     score: Callable[[Any, Outcome], float] | None = None
     encoding: Callable[[Any, int], Encoding] | None = None
     scoring: Literal["net", "own"] = "net"
@@ -144,6 +141,17 @@ class BotSpec:
     face: Callable[[], str] | None = None
     is_fallback: bool = False
 
+    def why_unable(self, game: AnyGame | None) -> str | None:
+        """Return the reason why it cannot play the game, or None if it can."""
+        return self.lacks(game) if self.lacks else None
+
+    def new_bot(self, game: AnyGame, seed: int) -> Bot:
+        """Make the bot, or raise RpslsError if its own code fails."""
+        try:
+            return self.make(game, Chance(seed))
+        except Exception as error:
+            raise BotError(f"The bot {self.name} could not start: {error!r}") from error
+
 
 @dataclass(frozen=True)
 class Option:
@@ -155,11 +163,24 @@ class Option:
         default: The value when the flag is not given, which also decides the option's type. False
             makes it a switch that takes no value. True is not allowed.
         help: The text for ``--help``.
+
+    Raises:
+        ValueError: If the name or the default is not allowed.
     """
 
     name: str
     default: str | int | float | bool
     help: str = ""
+
+    def __post_init__(self) -> None:
+        keyword = self.name.replace("-", "_")
+        if not (keyword[:1].isalpha() and keyword.isidentifier()) or keyword in _TAKEN_OPTIONS:
+            raise ValueError(
+                f"An option needs a name like no-browser that rpsls play does not already use, "
+                f"not {self.name!r}."
+            )
+        if self.default is True or not isinstance(self.default, str | int | float):
+            raise ValueError("An option's default must be text, a number or False.")
 
 
 @dataclass(frozen=True)
@@ -183,12 +204,17 @@ class Frontend:
     options: Sequence[Option] = ()
     missing: Callable[[], str | None] | None = None
 
+    def __post_init__(self) -> None:
+        if not all(isinstance(option, Option) for option in self.options):
+            raise TypeError(f"Each option of {self.name} must be an rpsls.Option.")
+
 
 class Hooks:
     """The functions that a plugin may define, each marked with ``@rpsls.hookimpl``.
 
     The first four are called once, when the plugin is loaded. The others are called when they are
-    needed, and a plugin's function may leave out any arguments that it does not use.
+    needed, and a plugin's function may leave out any arguments that it does not use. pluggy makes
+    the calls, so ``tryfirst``, ``trylast`` and ``wrapper`` work as they do in any of its hooks.
     """
 
     @_hookspec
@@ -213,7 +239,7 @@ class Hooks:
 
     @_hookspec(firstresult=True)
     def rpsls_read_file(
-        self, file: str, data: bytes, transpose: bool
+        self, file: str, data: bytes, transpose: bool, gestures: Sequence[str]
     ) -> Mapping[str, Any] | Source | None:
         """Read a ruleset from a file that is not TOML.
 
@@ -221,6 +247,7 @@ class Hooks:
             file: The file's name.
             data: The file's bytes.
             transpose: Whether the user said that a grid's columns, not its rows, are the player's.
+            gestures: The gestures' names, if the user gave them to ``rpsls new --from``.
 
         Returns:
             A dict with the keys of a TOML ruleset, a ``Source``, or None to leave the file to
@@ -232,12 +259,14 @@ class Hooks:
         raise NotImplementedError
 
     @_hookspec(firstresult=True)
-    def rpsls_bot_from_file(self, file: str, game: AnyGame) -> BotSpec | None:
+    def rpsls_bot_from_file(self, file: str, game: AnyGame, in_tournament: bool) -> BotSpec | None:
         """Make a bot from a file that the user gave as an opponent or a tournament entrant.
 
         Args:
             file: What the user gave. It may not be a file that exists.
             game: The game that the bot is to play.
+            in_tournament: Whether it is an entrant. A tournament tries to run the files that no
+                plugin takes, each in a process of its own.
 
         Returns:
             A ``BotSpec``, or None to leave the file to another plugin.

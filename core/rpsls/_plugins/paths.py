@@ -3,9 +3,6 @@
 import os
 from pathlib import Path
 
-#: In a record, the name of a bot that came from a file starts with this.
-FILE_PREFIX = "file:"
-
 
 def data_folder() -> Path:
     """Return the folder in which saved games, statistics, preferences and rooms are kept.

@@ -16,8 +16,8 @@ from rpsls._engine.text import one_line, quoted
 from rpsls._engine.toml import MAX_DEPTH, parse_toml
 from rpsls._plugins.loading import install_advice
 
-#: Takes a file's name, its bytes and whether to transpose it. Returns its ruleset, or None.
-Reader = Callable[[str, bytes, bool], Source | None]
+#: Takes a file's name and its bytes. Returns its ruleset, or None.
+Reader = Callable[[str, bytes], Source | None]
 
 MAX_RULESET_MEGABYTES = 5
 
@@ -65,7 +65,7 @@ def read_source(path: Path, read_other: Reader | None = None, *, transpose: bool
         if b'"rpsls match"' in data[:200]:
             raise FileError("This is a saved game, not a ruleset. Go on with it by using --resume.")
         if read_other and not (_is_toml(path) or _holds_toml(data, path)):
-            if source := read_other(str(path), data, transpose):
+            if source := read_other(str(path), data):
                 return source
             if advice := install_advice("spreadsheets, JSON and lists"):
                 raise NotInstalled(f"{path} is not a TOML ruleset.{advice}")

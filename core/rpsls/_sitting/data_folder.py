@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.game import Length
-from rpsls._match.match import Match, had_hints
+from rpsls._match.match import Match
 from rpsls._plugins.catalogue import Catalogue
 from rpsls._plugins.loading import Warn
 from rpsls._sitting.json_file import JsonFile
@@ -54,7 +54,7 @@ class DataFolder:
         if match.outcome:
             match_result = _result_for(person, match.outcome.winner)
         if match_result == "win" and is_challenge(match.length, challenge):
-            challenge_result = WON_WITH_HINTS if had_hints(match) else WON
+            challenge_result = WON_WITH_HINTS if match.had_hints else WON
         if round_result or match_result or self._is_new:
             key = str(derive_seed(self.game, match.seed, str(match.length), *map(str, match.bots)))
             move = MoveResult(

@@ -2,18 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
-from rpsls._engine.game import SEATS
+from rpsls._engine.chance import Chance
+from rpsls._engine.game import SEATS, first_state
 from rpsls._engine.text import one_line
-from rpsls._match.match import (
-    Match,
-    hides_nothing,
-    replay_steps,
-    stand_ins_by_step,
-    state_of,
-    steps_taken,
-)
+from rpsls._match.match import Match
 from rpsls._sitting.secrecy import Secrecy
 from rpsls.present import Line, Perspective, Presenter
 
@@ -42,9 +37,9 @@ def _annotated_log(
     match: Match, length: int, line_at: Callable[[int, Names], Line]
 ) -> Sequence[Line]:
     """Return a log of ``length`` lines, with a note on each move that someone else played."""
-    stand_ins = stand_ins_by_step(match)
+    stand_ins = match.stand_ins
     # Lines can be matched with moves only if there is one line for each step.
-    if length != steps_taken(match) or not (any(stand_ins) or match.earlier_players):
+    if length != match.steps or not (any(stand_ins) or match.earlier_players):
         return _LazyLog(length, lambda index: line_at(index, match.names))
 
     def annotated_line_at(index: int) -> Line:
@@ -94,33 +89,36 @@ class _Step(NamedTuple):
 class MoveLog:
     """The log of a game whose presenter has no events: the moves that each reader may know.
 
-    A match does not store which moves were made together, so this replays it on a twin match.
+    A match keeps its state to itself, so this plays the same moves on a state of its own.
     """
 
     def __init__(self, match: Match) -> None:
         self.match = match
-        self._twin = Match(match.game, best_of=match.best_of, rounds=match.rounds, seed=match.seed)
+        self._chance = Chance(match.seed)
+        self._state = first_state(match.game, self._chance, match.length)
+        self._made = [0, 0]
         self._steps: list[_Step] = []
         self._secrecy = Secrecy(match.game)
         self._visible_cache: dict[tuple[int, int | None], set[int]] = {}
 
     def lines(self, *readers: int | None) -> Sequence[Line]:
         """Return the log so far, naming only the moves that one of the readers can know."""
-        length = self._catch_up()
-        return _annotated_log(
-            self.match, length, lambda index, names: self._line(index, names, readers)
-        )
+        while len(self._steps) < self.match.steps:
+            self._step()
+        return _annotated_log(self.match, len(self._steps), partial(self._line, readers))
 
-    def _catch_up(self) -> int:
-        """Replay any new moves, and return the number of steps so far."""
-        before = state_of(self._twin)
-        for moves in replay_steps(self._twin, [self.match.moves_by(seat) for seat in SEATS]):
-            in_seat_order = dict(sorted(moves.items()))
-            self._steps.append(_Step(in_seat_order, before, hides_nothing(self._twin)))
-            before = state_of(self._twin)
-        return len(self._steps)
+    def _step(self) -> None:
+        game = self.match.game
+        before = self._state
+        moves = {}
+        for seat in sorted(game.to_move(before)):
+            moves[seat] = self.match.moves_by(seat)[self._made[seat]]
+            self._made[seat] += 1
+        self._state = after = game.step(before, dict(moves), self._chance)
+        view = game.view(after, None)
+        self._steps.append(_Step(moves, before, type(view) is type(after) and view == after))
 
-    def _line(self, index: int, names: Names, readers: Sequence[int | None]) -> Line:
+    def _line(self, readers: Sequence[int | None], index: int, names: Names) -> Line:
         step = self._steps[index]
         known: set[int | None] = set(step.moves) if step.hides_nothing_after else set(readers)
         for reader in readers:

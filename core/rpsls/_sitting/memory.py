@@ -9,9 +9,9 @@ from rpsls._engine.errors import FileError, RecordError, RpslsError
 from rpsls._engine.files import set_aside
 from rpsls._engine.source import Source
 from rpsls._engine.text import listed
-from rpsls._match.match import Match, had_hints
+from rpsls._match.match import Match
 from rpsls._match.record import read_record
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.catalogue import Catalogue
 from rpsls._plugins.loading import Warn
 from rpsls._sitting.data_folder import DataFolder
 from rpsls._sitting.ladder import Rung, is_challenge
@@ -47,20 +47,11 @@ class Memory:
     Until ``sitting.remember()`` is called it touches no file: there are no saved games or
     statistics, and preferences last only as long as the sitting. A damaged or unwritable file
     does not stop play. It gives a warning through ``sitting.tell``.
-
-    Args:
-        sitting: The sitting whose current game and match the methods refer to.
-        folder: The folder that holds the files, or None for no files.
     """
 
-    def __init__(
-        self, sitting: _Sitting, folder: Path | None, _data_folder: DataFolder | None = None
-    ) -> None:
+    def __init__(self, sitting: _Sitting, data_folder: DataFolder) -> None:
         self._sitting = sitting
-        if _data_folder is None:
-            _data_folder = DataFolder(folder, sitting.tell)
-            _data_folder.begin(sitting.match, sitting.catalogue, 0)
-        self._data_folder = _data_folder
+        self._data_folder = data_folder
         self._skipped: set[Path] = set()
 
     def preference(self, name: str, default: T) -> T:
@@ -97,15 +88,11 @@ class Memory:
                 latest = saved
         return latest if game == _DEFAULT_GAME else None
 
-    def unfinished(self) -> str | None:
-        """Describe the latest unfinished match, other than the current one, or return None."""
-        return next(map(str, self._unfinished()), None)
-
     def carry_on(self, saved: SavedGame | None = None) -> None:
         """Make an unfinished saved game the sitting's current match.
 
         Args:
-            saved: One of ``saved_games()``. The default is the one that ``unfinished`` describes.
+            saved: One of ``saved_games()``. The default is the latest unfinished one.
 
         Raises:
             RpslsError: If there is no such game, it is finished, or it cannot be read.
@@ -181,7 +168,7 @@ class Memory:
         is_on_ladder = any(rung.name == name for rung in rungs)
         if not (self._has_won() and was_challenge and is_on_ladder):
             return []
-        beat = f"You beat {name} with hints" if had_hints(match) else f"You beat {name}"
+        beat = f"You beat {name} with hints" if match.had_hints else f"You beat {name}"
         unbeaten = [rung.name for rung in rungs if not rung.is_beaten and rung.name != name]
         if unbeaten:
             return [Line(f"{beat}!", "win"), Line(f"Still to beat: {listed(unbeaten)}.")]
@@ -220,7 +207,7 @@ class Memory:
         return self._readable(paths)
 
     def _readable(self, paths: list[Path]) -> Iterator[SavedGame]:
-        registry = registry_of(self._sitting.catalogue)
+        catalogue = self._sitting.catalogue
         for path in paths:
             if path in self._skipped:
                 continue
@@ -231,8 +218,8 @@ class Memory:
                 continue
             # Its bot may have been a file, or its plugin may have been uninstalled.
             family = Source(record.ruleset).family
-            has_bots = all(registry.find_bot(bot, family) for bot in record.bots if bot)
-            if (has_bots or record.outcome) and family in registry.families:
+            has_bots = all(catalogue.find_bot(bot, family) for bot in record.bots if bot)
+            if (has_bots or record.outcome) and family in catalogue.families:
                 yield SavedGame(path, record)
 
     def _skip(self, path: Path, error: RecordError) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from rpsls._engine.game import SEATS
 from rpsls._engine.text import one_line
-from rpsls._match.match import Match, restore
+from rpsls._match.match import Match
 from rpsls._match.record import Record
-from rpsls._plugins.catalogue import Catalogue, registry_of
-from rpsls._plugins.paths import FILE_PREFIX
+from rpsls._plugins.bots import FILE_PREFIX
+from rpsls._plugins.catalogue import Catalogue
 from rpsls._sitting.log import MoveLog, event_log
 from rpsls._sitting.opponents import people_in
 from rpsls._sitting.screen import page_perspective, perspective, write_page
@@ -16,7 +16,7 @@ from rpsls.present import Line, Perspective, Presenter
 
 def narrate(record: Record, catalogue: Catalogue) -> Iterator[str]:
     """Yield the story of a match as lines. The whole record is checked before the first line."""
-    match = restore(record, registry_of(catalogue).read)
+    match = Match.from_record(record, catalogue.read)
     presenter = catalogue.presenter(match.game)
     seen = perspective(match, None)
     players = f"{_player(match, 0)} against {_player(match, 1)}"

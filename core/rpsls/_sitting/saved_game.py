@@ -7,9 +7,9 @@ from pathlib import Path
 from rpsls._engine.errors import IllegalMove
 from rpsls._engine.source import Source
 from rpsls._engine.text import counted, one_line
-from rpsls._match.match import Match, replay_steps, restore
+from rpsls._match.match import Match
 from rpsls._match.record import Record
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.catalogue import Catalogue
 from rpsls._sitting.opponents import people_in
 from rpsls._sitting.screen import Screen, Stage
 from rpsls.present import Line, Scene
@@ -64,12 +64,11 @@ class Replay:
     """
 
     def __init__(self, record: Record, catalogue: Catalogue) -> None:
-        self._full_match = restore(record, registry_of(catalogue).read)
+        self._full_match = Match.from_record(record, catalogue.read)
         people = people_in(self._full_match)
         self._stage = Stage(self._full_match, catalogue, _refuse)
         self._screen = Screen(self._stage, people[0] if len(people) == 1 else None)
-        self._rewind()
-        self.last = sum(1 for _ in self._steps)
+        self.last = self._full_match.steps
         self._rewind()
 
     def at(self, move: int) -> tuple[Scene, list[Line]]:
@@ -78,14 +77,15 @@ class Replay:
         A number below 0 or above ``last`` is treated as the start or the end.
         """
         move = min(max(move, 0), self.last)
-        if move <= self._position:
+        if move <= self._stage.match.steps:
             self._rewind()
+        twin = self._stage.match
         earlier_lines = 0
-        while self._position < move:
-            self._position += 1
-            if self._position == move:
+        while twin.steps < move:
+            if twin.steps == move - 1:
                 earlier_lines = len(self._screen.log())
-            next(self._steps)
+            for seat in twin.waiting:
+                twin.submit(seat, self._full_match.moves_by(seat)[twin.moves_made(seat)])
         # A resignation is not a move, so only the full match shows it.
         if move == self.last and self._full_match.outcome:
             self._stage.match = self._full_match
@@ -93,7 +93,7 @@ class Replay:
 
     def _rewind(self) -> None:
         match = self._full_match
-        twin = Match(
+        self._stage.match = Match(
             match.game,
             best_of=match.best_of,
             rounds=match.rounds,
@@ -101,9 +101,6 @@ class Replay:
             names=match.names,
             bots=match.bots,
         )
-        self._stage.match = twin
-        self._position = 0
-        self._steps = replay_steps(twin, [match.moves_by(seat) for seat in (0, 1)])
 
 
 def _refuse(seat: int, move: object) -> None:

@@ -18,7 +18,7 @@ from rpsls._engine.files import (
     write_text,
 )
 from rpsls._engine.source import Source
-from rpsls._match.match import Match, Progress, has_locked_move, record_of
+from rpsls._match.match import Match
 from rpsls._match.record import Record, read_record
 from rpsls._plugins.loading import Warn
 
@@ -35,13 +35,13 @@ class Saver:
 
     def __init__(self) -> None:
         #: Oldest first. There are several only while saving fails.
-        self._unsaved: dict[Match, Progress] = {}
+        self._unsaved: dict[Match, Record] = {}
         self._next_save = 0.0
         self._lock = threading.RLock()
         self._timer: threading.Timer | None = None
         self.failing = False
 
-    def write(self, match: Match, progress: Progress, warn: Warn) -> None:
+    def write(self, match: Match, record: Record, warn: Warn) -> None:
         raise NotImplementedError
 
     def failure_message(self, error: FileError) -> str | None:
@@ -51,9 +51,9 @@ class Saver:
     def moved(self, match: Match, warn: Warn) -> None:
         """Save the match after a move, either now or soon."""
         with self._lock:
-            self._unsaved[match] = Progress.of(match)
+            self._unsaved[match] = match.record()
             # A locked move is a secret, so it is written only when the sitting is closed.
-            if has_locked_move(match):
+            if match.has_locked_move:
                 return
             wait = self._next_save - time.monotonic()
             if wait <= 0 or match.moves_made(0) < _ALWAYS_SAVE_BELOW:
@@ -81,8 +81,8 @@ class Saver:
             # This stays set if a write raises.
             self.failing = True
             started = time.monotonic()
-            for match, progress in list(self._unsaved.items()):
-                self.write(match, progress, warn)
+            for match, record in list(self._unsaved.items()):
+                self.write(match, record, warn)
                 del self._unsaved[match]
             self.failing = False
             finished = time.monotonic()
@@ -115,9 +115,9 @@ class Recorder(Saver):
         else:
             check_writable(path)
 
-    def write(self, match: Match, progress: Progress, warn: Warn) -> None:
+    def write(self, match: Match, record: Record, warn: Warn) -> None:
         moved_to = None if self._contents in (None, match) else self._move_earlier_record()
-        write_text(self._path, record_of(match, progress).to_json())
+        write_text(self._path, record.to_json())
         self._contents = match
         if moved_to:
             warn(f"The earlier match is kept in {moved_to}.")
@@ -170,13 +170,13 @@ class SavedMatches(Saver):
         """Note that the match came from this file, so that its next save removes the file."""
         self._files[match] = path
 
-    def write(self, match: Match, progress: Progress, warn: Warn) -> None:
+    def write(self, match: Match, record: Record, warn: Warn) -> None:
         # Each save gets a new name. That orders the files without relying on the disk's clock. It
         # also means that two windows with the same match cannot overwrite each other's moves.
-        folder = self._finished if progress.outcome else self._unfinished
+        folder = self._finished if record.outcome else self._unfinished
         game_suffix = f"-{derive_seed(match.game.source.name) % 16**6:06x}.json"
         path = folder / f"{time.time_ns():020}-{os.urandom(3).hex()}{game_suffix}"
-        record = record_of(match, progress)
+        record = record.as_text()
         make_folder(folder)
         write_text(path, record.to_json())
         previous = self._files.get(match)
@@ -184,10 +184,10 @@ class SavedMatches(Saver):
         if previous:
             _remove(previous)
         is_first_save = previous is None
-        if is_first_save or progress.outcome:
+        if is_first_save or record.outcome:
             _remove_oldest(folder, game_suffix)
-        was_resumed = is_first_save and min(progress.made) > 1
-        if was_resumed or progress.outcome:
+        was_resumed = is_first_save and min(map(len, record.moves)) > 1
+        if was_resumed or record.outcome:
             for other in _newest_first(self._unfinished):
                 if other != path and _is_earlier_copy(other, record):
                     _remove(other)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from rpsls._engine.errors import RulesetError
 from rpsls._engine.game import AnyGame
-from rpsls._engine.source import Source, named_table
+from rpsls._engine.source import Source
 from rpsls._engine.text import fold
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.catalogue import Catalogue
 from rpsls._sitting.json_file import Data, JsonFile
 
 WON = "won"
@@ -82,11 +82,10 @@ def statistics_name(game: AnyGame, catalogue: Catalogue) -> str:
     A user's own file may have the same name as a listed game, and must not share its statistics.
     """
     name = game.source.name
-    registry = registry_of(catalogue)
-    namesakes = registry.files_by_name().get(fold(name))
+    namesakes = catalogue.files_by_name().get(fold(name))
     with suppress(RulesetError):
         if namesakes and namesakes[0].source.file != game.source.file:
-            listed_game = registry.read(namesakes[0].source)
+            listed_game = catalogue.read(namesakes[0].source)
             if _rules_of(listed_game.source) != _rules_of(game.source):
                 return f"{name} (own file)"
     return name
@@ -94,7 +93,7 @@ def statistics_name(game: AnyGame, catalogue: Catalogue) -> str:
 
 def _rules_of(source: Source) -> str:
     # A new release may reword the background, and older saved games are still the same game.
-    table = named_table(source)
+    table = source.named_table
     rules = {key: value for key, value in table.items() if key not in ("background", "credit")}
     return json.dumps(rules, sort_keys=True, default=str)
 

@@ -6,16 +6,9 @@ from dataclasses import replace
 from rpsls._engine.errors import AmbiguousMove, IllegalMove, RpslsError
 from rpsls._engine.game import SEATS, AnyGame
 from rpsls._engine.text import listed, quoted
-from rpsls._match.match import (
-    Match,
-    has_locked_move,
-    moves_by_earlier_players,
-    note_hint,
-    revealed_at_end,
-    steps_taken,
-)
+from rpsls._match.match import Match
 from rpsls._plugins.bots import LazyBot
-from rpsls._plugins.catalogue import Catalogue, registry_of
+from rpsls._plugins.catalogue import Catalogue
 from rpsls._sitting.log import MoveLog, event_log, names_at
 from rpsls._sitting.opponents import people_in
 from rpsls.present import Cell, Choice, Hint, Line, Page, Panel, Perspective, Presenter, Scene, svg
@@ -139,8 +132,7 @@ class Screen:
         adviser = self._stage.presenter.adviser
         if not adviser:
             return False
-        registry = registry_of(self._stage.catalogue)
-        return registry.find_bot(adviser, match.game.source.family) is not None
+        return self._stage.catalogue.find_bot(adviser, match.game.source.family) is not None
 
     def scene(
         self, considering: Choice | None = None, *, stand_ins: Mapping[int, bool] | None = None
@@ -157,7 +149,7 @@ class Screen:
         seen = self._perspective(self.seat)
         scene = self._stage.presenter.scene(seen)
         # The message is about the last step, which may have been played by an earlier player.
-        names = names_at(match, steps_taken(match) - 1)
+        names = names_at(match, match.steps - 1)
         if names != match.names:
             earlier_scene = self._stage.presenter.scene(replace(seen, names=names))
             scene = replace(scene, message=earlier_scene.message)
@@ -225,18 +217,18 @@ class Screen:
         """
         match = self._stage.match
         presenter = self._stage.presenter
-        if not self.gives_hints:
+        if not (self.gives_hints and presenter.adviser):
             if presenter.adviser and not any(match.bots):
                 raise RpslsError("There are no hints against another person.")
             raise RpslsError("There are no hints in this game.")
         if self.mover is None:
             raise RpslsError("You can ask for a hint only when it is your turn.")
         seen = self._perspective(self.mover)
-        spec = registry_of(self._stage.catalogue).bot(presenter.adviser, match.game)
+        spec = self._stage.catalogue.named_bot(presenter.adviser, match.game)
         # Asking twice in one position gives the same advice.
         seed = match.moves_made(0) + match.moves_made(1)
         adviser = LazyBot(spec, match.game, seed)
-        note_hint(match)
+        match.had_hints = True
 
         def job() -> Hint:
             move = adviser.choose(seen.view, seen.moves)
@@ -352,7 +344,7 @@ class SharedScreen(Screen):
     @property
     def secret(self) -> bool:
         match = self._stage.match
-        return len(self._people) == 2 and (len(match.waiting) == 2 or has_locked_move(match))
+        return len(self._people) == 2 and (len(match.waiting) == 2 or match.has_locked_move)
 
     @property
     def _people(self) -> tuple[int, ...]:
@@ -402,14 +394,14 @@ def perspective(
         computer=bots[0] if len(bots) == 1 else None,
         you=you,
         earlier=earlier,
-        revealed=revealed_at_end(match),
+        revealed=match.revealed,
     )
 
 
 def page_perspective(seen: Perspective, match: Match) -> Perspective:
     """Add ``not_own``, so that a page can leave out moves that someone else made."""
     seat = seen.seat or 0
-    not_own = {*match.stood_in(seat), *range(moves_by_earlier_players(match, seat))}
+    not_own = {*match.stood_in(seat), *range(match.moves_by_earlier_players(seat))}
     return replace(seen, not_own=frozenset(not_own))
 
 

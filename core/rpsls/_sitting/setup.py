@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 
 from rpsls._engine.errors import RecordError
 from rpsls._engine.game import AnyGame, Length
-from rpsls._engine.source import Source, named_table
+from rpsls._engine.source import Source
 from rpsls._match.match import Match
 from rpsls._sitting.opponents import opponent_in, people_in
 from rpsls._sitting.totals import Totals
+
+_NAMES_KEYS = {1: "names_against_bot", 2: "names"}
 
 
 class Launch(NamedTuple):
@@ -29,8 +31,9 @@ class Setup:
 
     def __init__(self, launch: Launch) -> None:
         self.launch = launch
-        #: The names that two people gave. An empty one stands for the usual name.
-        self.names = ("", "")
+        #: The names that were given, by the number of people. An empty one stands for the usual
+        #: name. A person who plays a bot comes first.
+        self.names = {1: ("", ""), 2: ("", "")}
         #: Mixed into each new seed, so that players cannot work it out from the one before.
         self.secret = ""
         self.clear_totals()
@@ -46,11 +49,12 @@ class Setup:
         """Return the data to store under the ``sitting`` key of the match's record."""
         game, against, length = self.launch
         launch: dict[str, Any] = {"against": against, **asdict(length)}
-        ruleset = named_table(game if isinstance(game, Source) else game.source)
-        if ruleset != named_table(match.game.source):
+        ruleset = (game if isinstance(game, Source) else game.source).named_table
+        if ruleset != match.game.source.named_table:
             launch["ruleset"] = ruleset
-        data = {"secret": self.secret, "names": self.names, "launch": launch}
+        data: dict[str, Any] = {"secret": self.secret, "launch": launch}
         for people, totals in self._totals.items():
+            data[_NAMES_KEYS[people]] = self.names[people]
             data[_totals_key(people, match)] = totals.to_data()
         return data
 
@@ -61,8 +65,9 @@ class Setup:
         try:
             _checked(data, dict)
             setup.secret = _checked(data.get("secret", ""), str)
-            first, second = _checked(data.get("names", ["", ""]), list)
-            setup.names = _checked(first, str), _checked(second, str)
+            for people, key in _NAMES_KEYS.items():
+                first, second = _checked(data.get(key, ["", ""]), list)
+                setup.names[people] = _checked(first, str), _checked(second, str)
             if "launch" in data:
                 setup.launch = _parse_launch(_checked(data["launch"], dict), match)
         except (KeyError, ValueError):

@@ -1,23 +1,27 @@
 """A sitting: one or two people playing a series of matches."""
 
+from __future__ import annotations
+
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Any, Generic, Self, TypedDict, Unpack, overload
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import BotError, IllegalMove, InvalidArgument, RecordError, RpslsError
 from rpsls._engine.files import write_text
-from rpsls._engine.game import AnyGame, Bot, Length, PlayedInRounds, require_game
+from rpsls._engine.game import AnyGame, Bot, Game, Length, PlayedInRounds
 from rpsls._engine.source import Source
 from rpsls._engine.text import listed, quoted
-from rpsls._match.match import Match, has_locked_move, record_of, relabel, restore
+from rpsls._engine.typing import ViewT
+from rpsls._load import GestureGame
+from rpsls._match.match import Match
 from rpsls._match.record import parse_record, read_record
-from rpsls._plugins.bots import LazyBot
-from rpsls._plugins.catalogue import Catalogue, installed, registry_of
+from rpsls._plugins.bots import LazyBot, Opponent
+from rpsls._plugins.catalogue import Catalogue, Loadable, installed
 from rpsls._plugins.loading import Warn
 from rpsls._plugins.paths import data_folder
-from rpsls._plugins.registry import why_unable
 from rpsls._sitting import bot_turn
 from rpsls._sitting.bot_turn import BotTurn
 from rpsls._sitting.data_folder import DataFolder
@@ -36,10 +40,23 @@ from rpsls._sitting.screen import Screen, SharedScreen, Stage
 from rpsls._sitting.setup import Launch, Setup
 from rpsls.present import Presenter
 
+if TYPE_CHECKING:
+    from rpsls.gestures.ruleset import GestureView
+
 AnyPath = str | os.PathLike[str]
 
 
-class Sitting:
+class _Settings(TypedDict, total=False):
+    against: Opponent | None
+    best_of: int | None
+    rounds: int | None
+    seed: int | None
+    names: Sequence[str]
+    record: AnyPath | None
+    catalogue: Catalogue | None
+
+
+class Sitting(Generic[ViewT]):
     """A session of play: one person against a bot, or two people, for any number of matches.
 
     A ``Match`` only referees. A sitting holds the current match, moves for the bot, saves the
@@ -47,7 +64,7 @@ class Sitting:
     is all that a frontend needs. In a new match against a bot, the person is in seat 0.
 
     >>> import rpsls
-    >>> sitting = rpsls.Sitting(rpsls.load("rpsls"), against="random", best_of=3, seed=1)
+    >>> sitting = rpsls.Sitting("rpsls", against="random", best_of=3, seed=1)
     >>> sitting.play_bots()
     >>> sitting.submit(0, "lizard")
     >>> sitting.match.view(0).played
@@ -56,13 +73,15 @@ class Sitting:
     If it saves anything, use it in a ``with`` block or call ``close`` at the end.
 
     Args:
-        game: A game from ``rpsls.load``.
-        against: A bot's name, the path of a bot's file, or "human" for two people. The default is
-            the game's usual bot. A bot's file is run, so do not pass text that you do not trust.
+        game: A game, or a name, path or dict that ``rpsls.load`` takes.
+        against: "human" for two people, or else a bot: its name, the path of its file, an object
+            with a method ``choose(view, moves)``, or such a function. The default is the game's
+            usual bot. A bot's file is run, so do not pass text that you do not trust.
         best_of: The match's length, as for ``Match``.
         rounds: The match's length, as for ``Match``.
         seed: Decides every shuffle and bot's move, in this match and the later ones. By default a
             random one is chosen.
+        names: The players' names, as for ``rename``. One name is enough against a bot.
         record: A file in which to save the match as it is played. When a later match takes its
             place, the earlier one is kept as NAME.1.json, NAME.2.json and so on.
         catalogue: Where to find bots and presenters. The default is ``Catalogue.for_game(game)``.
@@ -80,29 +99,42 @@ class Sitting:
 
     offers_any_game: bool
 
+    @overload
+    def __init__(
+        self: Sitting[GestureView], game: GestureGame, **settings: Unpack[_Settings]
+    ) -> None: ...
+    @overload
+    def __init__(
+        self, game: Game[Any, ViewT, Any] | Loadable, **settings: Unpack[_Settings]
+    ) -> None: ...
     def __init__(
         self,
-        game: AnyGame,
+        game: AnyGame | Loadable,
         *,
-        against: AnyPath | None = None,
+        against: Opponent | None = None,
         best_of: int | None = None,
         rounds: int | None = None,
         seed: int | None = None,
+        names: Sequence[str] = (),
         record: AnyPath | None = None,
         catalogue: Catalogue | None = None,
     ) -> None:
-        require_game(game)
-        catalogue, bot = with_opponent(catalogue or Catalogue.for_game(game), against, game)
-        match = _new_match(game, bot, Length(best_of, rounds), seed, ("", ""))
+        catalogue = catalogue or Catalogue.for_game(game)
+        loaded = catalogue.load(game)
+        catalogue, bot = with_opponent(catalogue, against, loaded)
+        given = _given_names(names)
+        match = _new_match(loaded, bot, Length(best_of, rounds), seed, given)
+        setup = Setup(Launch.of(match))
+        setup.names[len(people_in(match))] = given
         recorder = None if record is None else Recorder(Path(record), match)
-        self._initialise(match, catalogue, Setup(Launch.of(match)), recorder)
+        self._initialise(match, catalogue, setup, recorder)
 
     @classmethod
     def resume(
         cls,
         path: AnyPath | Match,
         *,
-        against: AnyPath | None = None,
+        against: Opponent | None = None,
         record: AnyPath | None = None,
         catalogue: Catalogue | None = None,
     ) -> Self:
@@ -110,8 +142,8 @@ class Sitting:
 
         Args:
             path: The file that holds the match's record, or a ``Match``.
-            against: If the opponent was a bot's file, the path of that file. It must be given
-                again because opening a record never runs a file that the record names.
+            against: If the opponent was a bot's file or your own bot, that file or bot. It must be
+                given again because a record holds no code, and never runs a file that it names.
             record: The file to save to. The default is ``path``, or no file for a ``Match``.
             catalogue: Where to find the game's family and the bot.
 
@@ -140,7 +172,7 @@ class Sitting:
         the seed and the bot's locked move, so never send it to a player.
         """
         extras = {"sitting": self._setup.to_data(self.match)}
-        return record_of(self.match)._replace(extras=extras).to_json()
+        return self.match.record()._replace(extras=extras).to_json()
 
     @classmethod
     def from_json(
@@ -148,7 +180,7 @@ class Sitting:
         text: str | bytes,
         catalogue: Catalogue | None = None,
         *,
-        against: AnyPath | None = None,
+        against: Opponent | None = None,
     ) -> Self:
         """Restore a sitting from the text that ``to_json`` returned.
 
@@ -158,21 +190,21 @@ class Sitting:
             text: What ``to_json`` returned. A plain record from ``Match.to_json`` works too.
             catalogue: Where to find the game's family and the bot. The default is the installed
                 plugins.
-            against: If the opponent was a bot's file, the path of that file, as for ``resume``.
+            against: The opponent, if it was a bot's file or your own bot, as for ``resume``.
 
         Raises:
             RecordError: If the text is damaged, or its game or bot is not available.
         """
         stored = parse_record(text)
         catalogue = catalogue or installed()
-        match = restore(stored, registry_of(catalogue).read)
+        match = Match.from_record(stored, catalogue.read)
         catalogue = with_recorded_opponent(catalogue, match, against)
         extras = stored.extras or {}
         setup = Setup.from_data(extras.get("sitting", {}), match)
         return cls._from_parts(match, catalogue, setup, None)
 
     @property
-    def match(self) -> Match:
+    def match(self) -> Match[ViewT]:
         """The current match. Make moves through the sitting, or they will not be saved."""
         return self._stage.match
 
@@ -190,10 +222,6 @@ class Sitting:
     def catalogue(self) -> Catalogue:
         """The games and bots that are available, including any bot loaded from a file."""
         return self._stage.catalogue
-
-    @catalogue.setter
-    def catalogue(self, catalogue: Catalogue) -> None:
-        self._stage.catalogue = catalogue
 
     @property
     def presenter(self) -> Presenter:
@@ -232,7 +260,7 @@ class Sitting:
         game = self.match.game
         specs = self.catalogue.bots(game)
         # The current bot may have been chosen by name, although menus normally leave it out.
-        current = registry_of(self.catalogue).find_bot(self.against, game.source.family)
+        current = self.catalogue.find_bot(self.against, game.source.family)
         if current and current not in specs:
             specs.append(current)
         specs.sort(key=lambda spec: spec.strength)
@@ -242,17 +270,17 @@ class Sitting:
         """Set the names of the players in seats 0 and 1.
 
         An empty name gives the default, such as "Player 1". If both names are the same, " 2" is
-        added to the second. Two people keep their names in later matches.
+        added to the second. Later matches keep the names. Those for playing a bot are kept apart
+        from those of two people.
 
         Raises:
             RpslsError: If a name is not a string.
         """
-        if not (isinstance(first, str) and isinstance(second, str)):
-            raise InvalidArgument('rename takes both players\' names, as in rename("Ann", "Bo").')
-        relabel(self.match, names=seat_names(self.match.bots, (first, second)))
-        if len(self.people) == 2 and self._setup.names != (first, second):
-            self._setup.names = first, second
+        names = _given_names([first, second])
+        self.match.names = seat_names(self.match.bots, names)
+        if len(self.people) == 2 and self._setup.names[2] != names:
             self._memory.prefer(first_name=first, second_name=second)
+        self._keep_names(names)
 
     def hide_seeds(self) -> None:
         """Make the seeds of later matches impossible to work out from this match's seed.
@@ -365,7 +393,7 @@ class Sitting:
             self.match.submit(turn.seat, move)
         except IllegalMove as error:
             raise BotError(f"The bot {turn.name} made an illegal move. {error}") from None
-        if not has_locked_move(self.match):
+        if not self.match.has_locked_move:
             self._save_move()
 
     def rematch(self) -> None:
@@ -374,9 +402,9 @@ class Sitting:
 
     def change(
         self,
-        game: AnyGame,
+        game: AnyGame | Loadable,
         *,
-        against: AnyPath | None = None,
+        against: Opponent | None = None,
         best_of: int | None = None,
         rounds: int | None = None,
     ) -> None:
@@ -389,17 +417,13 @@ class Sitting:
             RpslsError: If the opponent cannot play the game, or the length is invalid. The current
                 match then goes on.
         """
-        require_game(game)
-        length = Length(best_of, rounds)
-        self.catalogue, bot = with_opponent(self.catalogue, against, game)
-        seed = derive_seed(self.match.seed, "next", self._setup.secret)
-        self._replace_match(_new_match(game, bot, length, seed, self._setup.names))
+        self._start(self.catalogue.load(game), against, Length(best_of, rounds))
 
     def switch(
         self,
-        game: AnyGame | None = None,
+        game: AnyGame | Loadable | None = None,
         *,
-        against: AnyPath | None = None,
+        against: Opponent | None = None,
         length: Length | None = None,
     ) -> None:
         """Start a new match that differs only in the given ways, as a menu would.
@@ -416,17 +440,16 @@ class Sitting:
                 match then goes on.
         """
         old = self.match
-        game = old.game if game is None else game
-        require_game(game)
-        if against is None and self._opponent_can_play(game):
+        new = old.game if game is None else self.catalogue.load(game)
+        if against is None and self._opponent_can_play(new):
             against = self.against
         if length is None:
-            length = old.length if isinstance(game, PlayedInRounds) else Length()
+            length = old.length if isinstance(new, PlayedInRounds) else Length()
         elif not isinstance(length, Length):
             raise InvalidArgument(
                 f"length must be like rpsls.Length(best_of=3), not {quoted(length)}."
             )
-        self._start(game, against, length)
+        self._start(new, against, length)
 
     def challenge(self, name: str | None = None) -> None:
         """Start a match against a bot on the ladder, with the length that a challenge needs.
@@ -450,7 +473,7 @@ class Sitting:
 
     def face(self, bot: str) -> str:
         """Return a bot's picture, as a square SVG. Raises RpslsError if it cannot play the game."""
-        spec = registry_of(self.catalogue).bot(bot, self.match.game)
+        spec = self.catalogue.named_bot(bot, self.match.game)
         return spec.face() if spec.face else PLAIN_FACE
 
     def reset(self) -> None:
@@ -458,12 +481,12 @@ class Sitting:
 
         Saved games, statistics and preferences are kept.
         """
-        registry = registry_of(self.catalogue)
+        catalogue = self.catalogue
         game, against, length = self._setup.launch
         if isinstance(game, Source):
-            game = registry.read(game)
+            game = catalogue.read(game)
         # After from_json, the first opponent may be a file that was not loaded or a removed plugin.
-        if against != HUMAN and not registry.find_bot(against, game.source.family):
+        if against != HUMAN and not catalogue.find_bot(against, game.source.family):
             usual = self.catalogue.default_bot(game)
             self.tell(f"The first opponent, {against}, is not available, so {usual} plays.")
             against = usual
@@ -479,7 +502,7 @@ class Sitting:
         Raises:
             RecordError: If the record cannot be read, or its game or bot is not available.
         """
-        match, self.catalogue = _read_match(Path(path), self.catalogue, None)
+        match, self._stage.catalogue = _read_match(Path(path), self.catalogue, None)
         self._replace_match(match)
 
     def save(self, path: AnyPath) -> None:
@@ -494,13 +517,14 @@ class Sitting:
         """
         self._use_folder(data_folder())
         self._update_data_folder()
-        # Two people who are continuing a match keep the names that it has.
-        if len(self.people) == 2 and self.match.has_begun:
+        # Names that were given, or that a continued match has, are kept.
+        two_people = len(self.people) == 2
+        if any(self._setup.names[2]) or (two_people and self.match.has_begun):
             return
         preference = self._memory.preference
-        self._setup.names = preference("first_name", ""), preference("second_name", "")
-        if len(self.people) == 2:
-            self.rename(*self._setup.names)
+        self._setup.names[2] = preference("first_name", ""), preference("second_name", "")
+        if two_people:
+            self.rename(*self._setup.names[2])
 
     def close(self) -> None:
         """Save anything that is not saved yet, and unlock the ``record`` file.
@@ -538,28 +562,24 @@ class Sitting:
     def _initialise(
         self, match: Match, catalogue: Catalogue, setup: Setup, recorder: Recorder | None
     ) -> None:
-        self.tell: Warn = registry_of(catalogue).warn.every_time
+        self.tell: Warn = catalogue.warn
         self._setup = setup
         self._recorder = recorder
-        self._stage = Stage(match, catalogue, self._submit)
+        self._stage = Stage(match, catalogue, self.submit)
         self._screen = SharedScreen(self._stage)
         self._use_folder(None)
         self._set_match(match)
 
-    # These two callbacks look up submit and tell on every call, since a program may replace them.
-
-    def _submit(self, seat: int, move: object) -> None:
-        self.submit(seat, move)
-
-    def _warn(self, message: str) -> None:
-        self.tell(message)
-
     def _use_folder(self, folder: Path | None) -> None:
-        self._data_folder = DataFolder(folder, self._warn)
-        self._memory = Memory(self, folder, self._data_folder)
+        # A frontend may replace tell later.
+        self._data_folder = DataFolder(folder, lambda message: self.tell(message))
+        self._memory = Memory(self, self._data_folder)
 
-    def _start(self, game: AnyGame, against: AnyPath | None, length: Length) -> None:
-        self.change(game, against=against, best_of=length.best_of, rounds=length.rounds)
+    def _start(self, game: AnyGame, against: Opponent | None, length: Length) -> None:
+        self._stage.catalogue, bot = with_opponent(self.catalogue, against, game)
+        seed = derive_seed(self.match.seed, "next", self._setup.secret)
+        names = self._setup.names[1 if bot else 2]
+        self._replace_match(_new_match(game, bot, length, seed, names))
 
     def _replace_match(self, match: Match) -> None:
         """Add the current match to the totals, and go on to another."""
@@ -571,12 +591,15 @@ class Sitting:
         self.offers_any_game = False
         self._stage.match = match
         self._stage.earlier = self._setup.totals_for(match).before(match)
-        # Two people who continue a saved match keep its names for the next.
-        default_names = seat_names(match.bots, ("", ""))
-        current_names = seat_names(match.bots, self._setup.names)
-        if len(self.people) == 2 and match.names not in (default_names, current_names):
-            self._setup.names = match.names
+        # People who continue a saved match keep its names for the next.
+        kept = self._setup.names[len(self.people)]
+        if match.names not in (seat_names(match.bots, ("", "")), seat_names(match.bots, kept)):
+            self._keep_names(match.names)
         self._update_data_folder()
+
+    def _keep_names(self, names: tuple[str, str]) -> None:
+        # A record may have the bot in seat 0, but in later matches the person sits there.
+        self._setup.names[len(self.people)] = names[::-1] if self.match.bots[0] else names
 
     def _update_data_folder(self) -> None:
         if self._data_folder.matches:
@@ -585,9 +608,9 @@ class Sitting:
     def _opponent_can_play(self, game: AnyGame) -> bool:
         if self.against == HUMAN:
             return True
-        spec = registry_of(self.catalogue).find_bot(self.against, game.source.family)
+        spec = self.catalogue.find_bot(self.against, game.source.family)
         same_family = game.source.family == self.match.game.source.family
-        return same_family and spec is not None and not why_unable(spec, game)
+        return same_family and spec is not None and not spec.why_unable(game)
 
     def _require_person(self, seat: int) -> None:
         if seat in (0, 1) and self.match.bots[seat]:
@@ -603,34 +626,43 @@ class Sitting:
         match = self.match
         # The count of moves is in the seed so that a resumed bot does not repeat its opening.
         seed = derive_seed(match.seed, "bot", seat, match.moves_made(seat))
-        return LazyBot(registry_of(self.catalogue).bot(name, match.game), match.game, seed)
+        return LazyBot(self.catalogue.named_bot(name, match.game), match.game, seed)
 
     def _make_turn(self, name: str, seat: int, bot: Bot) -> BotTurn:
         match = self.match
-        moves_alone = len(match.waiting) == 1 and not has_locked_move(match)
+        moves_alone = len(match.waiting) == 1 and not match.has_locked_move
         pause = bot_turn.PAUSE_SECONDS if moves_alone else 0
         return BotTurn(name, seat, bot, match.view(seat), match.moves(seat), pause)
 
 
+def _given_names(names: Sequence[str]) -> tuple[str, str]:
+    if isinstance(names, str) or len(names) > 2 or not all(isinstance(n, str) for n in names):
+        raise InvalidArgument(
+            'Give both players\' names as text, as in names=["Ann", "Bo"] or rename("Ann", "Bo").'
+        )
+    first, second, *_ = *names, "", ""
+    return first, second
+
+
 def _new_match(
-    game: AnyGame, bot: str | None, length: Length, seed: int | None, people_names: tuple[str, str]
+    game: AnyGame, bot: str | None, length: Length, seed: int | None, given: tuple[str, str]
 ) -> Match:
     bots = None, bot
-    names = seat_names(bots, ("", "") if bot else people_names)
+    names = seat_names(bots, given)
     return Match(
         game, best_of=length.best_of, rounds=length.rounds, seed=seed, names=names, bots=bots
     )
 
 
 def _read_match(
-    path: Path, catalogue: Catalogue, against: AnyPath | None
+    path: Path, catalogue: Catalogue, against: Opponent | None
 ) -> tuple[Match, Catalogue]:
     if re.match(r'\s*\{\s*"', str(path)):
         # An error that named this "path" would show the record's secrets.
         raise RecordError("This is a record's text, not a file's path. Use Sitting.from_json.")
     stored = read_record(path)
     try:
-        match = restore(stored, registry_of(catalogue).read)
+        match = Match.from_record(stored, catalogue.read)
         return match, with_recorded_opponent(catalogue, match, against)
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from None

@@ -7,7 +7,6 @@ from typing import Any
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import RecordError
-from rpsls._engine.source import named_table
 from rpsls._match.match import Match
 
 Counts = Mapping[str, float]
@@ -74,7 +73,7 @@ def _sum_counts(matches: Iterable[Counts]) -> Counter[str]:
 
 
 def _ruleset_key(match: Match) -> str:
-    return str(derive_seed(json.dumps(named_table(match.game.source), sort_keys=True, default=str)))
+    return str(derive_seed(json.dumps(match.game.source.named_table, sort_keys=True, default=str)))
 
 
 def _match_key(match: Match) -> str:

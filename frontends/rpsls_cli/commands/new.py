@@ -5,13 +5,9 @@ from pathlib import Path
 
 import click
 
-from rpsls import Source
 from rpsls._engine.files import create_text
-from rpsls._plugins.catalogue import registry_of
-from rpsls._plugins.paths import expanded
-from rpsls._plugins.rulesets import read_source
 from rpsls.present.text import quoted
-from rpsls_cli.lookup import catalogue, load_game, report_how_it_was_read, transpose_option
+from rpsls_cli.lookup import load_game, transpose_option
 from rpsls_cli.output import say
 
 
@@ -57,25 +53,7 @@ def _convert_to_toml(origin: str, names: list[str], transpose: bool, default_tit
     from rpsls.gestures.ruleset import Ruleset
     from rpsls_importers.writing import as_toml
 
-    if names:
-        rules = registry_of(catalogue()).read(_read_with_gesture_names(origin, names, transpose))
-        report_how_it_was_read(rules.source)
-    else:
-        rules = load_game(origin, transpose)
+    rules = load_game(origin, transpose, names)
     if not isinstance(rules, Ruleset):
         raise click.UsageError(f"--from takes a gesture game, and {origin} is not one.")
     return as_toml(rules, default_title)
-
-
-def _read_with_gesture_names(origin: str, names: list[str], transpose: bool) -> Source:
-    """Read a file of rules, given the names of its gestures.
-
-    Only the built-in readers can use the names, but a plugin's reader is still tried first.
-    """
-    from rpsls_importers.files import read_file
-
-    def read(file: str, data: bytes, transpose: bool) -> Source:
-        source = registry_of(catalogue()).read_other_file(file, data, transpose, fallbacks=False)
-        return source or read_file(file, data, transpose=transpose, gestures=names)
-
-    return read_source(expanded(origin), read, transpose=transpose)

@@ -8,7 +8,6 @@ from click.core import ParameterSource
 
 from rpsls import Frontend, Option, RpslsError, Sitting
 from rpsls._engine.errors import InvalidArgument
-from rpsls._plugins.catalogue import registry_of
 from rpsls.present.text import did_you_mean, fold, listed, quoted
 from rpsls_cli.lookup import (
     catalogue,
@@ -133,7 +132,7 @@ def play(
             if frontend is not None or chosen.name != "tk":
                 raise RpslsError(f"The {chosen.name} frontend cannot start: {error}") from error
             warn(f"The window cannot start, so you are playing in the terminal. {error}")
-            registry_of(catalogue()).frontend("cli").run(sitting)
+            _choose_frontend("cli").run(sitting)
 
 
 def _reject_options_set_by_record(context: click.Context) -> None:
@@ -154,20 +153,16 @@ def _flag(key: str) -> str:
 
 def _choose_frontend(name: str | None) -> Frontend:
     """Return the named frontend. With no name, prefer the window to the terminal."""
-    registry = registry_of(catalogue())
+    frontends = {fold(frontend.name): frontend for frontend in catalogue().frontends()}
     if name is None:
-        for frontend in catalogue().frontends():
-            if frontend.name == "tk" and not _missing(frontend):
-                return frontend
-        return registry.frontend("cli")
-    if fold(name) not in registry.frontends:
-        names = [known.name for known in catalogue().frontends()]
-        choices = [_FRONTEND_LABELS.get(known, known) for known in names]
+        name = "tk" if "tk" in frontends and not _missing(frontends["tk"]) else "cli"
+    frontend = frontends.get(fold(name))
+    if frontend is None:
+        choices = [_FRONTEND_LABELS.get(known, known) for known in frontends]
         raise InvalidArgument(
-            f"There is no frontend named {quoted(name)}.{did_you_mean(name, names)} "
+            f"There is no frontend named {quoted(name)}.{did_you_mean(name, frontends)} "
             f"Choose {listed(choices, 'or')}."
         )
-    frontend = registry.frontend(name)
     if missing := _missing(frontend):
         raise RpslsError(missing)
     return frontend
