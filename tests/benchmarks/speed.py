@@ -119,7 +119,7 @@ def start_up():
     print(
         f"First prompt: {times['rpsls'] * 1000:.0f} ms; imports: {times['imports'] * 1000:.0f} ms"
     )
-    target("Start-up over the bare imports", times["rpsls"] / times["imports"], at_most=1.7)
+    target("Start-up over the bare imports", times["rpsls"] / times["imports"], at_most=1.6)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 # Joiners, variation selectors, skin tones and other marks that do not make a different name.
-_INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff]")
+_INVISIBLE = "[\xad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff]"
 # Only European accents: the marks of Japanese or Hindi make different letters.
-_ACCENT = re.compile("[\u0300-\u036f]")
+_ACCENT = "[\u0300-\u036f]"
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _PLAIN_MARKS = str.maketrans("’‘ʼ‐‑", "'''--")
 # What could move a terminal's cursor, reorder the text around it, or make XML ill-formed.
@@ -23,7 +23,7 @@ def fold(text: str) -> str:
     'mr spock'
     """
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold()
+        text = unicodedata.normalize("NFKC", re.sub(_INVISIBLE, "", text)).casefold()
         text = unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS)
     return " ".join(text.casefold().split())
 
@@ -36,7 +36,7 @@ def without_accents(folded: str) -> str:
     """
     if folded.isascii():
         return folded
-    bare = _ACCENT.sub("", unicodedata.normalize("NFD", folded))
+    bare = re.sub(_ACCENT, "", unicodedata.normalize("NFD", folded))
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 

@@ -1,6 +1,7 @@
 """The files in the user's data folder, and what each move adds to them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from rpsls._engine.chance import derive_seed
@@ -24,14 +25,18 @@ class DataFolder:
         self.preferences = JsonFile(folder / "preferences.json" if folder else None, warn)
         self.scores = Scores(JsonFile(folder / "scores.json" if folder else None, warn))
         self.matches = SavedMatches(folder / "matches") if folder else None
-        #: The name under which the current game's statistics are kept.
-        self.game = ""
+        self._name_of_game: Callable[[], str] = str
         self._log_length = 0
         self._is_new = True
 
+    @property
+    def game(self) -> str:
+        """The name under which the current game's statistics are kept."""
+        return self._name_of_game()
+
     def begin(self, match: Match, catalogue: Catalogue, log_length: int) -> None:
         """Start following a match that has become the current one."""
-        self.game = statistics_name(match.game, catalogue)
+        self._name_of_game = cache(partial(statistics_name, match.game, catalogue))
         self._log_length = log_length
         self._is_new = not any(map(match.moves_made, people_in(match)))
 

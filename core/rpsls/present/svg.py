@@ -1,6 +1,5 @@
 """Tools for writing SVG pictures. They escape text, so a name cannot inject markup."""
 
-import html
 import math
 import re
 import unicodedata
@@ -10,6 +9,9 @@ from rpsls._engine.text import printable
 __all__ = ["document", "emoji", "plain", "size", "text", "text_width", "wrapped"]
 
 _FONTS = "Inter, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', 'DejaVu Sans', Arial, sans-serif"
+
+# Importing html for this would slow every start.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;"})
 
 
 def document(width: float, height: float, body: str, title: str = "") -> str:
@@ -31,7 +33,7 @@ def document(width: float, height: float, body: str, title: str = "") -> str:
 
 def plain(words: str) -> str:
     """Escape text so that it is safe to put in an SVG element or attribute."""
-    return html.escape(printable(words))
+    return printable(words).translate(_ENTITIES)
 
 
 def text(
