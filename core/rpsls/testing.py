@@ -18,7 +18,7 @@ from rpsls._checks.family import broken_family_promises
 from rpsls._checks.games import broken_promises
 from rpsls._checks.leaks import leaking_view
 from rpsls._checks.scenes import broken_scene_promise
-from rpsls._engine.errors import NotInstalled, RecordError, RulesetError
+from rpsls._engine.errors import InvalidArgument, NotInstalled, RecordError, RulesetError
 from rpsls._engine.game import AnyGame, Bot
 from rpsls._engine.report import Report
 from rpsls._match.match import Match
@@ -130,8 +130,14 @@ def check_bot(
 
     def make(seed: int) -> Bot:
         made = spec.new_bot(loaded, seed)
-        # Each match needs a bot that has not played before.
-        return deepcopy(made) if made is bot else made
+        try:
+            # Each match needs a bot that has not played before.
+            return deepcopy(made) if made is bot else made
+        except TypeError as error:
+            raise InvalidArgument(
+                f"Each match needs a new bot, and this one cannot be copied: {error}. "
+                "Give its class, or a function."
+            ) from None
 
     if broken := broken_promise(make, loaded):
         name = spec.name.removeprefix(OWN_PREFIX)

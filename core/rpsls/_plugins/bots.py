@@ -81,31 +81,50 @@ class LazyBot:
         return self._bot().choose(view, moves)
 
 
-def makes_bots(given: object) -> bool:
-    """Return whether this is a function or a class of the form ``make(game, chance)``."""
+def makes_bots(given: Any) -> bool:
+    """Return whether this makes a bot for each match, and is not a bot or its plain class."""
     if not callable(given) or (hasattr(given, "choose") and not isinstance(given, type)):
         return False
-    parameters = inspect.signature(given).parameters.keys()
-    return bool(parameters & {"game", "chance"}) or (
-        hasattr(given, "choose") and len(parameters) == 2
-    )
+    parameters = inspect.signature(given).parameters
+    if isinstance(given, type):
+        return not _takes(given) or bool(parameters.keys() & {"game", "chance"})
+    if parameters.keys() & {"view", "moves"}:
+        return False
+    is_class_with_settings = isinstance(given, partial) and isinstance(given.func, type)
+    return is_class_with_settings or not parameters or bool(parameters.keys() & {"game", "chance"})
 
 
 def spec_for(given: Any) -> BotSpec:
     """Describe a program's own bot, which may be given in any of the usual forms."""
     if isinstance(given, BotSpec):
         return given
+    _check_is_bot(given)
+    named = given.func if isinstance(given, partial) else given
+    name = getattr(named, "__name__", type(named).__name__)
+    return BotSpec(name, "The program's own bot.", partial(_as_bot, given))
+
+
+def _as_bot(given: Any, game: AnyGame, chance: Chance) -> Any:
+    if isinstance(given, type) or makes_bots(given):
+        # Its other parameters are its own settings, which keep their defaults.
+        parameters = inspect.signature(given).parameters
+        wanted = {k: v for k, v in [("game", game), ("chance", chance)] if k in parameters}
+        given = given(**wanted) if _takes(given, **wanted) else given(game, chance)
+        _check_is_bot(given)
+    return given if hasattr(given, "choose") else SimpleNamespace(choose=given)
+
+
+def _takes(function: Callable[..., Any], **keywords: object) -> bool:
+    try:
+        inspect.signature(function).bind(**keywords)
+    except TypeError:
+        return False
+    return True
+
+
+def _check_is_bot(given: object) -> None:
     if not (callable(given) or hasattr(given, "choose")):
         raise InvalidArgument(
             "An opponent must be a bot's name or file, an object with a method choose(view, moves) "
             f"or such a function, not {quoted(given)}."
         )
-    name = getattr(given, "__name__", type(given).__name__)
-    make = given if makes_bots(given) else partial(_as_bot, given)
-    return BotSpec(name, "The program's own bot.", make)
-
-
-def _as_bot(given: Any, game: AnyGame, chance: Chance) -> Any:
-    if isinstance(given, type):
-        return given()
-    return given if hasattr(given, "choose") else SimpleNamespace(choose=given)
