@@ -57,6 +57,9 @@ class Catalogue:
         folders: Iterable[str | os.PathLike[str]] | None = None,
         warn: Warn = warnings.warn,
     ) -> None:
+        for given in (plugins or (), extra):
+            if isinstance(given, str) or not isinstance(given, Iterable):
+                raise InvalidArgument("Give a list of plugins, as in Catalogue(extra=[module]).")
         self.warn = warn
         self._warn_once = cache(lambda message: warn(message))
         self._folders = None if folders is None else [Path(folder) for folder in folders]

@@ -55,8 +55,10 @@ def _finish(
     steps: Generator[None, Any, Any], result: Any, refusal: RpslsError | None, check: Check
 ) -> Any:
     """Run the part of a wrapper that follows its ``yield``, and return its checked result."""
+    # A wrapper that changes its list and then fails must not spoil the result that stands.
+    given = list(result) if isinstance(result, list) else result
     try:
-        steps.throw(refusal) if refusal else steps.send(result)
+        steps.throw(refusal) if refusal else steps.send(given)
     except StopIteration as stop:
         if not isinstance(result, pluggy.Result):
             return check(stop.value)

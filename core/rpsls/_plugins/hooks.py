@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -141,9 +142,18 @@ class BotSpec:
     face: Callable[[], str] | None = None
     is_fallback: bool = False
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.family, str | None):
+            raise TypeError(f"The family of {self.name} must be one family's name, or None.")
+        if not isinstance(self.strength, Real):
+            raise TypeError(f"The strength of {self.name} must be a number.")
+
     def why_unable(self, game: AnyGame | None) -> str | None:
         """Return the reason why it cannot play the game, or None if it can."""
-        return self.lacks(game) if self.lacks else None
+        try:
+            return self.lacks(game) if self.lacks else None
+        except Exception as error:
+            return f"Its lacks function failed: {error!r}"
 
     def new_bot(self, game: AnyGame, seed: int) -> Bot:
         """Make the bot, or raise RpslsError if its own code fails."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib.util import find_spec
 from os import PathLike
-from types import ModuleType
 from typing import Any
 
 import pluggy
@@ -143,6 +142,8 @@ class Plugins:
                 raise TypeError(f"{hook} returned {quoted(item)}, not a {kinds[0].__name__}")
             if not isinstance(getattr(item, "name", ""), str):
                 raise TypeError(f"{hook} returned something whose name is not text")
+        if isinstance(result, Report):
+            _check_report(result)
         if hook in _LISTS:
             for item in items:
                 self._origins.setdefault(id(item), (item, function))
@@ -196,11 +197,18 @@ class Plugins:
             for hook, function in marked.items()
             if hook not in _RESULTS and not function.optionalhook
         ]
-        if not marked and not defined and isinstance(plugin, ModuleType):
+        if not marked and not defined:
             # A folder with the plugin's name in the working folder is imported as an empty module.
             problems.append(f"no hooks, so it adds nothing. It was loaded as {plugin!r}.")
         for problem in problems:
             self._warn(f"The plugin {name} has {problem}")
+
+
+def _check_report(report: Report) -> None:
+    if not all(isinstance(each, Problem) for each in (*report.errors, *report.warnings)):
+        raise TypeError("a Report's errors and warnings must be lists of rpsls.Problem")
+    if isinstance(report.lines, str) or not all(isinstance(line, str) for line in report.lines):
+        raise TypeError("a Report's lines must be a list of text")
 
 
 def _left_out(name: str, error: BaseException) -> str:
