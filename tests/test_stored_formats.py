@@ -181,3 +181,17 @@ def test_a_data_folder_with_a_challenge_won_and_a_game_with_hints(home):
         sitting.memory.carry_on()
         sitting.match.resign(1)
         assert sitting.memory.climb()[0].text == "You beat ensign with hints!"
+
+
+def test_a_data_folder_with_open_ended_play_and_a_files_statistics(home):
+    shutil.copytree(SAMPLES / "added-in-2.0" / "data-folder", home)
+    ring = {"name": "ring", "gestures": ["a", "b", "c"], "cycle": "beats-next"}
+    sitting = rpsls.Sitting(ring)
+    sitting.remember()
+    (saved,) = sitting.memory.saved_games()
+    assert (saved.state, saved.standing[3:]) == ("open-ended", " after 3 rounds")
+    sitting.memory.carry_on(saved)
+    assert sitting.match.view(0).mine == ["a", "b", "c"]
+    assert sum(sum(bot.rounds[:3]) for bot in sitting.memory.ladder()) == 3
+    sitting.switch({**ring, "cycle": "beats-previous"})
+    assert not any(bot.rounds for bot in sitting.memory.ladder())

@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from rpsls._engine.errors import FileError, RpslsError
-from rpsls._engine.files import cannot_write, exclusive_lock, make_folder, read_text, write_text
+from rpsls._engine.files import read_text
+from rpsls._engine.source import without_cosmetics
 from rpsls._engine.text import listed
+from rpsls._engine.writing import cannot_write, exclusive_lock, make_folder, write_text
 from rpsls._match.match import Match
 from rpsls._match.record import MAX_RECORD_MEGABYTES, parse_record
 from rpsls_arena.match import (
@@ -37,7 +39,6 @@ _REPORT = "report.html"
 # that the folder is not taken for a student's when it is inside a class's download.
 _PAGE_LIST = ".rpsls"
 _OLD_PAGE_SIGNATURE = b"so that the back of a classroom can read it"
-_COSMETIC_KEYS = ("title", "credit", "background", "emoji", "aliases", "says")
 
 
 def feedback_folder(out: Path, *, check: bool) -> Path:
@@ -59,9 +60,9 @@ def write_feedback(folder: Path, results: Results) -> None:
                 file.unlink(missing_ok=True)
     except OSError as error:
         raise cannot_write(folder, error) from None
-    write_text(folder / _PAGE_LIST, json.dumps(list(pages)))
+    write_text(folder / _PAGE_LIST, json.dumps(list(pages)), _any)
     for name, page in pages.items():
-        write_text(folder / name, page)
+        write_text(folder / name, page, _any)
 
 
 def _pages_written_before(folder: Path) -> list[Path]:
@@ -119,7 +120,7 @@ class Folder:
             "settings": settings,
         }
         try:
-            write_text(self._path / _MANIFEST, json.dumps(manifest, indent=1))
+            write_text(self._path / _MANIFEST, json.dumps(manifest, indent=1), _any)
             (self._path / _MATCHES).mkdir(exist_ok=True)
         except OSError as error:
             raise cannot_write(self._path, error) from None
@@ -173,7 +174,7 @@ class Folder:
         }
         assert result.record
         text = result.record._replace(extras={"tournament": extra}).to_json()
-        write_text(self._match_file(result.names, result.repeat), text)
+        write_text(self._match_file(result.names, result.repeat), text, _any)
 
     def write_results(self, results: Results, warn: Callable[[str], None]) -> None:
         """Write the spreadsheet, the report and the feedback.
@@ -183,8 +184,8 @@ class Folder:
         from rpsls_arena.report import report_html, standings_csv
 
         for write in (
-            partial(write_text, self._path / _CSV, standings_csv(results)),
-            partial(write_text, self._path / _REPORT, report_html(results)),
+            partial(write_text, self._path / _CSV, standings_csv(results), _any),
+            partial(write_text, self._path / _REPORT, report_html(results), _any),
             partial(write_feedback, feedback_folder(self._path, check=False), results),
         ):
             try:
@@ -239,23 +240,12 @@ def _changed_setting(stored: Mapping[str, Any], settings: Mapping[str, Any]) -> 
         # More repeats only add matches.
         if key == "repeats" and old in range(settings["repeats"]):
             continue
-        if _without_cosmetics(old) == _without_cosmetics(new):
+        if without_cosmetics(old) == without_cosmetics(new):
             continue
         if isinstance(old, int | float):
             return f"{key}: {old}, not {new}"
         return "not the same opponents" if key == "against" else f"not the same {key}"
     return None
-
-
-def _without_cosmetics(value: Any) -> Any:
-    """Drop what does not affect play, so that a ruleset can gain an emoji or a verb."""
-    if isinstance(value, list):
-        return [_without_cosmetics(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    kept = {key: _without_cosmetics(value[key]) for key in value if key not in _COSMETIC_KEYS}
-    # A gesture that has only a name may also be written as just that name.
-    return kept["name"] if list(kept) == ["name"] else kept
 
 
 def _parse_forfeit(stored: Mapping[str, Any]) -> Forfeit:
@@ -276,3 +266,7 @@ def _seats_that_forfeited(match: Match) -> list[int]:
     if not (outcome and match.early_outcome):
         return []
     return [seat for seat in (0, 1) if seat != outcome.winner]
+
+
+def _any(contents: bytes) -> bool:
+    return True

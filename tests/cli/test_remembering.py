@@ -106,7 +106,7 @@ def test_saved_games_are_listed_replayed_and_continued():
         child.expect("> $")
         for line in ("spock", "rock", "reset"):
             type_line(child, line)
-        assert "against random, after 2 rounds" in " ".join(type_line(child, "saved"))
+        assert "after 2 rounds" in " ".join(type_line(child, "saved"))
         assert "Spock against Spock" in " ".join(type_line(child, "replay 1"))
         assert "Rock against" in " ".join(type_line(child, ""))
         type_line(child, "q")

@@ -1,8 +1,10 @@
 """What is kept from one launch to the next."""
 
 import json
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
@@ -48,7 +50,9 @@ def test_a_match_is_continued_after_a_kill():
     left = throw(launch("hidden-threat"), "", "", "").match
     again = launch()
     assert again.match.game.name == "rpsls"
-    assert unfinished(again.memory) == "Battleship Hidden Threat against ensign, after 3 moves"
+    assert unfinished(again.memory) == (
+        f"Battleship Hidden Threat against ensign, 0-0 in ships after {len(left.view(0).log)} moves"
+    )
     again.memory.carry_on()
     assert (again.match.view(0), again.against) == (left.view(0), "ensign")
     assert unfinished(again.memory) is None
@@ -120,16 +124,83 @@ def test_two_windows_at_once_lose_nothing(home):
     windows[1].memory.carry_on()
     for sitting in windows:
         throw(sitting, "paper")
-    saved = [rpsls.Match.from_json(p.read_bytes()) for p in home.glob("matches/unfinished/*")]
+    saved = [rpsls.Match.from_json(p.read_bytes()) for p in home.glob("matches/*/*")]
     assert sorted(match.view(0).played for match in saved)[-2:] == [26, 26]
 
 
-def test_only_fifty_finished_and_fifty_unfinished_matches_are_kept(home):
+def test_no_saved_game_is_deleted_and_unfinished_ones_come_first():
+    throw(launch(against="snip", rounds=100), *["rock"] * 3, "paper")
     sitting = launch(against="snip", rounds=2)
     for _ in range(55):
-        throw(sitting, "rock", "rock").rematch()
-        throw(sitting, "rock").rematch()
-    assert len(list(home.glob("matches/*/*"))) == 100
+        throw(sitting, "rock", "rock").switch(length=rpsls.Length())
+        throw(sitting, "rock").switch(length=rpsls.Length(rounds=2))
+    games = launch().memory.saved_games()
+    assert [saved.state for saved in games] == ["unfinished", *["open-ended", "finished"] * 55]
+    assert [saved.standing for saved in games[:3]] == [
+        "3-1 after 4 rounds",
+        "1-0 after 1 round",
+        "2-0, won by Player",
+    ]
+    assert launch().memory.to_continue().path == games[0].path
+
+
+def test_open_ended_play_is_not_offered_but_can_be_continued():
+    throw(launch(against="snip"), "rock")
+    sitting = launch()
+    assert sitting.memory.to_continue() is None
+    sitting.memory.carry_on()
+    assert sitting.match.view(0).mine == ["rock"]
+
+
+def test_the_player_can_delete_a_saved_game():
+    for gesture in ("rock", "paper"):
+        throw(launch(against="snip", best_of=1), gesture)
+    memory = launch().memory
+    lost, _ = memory.saved_games()
+    memory.delete(lost)
+    assert [saved.standing for saved in memory.saved_games()] == ["1-0, won by Player"]
+    with pytest.raises(rpsls.RpslsError, match="deleted in another window"):
+        memory.delete(lost)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot sync a folder")
+def test_a_save_is_on_the_disk_before_the_one_before_it_goes(home, monkeypatch):
+    sitting = throw(launch(against="human", rounds=5), "rock")
+    sitting.submit(1, "rock")
+    (old,) = home.glob("matches/*/*")
+    synced = []
+
+    def fsync(descriptor):
+        status = os.fstat(descriptor)
+        synced.append((status.st_ino, status.st_size > 0, old.exists()))
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    throw(sitting, "rock").submit(1, "rock")
+    (new,) = home.glob("matches/*/*")
+    assert synced == [(path.stat().st_ino, True, True) for path in (new, new.parent)]
+
+
+def test_statistics_and_games_catch_up_after_writes_have_failed(home, monkeypatch):
+    warnings = []
+    sitting = throw(launch(against="snip", warnings=warnings), *["rock"] * 3)
+    with monkeypatch.context() as full_disk:
+        full_disk.setattr(os, "fsync", Mock(side_effect=OSError(28, "No space left on device")))
+        throw(sitting, "paper", "paper").rematch()
+        assert statistics_against(sitting, "snip").rounds.lost == 2
+    throw(sitting, *["rock"] * 19)
+    assert str(statistics_against(launch(), "snip").rounds).startswith("won 22, lost 2")
+    standings = [saved.standing for saved in launch().memory.saved_games()]
+    assert standings == ["19-0 after 19 rounds", "3-2 after 5 rounds"]
+    assert len(warnings) == 2
+
+
+def test_a_saved_game_that_its_owner_has_changed_is_kept(home):
+    sitting = throw(launch(against="snip", rounds=9), "rock")
+    (path,) = home.glob("matches/*/*")
+    changed = json.dumps({**json.loads(path.read_text()), "notes": "My best opening"})
+    path.write_text(changed)
+    throw(sitting, "rock")
+    assert path.read_text() == changed
 
 
 def test_an_unwritable_folder_gives_warnings_and_play_goes_on(home):
@@ -145,17 +216,30 @@ def test_an_unwritable_folder_gives_warnings_and_play_goes_on(home):
 @pytest.mark.parametrize(
     "damage", [b"", b"\0\1", b"[]", b'{"format": "x"}', b'{"record": "rpsls match"']
 )
-def test_damaged_files_are_renamed_with_a_warning(home, damage):
-    throw(launch(against="snip"), "rock").memory.prefer(dark=True)
+def test_damaged_files_are_kept_and_do_not_stop_play(home, damage):
+    throw(launch(against="snip", rounds=5), "rock").memory.prefer(dark=True)
     newest = home / "matches/unfinished/99999999999999999999-a.json"
     for path in (newest, home / "scores.json", home / "preferences.json"):
         path.write_bytes(damage)
     warnings = []
     sitting = launch(against="snip", warnings=warnings)
-    assert unfinished(sitting.memory).endswith("after 1 round")
+    assert [saved.state for saved in sitting.memory.saved_games()] == ["unfinished", "unreadable"]
     assert statistics_against(throw(sitting, "rock"), "snip").rounds.won == 1
-    assert len(warnings) == 3
-    assert [path.read_bytes() for path in home.rglob("*.json.[du]*")] == [damage] * 3
+    sitting.memory.prefer(dark=False)
+    kept = [newest, home / "scores.1.json", home / "preferences.1.json"][: 3 if damage else 1]
+    assert [path.read_bytes() for path in kept] == [damage] * len(kept)
+    assert len(warnings) == len(kept) - 1
+
+
+def test_a_saved_game_in_a_newer_format_is_left_alone(home):
+    throw(launch(against="snip", rounds=5), "rock")
+    (path,) = home.glob("matches/*/*")
+    path.write_text(path.read_text().replace('"format": 1', '"format": 99'))
+    memory = launch().memory
+    assert memory.to_continue() is None
+    with pytest.raises(rpsls.RecordError, match="newer rpsls"):
+        memory.carry_on(*memory.saved_games())
+    assert list(home.glob("matches/*/*")) == [path]
 
 
 def test_a_newer_file_is_left_alone(home):
@@ -226,18 +310,10 @@ def test_a_win_with_hints_is_marked_even_after_a_break():
     assert again.memory.climb()[0].text == "You beat ensign with hints!"
 
 
-def test_many_saved_matches_of_one_game_do_not_push_out_another_games():
-    throw(launch("hidden-threat"), "")
-    stray = launch(against="snip")
-    for _ in range(51):
-        throw(stray, "rock").rematch()
-    assert launch("hidden-threat").memory.to_continue().game == "hidden-threat"
-    assert launch("classic").memory.to_continue() is None
-
-
 def test_a_launch_that_names_no_game_offers_the_latest_of_any_game():
-    throw(launch(), "rock")
+    throw(launch(rounds=5), "rock")
     throw(launch("hidden-threat"), "")
+    assert launch("classic").memory.to_continue() is None
     assert launch().memory.to_continue().game == "rpsls"
     unnamed = launch()
     unnamed.offers_any_game = True
@@ -278,6 +354,29 @@ def test_a_file_with_a_built_in_games_name_has_its_own_statistics(tmp_path):
     throw(launch(own, against="snip"), "paper")
     assert not statistics_against(launch("classic"), "snip").rounds
     assert statistics_against(launch(own), "snip").rounds.won == 1
+
+
+def test_files_with_one_name_have_their_own_statistics_which_outlast_a_new_title(tmp_path):
+    def rules(folder, cycle, more=""):
+        path = tmp_path / folder / "rules.toml"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f'gestures = ["rock", "paper", "scissors"]\ncycle = "{cycle}"\n{more}')
+        return path
+
+    throw(launch(rules("x", "beats-next"), against="snip"), "paper")
+    throw(launch(rules("y", "beats-previous"), against="snip"), "rock", "rock")
+    again = [rules("x", "beats-next"), rules("y", "beats-previous", 'title = "Mine"')]
+    assert [statistics_against(launch(path), "snip").rounds.won for path in again] == [1, 2]
+
+
+def test_a_files_statistics_from_an_earlier_release_are_still_its_own(home, tmp_path):
+    home.mkdir()
+    stored = {"format": 1, "games": {"rules": {"snip": {"rounds": {"won": 7}}}}}
+    (home / "scores.json").write_text(json.dumps(stored))
+    path = tmp_path / "rules.toml"
+    path.write_text('gestures = ["rock", "paper", "scissors"]\ncycle = "beats-previous"')
+    throw(launch(path, against="snip"), "rock")
+    assert statistics_against(launch(path), "snip").rounds.won == 8
 
 
 def test_two_people_do_not_inherit_the_totals_against_the_computer():

@@ -87,6 +87,32 @@ def test_a_file_that_is_no_record_is_left_alone(folder):
     assert Path("notes.txt").read_text() == "precious"
 
 
+@pytest.mark.parametrize("is_running", [True, False])
+def test_a_record_that_its_owner_has_changed_is_kept_beside_it(folder, is_running):
+    sitting = rpsls.Sitting(RPSLS, record="game.json")
+    play(sitting, 1)
+    changed = json.dumps({**json.loads(Path("game.json").read_text()), "notes": "Good one"})
+    Path("game.json").write_text(changed)
+    if not is_running:
+        sitting.close()
+        sitting = rpsls.Sitting.resume("game.json")
+    with sitting, pytest.warns(UserWarning, match="kept in game.1.json"):
+        play(sitting, 2)
+    assert (Path("game.1.json").read_text(), recorded_rounds("game.json")) == (changed, 3)
+
+
+def test_save_replaces_only_a_record(folder):
+    sitting = rpsls.Sitting(RPSLS)
+    for _ in range(2):
+        play(sitting, 1)
+        sitting.save("game.json")
+    assert recorded_rounds("game.json") == 2
+    Path("marks.json").write_text('{"amy": 9}')
+    with pytest.raises(rpsls.RpslsError, match="left alone"):
+        sitting.save("marks.json")
+    assert Path("marks.json").read_text() == '{"amy": 9}'
+
+
 def test_saving_recovers_when_a_missing_folder_comes_back(folder):
     warnings = []
     Path("saves").mkdir()

@@ -1,12 +1,7 @@
-"""Reading text in any Unicode encoding, writing files atomically, and locking them."""
+"""Reading text in any Unicode encoding."""
 
 import codecs
 import os
-import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from hashlib import sha256
-from itertools import count
 from pathlib import Path
 
 from rpsls._engine.errors import FileError
@@ -68,122 +63,5 @@ def tidy_text(text: str) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_text(path: Path, text: str) -> None:
-    """Replace the file in one step, so that a crash leaves either the old text or the new."""
-    data = text.encode("utf-8", "backslashreplace")
-    try:
-        mode = path.stat().st_mode if path.exists() else None
-        if mode is not None and not stat.S_ISREG(mode):
-            # A device or a pipe, such as /dev/stdout, must not be replaced by a file.
-            path.write_bytes(data)
-            return
-        _require_writable(path)
-        target = path.resolve()
-        temporary = _temporary_beside(target)
-        try:
-            temporary.write_bytes(data)
-            if mode is not None:
-                temporary.chmod(stat.S_IMODE(mode))
-            temporary.replace(target)
-        finally:
-            with suppress(OSError):
-                temporary.unlink()
-    except (OSError, ValueError) as error:
-        raise cannot_write(path, error) from None
-
-
-def create_text(path: Path, text: str) -> None:
-    """Write a file that must not exist yet."""
-    try:
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        raise FileError(
-            f"{path} already exists, and was left alone. Choose another name."
-        ) from None
-    except OSError as error:
-        raise cannot_write(path, error) from None
-    try:
-        write_text(path, text)
-    except BaseException:
-        path.unlink()
-        raise
-
-
-def make_folder(path: Path) -> None:
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileError(f"Cannot make the folder {path}. {_reason(error)}.") from None
-
-
-def set_aside(path: Path, suffix: str) -> Path:
-    """Rename an unusable file to NAME.suffix, so that it is not overwritten."""
-    names = (path.with_name(f"{path.name}.{suffix}{number or ''}") for number in count())
-    try:
-        return path.rename(next(name for name in names if not name.exists()))
-    except OSError as error:
-        raise cannot_write(path, error) from None
-
-
-def check_writable(path: Path) -> None:
-    """Raise FileError unless the file could be replaced. The file is not changed."""
-    temporary = _temporary_beside(path.resolve())
-    try:
-        _require_writable(path)
-        temporary.touch()
-        temporary.unlink()
-    except OSError as error:
-        raise cannot_write(path, error) from None
-
-
-def _require_writable(path: Path) -> None:
-    # A rename ignores the target's permissions, so check them first.
-    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
-        raise PermissionError("It is read-only")
-
-
-def _temporary_beside(path: Path) -> Path:
-    return path.with_name(f".rpsls-{os.urandom(6).hex()}.tmp")
-
-
-def cannot_write(path: Path, error: Exception) -> FileError:
-    """Return a FileError that explains why the file could not be written."""
-    if isinstance(error, FileNotFoundError) and not path.parent.exists():
-        return FileError(f"Cannot write {path}. The folder {path.parent} does not exist.")
-    return FileError(f"Cannot write {path}. {_reason(error)}.")
-
-
 def _reason(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
-
-
-@contextmanager
-def exclusive_lock(path: Path, busy_message: str) -> Iterator[None]:
-    """Lock a file or a folder. If it is already locked, raise a FileError with ``busy_message``.
-
-    The operating system releases the lock when the process ends, even if it is killed.
-    """
-    import tempfile
-
-    from filelock import FileLock, Timeout
-
-    target = path.resolve()
-    if target.is_dir():
-        lock_path = target / ".lock"
-    else:
-        # A killed process leaves its lock file behind, so keep that out of the user's folder.
-        digest = sha256(os.fsencode(os.path.normcase(target))).hexdigest()[:16]
-        lock_path = Path(tempfile.gettempdir(), f"rpsls-{digest}.lock")
-    lock = FileLock(lock_path, thread_local=False)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise FileError(f"{busy_message} Wait for it to end, or choose another.") from None
-    except (OSError, NotImplementedError):
-        # Some file systems cannot lock files, so carry on without a lock.
-        pass
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            lock.release()

@@ -13,6 +13,7 @@ from rpsls._engine.toml import Place, find_lines
 FORMAT = 1
 MAX_PROBLEMS = 1000
 _TEXT_KEYS = ("game", "name", "title", "credit", "background")
+_COSMETIC_KEYS = ("title", "credit", "background", "emoji", "aliases", "says")
 COMMON_KEYS = ("format", *_TEXT_KEYS)
 
 
@@ -165,6 +166,17 @@ class Problems:
         """Raise a RulesetError with all the mistakes, if there are any."""
         if self._problems:
             raise RulesetError(self._source.file, self._problems)
+
+
+def without_cosmetics(value: Any) -> Any:
+    """Return a ruleset's table without what does not affect play, such as its emoji and verbs."""
+    if isinstance(value, list | tuple):
+        return [without_cosmetics(item) for item in value]
+    if not isinstance(value, Mapping):
+        return value
+    kept = {key: without_cosmetics(value[key]) for key in value if key not in _COSMETIC_KEYS}
+    # A gesture that has only a name may also be written as just that name.
+    return kept["name"] if list(kept) == ["name"] else kept
 
 
 def check_format(source: Source) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import FileError, InvalidArgument, RecordError
 from rpsls._engine.files import decode, read_text
 from rpsls._engine.game import Length, Outcome
+from rpsls._engine.source import Source
 
 #: Format 2 adds only the outcome's reason, so a match with none is written as format 1.
 FORMAT = 2
@@ -44,6 +46,12 @@ class Record(NamedTuple):
     extras: Mapping[str, Any] | None = None
     had_hints: bool = False
     earlier_players: Sequence[EarlierPlayer] = ()
+
+    @property
+    def key(self) -> int:
+        """A number that every copy of this match has, however far it has got."""
+        name = Source(self.ruleset).name
+        return derive_seed(name, self.seed, str(self.length), *map(str, self.bots))
 
     def as_text(self) -> "Record":
         """Return the record with each move as its text."""

@@ -1,23 +1,22 @@
 """What is kept from one launch to the next: saved games, statistics and preferences."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from rpsls._engine.errors import FileError, RecordError, RpslsError
-from rpsls._engine.files import set_aside
+from rpsls._engine.errors import FileError, RpslsError
 from rpsls._engine.source import Source
 from rpsls._engine.text import listed
 from rpsls._match.match import Match
 from rpsls._match.record import read_record
 from rpsls._plugins.catalogue import Catalogue
 from rpsls._plugins.loading import Warn
-from rpsls._sitting.data_folder import DataFolder
+from rpsls._sitting.json_file import JsonFile
 from rpsls._sitting.ladder import Rung, is_challenge
 from rpsls._sitting.opponents import HUMAN, opponent_in, people_in
-from rpsls._sitting.saved_game import Replay, SavedGame
-from rpsls._sitting.scores import WON_WITH_HINTS, Opponent
+from rpsls._sitting.saved_game import FINISHED, OPEN_ENDED, UNFINISHED, Replay, SavedGame
+from rpsls._sitting.saving import SavedMatches, may_be_of
+from rpsls._sitting.scores import WON_WITH_HINTS, Opponent, Scores
 from rpsls.present import Line, Presenter
 
 T = TypeVar("T")
@@ -28,7 +27,6 @@ _DEFAULT_GAME = "rpsls"
 class _Sitting(Protocol):
     """The parts of Sitting that Memory uses. Importing Sitting itself would be circular."""
 
-    tell: Warn
     offers_any_game: bool
 
     @property
@@ -49,68 +47,98 @@ class Memory:
     does not stop play. It gives a warning through ``sitting.tell``.
     """
 
-    def __init__(self, sitting: _Sitting, data_folder: DataFolder) -> None:
+    def __init__(self, sitting: _Sitting, folder: Path | None, tell: Warn) -> None:
         self._sitting = sitting
-        self._data_folder = data_folder
+        self._preferences = JsonFile(folder and folder / "preferences.json", tell)
+        self._statistics = JsonFile(folder and folder / "scores.json", tell)
+        self.matches = SavedMatches(folder / "matches") if folder else None
         self._skipped: set[Path] = set()
+
+    def follow(self, lines: int) -> None:
+        """Turn to the sitting's new match, whose log already has this many lines."""
+        match = self._sitting.match
+        self.scores = Scores(self._statistics, match, self._sitting.catalogue, lines)
+        if self.matches and match.has_begun:
+            self.matches.resumed.add(match)
+
+    def save(self) -> None:
+        """Try again to store any preferences and statistics that could not be."""
+        self._preferences.save()
+        self._statistics.save()
 
     def preference(self, name: str, default: T) -> T:
         """Return a stored preference, or ``default`` if it is missing or of another type."""
-        value = self._data_folder.preferences.read().get(name)
+        value = self._preferences.read().get(name)
         return value if isinstance(value, type(default)) else default
 
     def prefer(self, **preferences: str | float | bool) -> None:
         """Store one or more preferences, as in ``memory.prefer(dark=True)``."""
-        self._data_folder.preferences.change(lambda data: data.update(preferences))
+        self._preferences.change(lambda data: data.update(preferences))
 
     def saved_games(self) -> list[SavedGame]:
-        """Return the unfinished saved games and then the finished ones, each newest first.
+        """Return the unfinished saved games and then all the others, each newest first.
 
-        The current match is left out while it is unfinished. Each item has ``game``,
-        ``is_finished`` and ``when``, and its ``str`` describes it for a menu.
+        The current match is left out until it is over. Each item has ``game``, ``state``,
+        ``is_finished`` and ``when``, and its ``str`` describes it for a menu. Most files are read
+        only when those are asked for, so show a long list a page at a time.
         """
-        finished = self._data_folder.matches.finished() if self._data_folder.matches else []
-        return [*self._unfinished(), *self._readable(finished)]
+        games = self._in_folders(UNFINISHED, OPEN_ENDED, FINISHED)
+        return sorted(games, key=lambda saved: not _is_unfinished(saved))
 
     def to_continue(self) -> SavedGame | None:
         """Return the saved game that a frontend should offer to continue, or None.
 
         That is the latest unfinished match of the current game. It is the latest of any game
         while ``sitting.offers_any_game`` is true, or if the current game is the default one,
-        "rpsls", and has none.
+        "rpsls", and has none. Open-ended play is never unfinished.
         """
         game = self._sitting.match.game.source.name
-        latest = None
-        for saved in self._unfinished():
-            if saved.game == game or self._sitting.offers_any_game:
-                return saved
-            if latest is None:
-                latest = saved
-        return latest if game == _DEFAULT_GAME else None
+        games = self._in_folders(UNFINISHED)
+        if not self._sitting.offers_any_game:
+            tagged = (saved for saved in games if may_be_of(game, saved.path))
+            latest = next((saved for saved in self._to_offer(tagged) if saved.game == game), None)
+            if latest or game != _DEFAULT_GAME:
+                return latest
+        return next(self._to_offer(games), None)
 
     def carry_on(self, saved: SavedGame | None = None) -> None:
-        """Make an unfinished saved game the sitting's current match.
+        """Make a saved game that is not over the sitting's current match.
 
         Args:
-            saved: One of ``saved_games()``. The default is the latest unfinished one.
+            saved: One of ``saved_games()``. The default is the latest unfinished one, or else the
+                latest that is open-ended.
 
         Raises:
             RpslsError: If there is no such game, it is finished, or it cannot be read.
         """
-        matches = self._data_folder.matches
         if saved is None:
-            saved = next(self._unfinished(), None)
-        if matches is None or saved is None:
+            games = self._in_folders(UNFINISHED, OPEN_ENDED)
+            saved = next(self._to_offer(games), None) or next(
+                self._to_offer(games, OPEN_ENDED), None
+            )
+        if self.matches is None or saved is None:
             raise RpslsError("There is no unfinished match to continue.")
+        _require_file(saved)
         if saved.is_finished:
             raise RpslsError("That game is over, so it can only be replayed.")
-        _require_file(saved)
         try:
             self._sitting.open(saved.path)
         except RpslsError:
             self._skipped.add(saved.path)
             raise
-        matches.take_over(saved.path, self._sitting.match)
+        self.matches.files[self._sitting.match] = saved.path
+
+    def delete(self, saved: SavedGame) -> None:
+        """Delete one of ``saved_games()`` for good. The statistics are not affected.
+
+        Raises:
+            RpslsError: If its file cannot be deleted.
+        """
+        _require_file(saved)
+        try:
+            saved.path.unlink()
+        except OSError as error:
+            raise FileError(f"Cannot delete {saved.path}. {error.strerror}.") from None
 
     def replay(self, saved: SavedGame) -> Replay:
         """Open one of ``saved_games()`` to step through it. The current match is not affected.
@@ -134,7 +162,7 @@ class Memory:
         """
         summaries = self._sitting.opponents()
         bots = {name: summary for name, summary in summaries.items() if name != HUMAN}
-        return self._data_folder.scores.against(self._data_folder.game, bots)
+        return self.scores.against(bots)
 
     def rungs(self) -> list[Rung]:
         """Return the bots on the current game's ladder, easiest first.
@@ -149,7 +177,7 @@ class Memory:
         for bot in self.ladder():
             if bot.name not in on_ladder:
                 continue
-            result = self._data_folder.scores.challenge_result(self._data_folder.game, bot.name)
+            result = self.scores.challenge_result(bot.name)
             # If a challenge needs no special length, any win in the statistics counts.
             is_beaten = bool(result) or (bot.beaten and not sitting.presenter.challenge)
             rungs.append(Rung(bot.name, bot.summary, is_beaten, result == WON_WITH_HINTS))
@@ -195,44 +223,39 @@ class Memory:
 
     def clear_scores(self) -> None:
         """Delete the player's statistics for the current game, and their ladder progress."""
-        self._data_folder.scores.clear(self._data_folder.game)
+        self.scores.clear()
 
     def _has_won(self) -> bool:
         match = self._sitting.match
         return match.outcome is not None and match.outcome.winner in people_in(match)
 
-    def _unfinished(self) -> Iterator[SavedGame]:
-        matches = self._data_folder.matches
-        paths = matches.unfinished(excluding=self._sitting.match) if matches else []
-        return self._readable(paths)
+    def _in_folders(self, *states: str) -> list[SavedGame]:
+        if self.matches is None:
+            return []
+        match = self._sitting.match
+        current = None if match.outcome else self.matches.files.get(match)
+        paths = self.matches.newest_first(*states)
+        return [SavedGame(path, self._sitting.catalogue) for path in paths if path != current]
 
-    def _readable(self, paths: list[Path]) -> Iterator[SavedGame]:
+    def _to_offer(self, games: Iterable[SavedGame], state: str = UNFINISHED) -> Iterator[SavedGame]:
+        """Yield those in this state that can be continued without more ado."""
         catalogue = self._sitting.catalogue
-        for path in paths:
-            if path in self._skipped:
-                continue
-            try:
-                record = read_record(path)
-            except RecordError as error:
-                self._skip(path, error)
-                continue
-            # Its bot may have been a file, or its plugin may have been uninstalled.
-            family = Source(record.ruleset).family
-            has_bots = all(catalogue.find_bot(bot, family) for bot in record.bots if bot)
-            if (has_bots or record.outcome) and family in catalogue.families:
-                yield SavedGame(path, record)
+        for saved in games:
+            if saved.record and saved.state == state and saved.path not in self._skipped:
+                # Its bot may have been a file, or its plugin may have been uninstalled.
+                family = Source(saved.record.ruleset).family
+                has_bots = all(catalogue.find_bot(bot, family) for bot in saved.record.bots if bot)
+                if has_bots and family in catalogue.families:
+                    yield saved
 
-    def _skip(self, path: Path, error: RecordError) -> None:
-        self._skipped.add(path)
-        # Another window may just have saved its match under a new name.
-        if path.exists():
-            self._sitting.tell(f"A saved match cannot be continued. {error}")
-            with suppress(FileError):
-                set_aside(path, "unreadable")
+
+def _is_unfinished(saved: SavedGame) -> bool:
+    # Before version 2.0, open-ended play was saved in this folder too.
+    return saved.path.parent.name == UNFINISHED and saved.state == UNFINISHED
 
 
 def _require_file(saved: SavedGame) -> None:
     if not saved.path.exists():
         raise RpslsError(
-            "That game has been continued in another window. Look in the saved games again."
+            "That game has been continued or deleted in another window. Open the list again."
         )

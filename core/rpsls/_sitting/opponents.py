@@ -72,7 +72,7 @@ def people_in(match: Match) -> tuple[int, ...]:
     return tuple(seat for seat, bot in enumerate(match.bots) if bot is None)
 
 
-def seat_names(bots: Sequence[str | None], given: tuple[str, str]) -> tuple[str, str]:
+def seat_names(bots: Sequence[str | None], given: tuple[str, str] = ("", "")) -> tuple[str, str]:
     """Return two different names for the seats, with defaults in place of empty ones."""
     defaults = ["Computer" if bot else "Player" for bot in bots]
     if not any(bots):

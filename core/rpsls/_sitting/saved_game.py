@@ -1,59 +1,137 @@
-"""A game in the data folder, which can be continued or stepped through."""
+"""A game in the data folder, which can be continued, stepped through or deleted."""
 
+import json
 from contextlib import suppress
 from datetime import datetime
+from functools import cached_property, lru_cache
 from pathlib import Path
 
-from rpsls._engine.errors import IllegalMove
+from rpsls._engine.errors import IllegalMove, RecordError, RpslsError
+from rpsls._engine.game import AnyGame, PlayedInRounds
 from rpsls._engine.source import Source
-from rpsls._engine.text import counted, one_line
+from rpsls._engine.text import counted, figure, one_line
 from rpsls._match.match import Match
-from rpsls._match.record import Record
+from rpsls._match.record import Record, read_record
 from rpsls._plugins.catalogue import Catalogue
 from rpsls._sitting.opponents import people_in
-from rpsls._sitting.screen import Screen, Stage
-from rpsls.present import Line, Scene
+from rpsls._sitting.screen import Screen, Stage, perspective
+from rpsls.present import Line, Presenter, Scene
+
+UNFINISHED = "unfinished"
+OPEN_ENDED = "open-ended"
+FINISHED = "finished"
+UNREADABLE = "unreadable"
+
+
+def state_of(record: Record, presenter: Presenter) -> str:
+    if record.outcome:
+        return FINISHED
+    return OPEN_ENDED if presenter.is_endless and not record.length else UNFINISHED
+
+
+def standing_of(match: Match, presenter: Presenter) -> str:
+    """Return the score, from the first person's side, and how far the match has got."""
+    seat = people_in(match)[0] if people_in(match) else 0
+    outcome = match.outcome
+    score = presenter.score(perspective(match, seat, you=seat))
+    if not score and (points := match.points or (outcome and outcome.points)):
+        score = f"{figure(points[seat])}-{figure(points[1 - seat])}"
+    if outcome is None:
+        if isinstance(match.game, PlayedInRounds):
+            return f"{score} after {counted(match.view(None).played, 'round')}".strip()
+        return f"{score} after {counted(match.moves_made(0) + match.moves_made(1), 'move')}".strip()
+    result = "a draw"
+    if outcome.winner is not None:
+        with_hints = " with hints" if match.had_hints and not match.bots[outcome.winner] else ""
+        result = f"won by {match.names[outcome.winner]}{with_hints}"
+    return f"{score}, {result}" if score else result
 
 
 class SavedGame:
-    """A match in the data folder, from ``Memory.saved_games``.
+    """A match in the data folder, from ``Memory.saved_games``. Its file is read when it is needed.
 
     ``str(saved)`` says what was played, against whom, and how it stands.
-
-    Attributes:
-        path: Its file.
-        game: The name of its ruleset.
-        is_finished: Whether the match is over.
-        when: When it was last played, such as "25 Dec 14:05", or "" if that is not known.
     """
 
-    def __init__(self, path: Path, record: Record) -> None:
+    def __init__(self, path: Path, catalogue: Catalogue) -> None:
         self.path = path
-        self._record = record
-        self.game = Source(record.ruleset).name
-        self.is_finished = record.outcome is not None
-        self.when = ""
-        with suppress(ValueError, OverflowError, OSError):
-            nanoseconds = int(path.name.partition("-")[0])
-            saved_at = datetime.fromtimestamp(nanoseconds / 1e9).astimezone()
-            self.when = f"{saved_at:%d %b %H:%M}"
+        self._catalogue = catalogue
 
-    def __str__(self) -> str:
-        record = self._record
+    @cached_property
+    def record(self) -> Record | None:
+        """The record, or None if the file is damaged or is from a newer rpsls."""
+        with suppress(RecordError):
+            return read_record(self.path)
+        return None
+
+    @property
+    def game(self) -> str:
+        """The name of its ruleset."""
+        return Source(self.record.ruleset).name if self.record else ""
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the match is over."""
+        return self.state == FINISHED
+
+    @property
+    def state(self) -> str:
+        """One of "unfinished", "open-ended", "finished", or "unreadable" if it cannot be opened."""
+        record = self.record
+        if record is None:
+            return UNREADABLE
+        if record.outcome or record.length:
+            return FINISHED if record.outcome else UNFINISHED
+        try:
+            return state_of(record, self._presenter(record))
+        except RpslsError:
+            return UNREADABLE
+
+    @property
+    def when(self) -> str:
+        """When it was last played, such as "25 Dec 14:05", or "" if that is not known."""
+        with suppress(ValueError, OverflowError, OSError):
+            saved_at = datetime.fromtimestamp(int(self.path.name.partition("-")[0]) / 1e9)
+            is_this_year = saved_at.year == datetime.now().year
+            return f"{saved_at:%d %b %H:%M}" if is_this_year else f"{saved_at:%d %b %Y}"
+        return ""
+
+    @property
+    def title(self) -> str:
+        """What was played, and against whom."""
+        record = self.record
+        if record is None:
+            return "A saved game"
         bot = record.bots[0] or record.bots[1]
         who = f"against {bot}" if bot else f"between {record.names[0]} and {record.names[1]}"
-        if record.outcome is None and Source(record.ruleset).family == "gestures":
-            # One seat may have chosen already for a round that is not finished.
-            state = f"after {counted(min(map(len, record.moves)), 'round')}"
-        elif record.outcome is None:
-            state = f"after {counted(len(record.moves[0]), 'move')}"
-        elif record.outcome.winner is None:
-            state = "a draw"
-        else:
-            state = f"won by {record.names[record.outcome.winner]}"
-            if record.had_hints and not record.bots[record.outcome.winner]:
-                state += " with hints"
-        return one_line(f"{Source(record.ruleset).title} {who}, {state}")
+        return one_line(f"{Source(record.ruleset).title} {who}")
+
+    @property
+    def standing(self) -> str:
+        """The score, and who won or how far it has got, as in "2-1 after 4 rounds"."""
+        record = self.record
+        if record is None:
+            return "damaged, or from a newer rpsls"
+        # Files from before version 2.0 do not have it, so they are played through.
+        with suppress(KeyError, TypeError, AttributeError):
+            return one_line((record.extras or {})["sitting"]["standing"])
+        try:
+            presenter = self._presenter(record)
+            return standing_of(Match.from_record(record, lambda _: presenter.game), presenter)
+        except RpslsError:
+            return "damaged, or its plugin is missing"
+
+    def __str__(self) -> str:
+        return f"{self.title}, {self.standing}"
+
+    def _presenter(self, record: Record) -> Presenter:
+        return _presenter_for(json.dumps(record.ruleset), self._catalogue)
+
+
+@lru_cache(maxsize=32)
+def _presenter_for(ruleset: str, catalogue: Catalogue) -> Presenter:
+    game: AnyGame = catalogue.read(Source(json.loads(ruleset)))
+    return catalogue.presenter(game)
 
 
 class Replay:

@@ -1,15 +1,22 @@
 """The player's statistics: how they have done against each opponent at each game."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
+from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import RulesetError
-from rpsls._engine.game import AnyGame
-from rpsls._engine.source import Source
+from rpsls._engine.game import Length
+from rpsls._engine.source import Source, without_cosmetics
 from rpsls._engine.text import fold
+from rpsls._match.match import Match
 from rpsls._plugins.catalogue import Catalogue
 from rpsls._sitting.json_file import Data, JsonFile
+from rpsls._sitting.ladder import is_challenge
+from rpsls._sitting.opponents import opponent_in, people_in
+from rpsls.present import Line
 
 WON = "won"
 WON_WITH_HINTS = "won with hints"
@@ -63,100 +70,98 @@ class Opponent(NamedTuple):
         return " ".join(f"{unit}: {score}." for unit, score in scores if score)
 
 
-class MoveResult(NamedTuple):
-    """What a move decided. ``round`` and ``match`` are "win", "lose", "tie", or "" for nothing."""
-
-    match_key: str
-    #: A new match may have the same seed, and so the same key, as one that was already counted.
-    starts_match: bool
-    log_length: int
-    round: str
-    match: str
-    #: WON, WON_WITH_HINTS, or empty.
-    challenge: str
-
-
-def statistics_name(game: AnyGame, catalogue: Catalogue) -> str:
-    """Return the name under which the game's statistics are kept.
-
-    A user's own file may have the same name as a listed game, and must not share its statistics.
-    """
-    name = game.source.name
-    namesakes = catalogue.files_by_name().get(fold(name))
-    with suppress(RulesetError):
-        if namesakes and namesakes[0].source.file != game.source.file:
-            listed_game = catalogue.read(namesakes[0].source)
-            if _rules_of(listed_game.source) != _rules_of(game.source):
-                return f"{name} (own file)"
-    return name
-
-
-def _rules_of(source: Source) -> str:
-    # A new release may reword the background, and older saved games are still the same game.
-    table = source.named_table
-    rules = {key: value for key, value in table.items() if key not in ("background", "credit")}
-    return json.dumps(rules, sort_keys=True, default=str)
-
-
 class Scores:
-    """The statistics file, scores.json."""
+    """The player's statistics at one match's game, and the counting of that match."""
 
-    def __init__(self, file: JsonFile) -> None:
+    def __init__(self, file: JsonFile, match: Match, catalogue: Catalogue, lines: int) -> None:
         self._file = file
+        self._match = match
+        self._catalogue = catalogue
+        #: How many lines of the match's log have been looked at.
+        self._lines = lines
+        #: A new match may have the same seed, and so the same key, as one that was counted before.
+        self._is_new = not any(map(match.moves_made, people_in(match)))
 
-    def against(self, game: str, summaries: dict[str, str]) -> list[Opponent]:
+    def against(self, summaries: dict[str, str]) -> list[Opponent]:
         """Return the statistics against each bot in ``summaries``."""
-        data = self._file.read()
-        opponents = []
-        for name, summary in summaries.items():
-            matches = _stored_score(data, game, name, "matches")
-            rounds = _stored_score(data, game, name, "rounds")
-            opponents.append(Opponent(name, summary, matches, rounds))
-        return opponents
+        game = self._game(self._file.read())
+        return [
+            Opponent(name, summary, *(_score(game, name, unit) for unit in ("matches", "rounds")))
+            for name, summary in summaries.items()
+        ]
 
-    def challenge_result(self, game: str, opponent: str) -> str:
+    def challenge_result(self, opponent: str) -> str:
         """Return WON, WON_WITH_HINTS, or "" if no challenge has been won."""
-        result = _nested_dict(self._file.read(), "games", game, opponent).get("challenge")
+        result = _nested_dict(self._game(self._file.read()), opponent).get("challenge")
         return result if result in (WON, WON_WITH_HINTS) else ""
 
-    def add(self, game: str, opponent: str, move: MoveResult) -> None:
-        """Add the round or the match that a move decided."""
+    def clear(self) -> None:
+        self._file.change(lambda data: self._game(data).clear())
+
+    def count(self, log: Sequence[Line], challenge: Length) -> None:
+        """Count the round or the match that the latest move against a bot has decided."""
+        match = self._match
+        lines, is_new = len(log), self._is_new
+        results = {}
+        if lines > self._lines and log[-1].tone in ("win", "lose", "tie"):
+            results["rounds"] = log[-1].tone
+        if outcome := match.outcome:
+            won = outcome.winner in people_in(match)
+            results["matches"] = "tie" if outcome.winner is None else "win" if won else "lose"
+        climbs = results.get("matches") == "win" and is_challenge(match.length, challenge)
+        key, opponent = str(match.record().key), opponent_in(match)
+        self._lines, self._is_new = lines, False
 
         def edit(data: Data) -> None:
-            results = _claim_new_results(_nested_dict(data, "counted"), move)
-            entry = _nested_dict(data, "games", game, opponent)
+            # Another window, or a copy of the saved game, may have counted this already. So the
+            # ledger has how many lines of each match's log were counted, in order of last use.
+            ledger = _nested_dict(data, "counted")
+            counted = ledger.pop(key, 0)
+            if is_new or type(counted) is not int:
+                counted = 0
+            has_ended = counted == _MATCH_ENDED
+            ledger[key] = _MATCH_ENDED if has_ended or outcome else max(counted, lines)
+            for oldest in list(ledger)[:-_MAX_MATCHES_REMEMBERED]:
+                del ledger[oldest]
+            game = self._game(data)
+            entry = _nested_dict(game, opponent)
             for unit, result in results.items():
-                entry[unit] = _stored_score(data, game, opponent, unit).plus(result)._asdict()
-            if move.challenge and "matches" in results and entry.get("challenge") != WON:
-                entry["challenge"] = move.challenge
+                if not has_ended and (unit == "matches" or lines > counted):
+                    entry[unit] = _score(game, opponent, unit).plus(result)._asdict()
+            if climbs and not has_ended and entry.get("challenge") != WON:
+                entry["challenge"] = WON_WITH_HINTS if match.had_hints else WON
 
-        self._file.change(edit)
+        if results or is_new:
+            self._file.change(edit)
 
-    def clear(self, game: str) -> None:
-        self._file.change(lambda data: _nested_dict(data, "games").pop(game, None))
+    def _game(self, data: Data) -> Data:
+        """Return the game's part of the data.
+
+        Files in different places may have the same name. The first to be played keeps the
+        statistics under that name, which is where earlier releases put them.
+        """
+        name, rules = self._name_and_rules
+        if rules and _nested_dict(data, "rules").setdefault(name, rules) != rules:
+            name = f"{name} {rules}"
+        return _nested_dict(data, "games", name)
+
+    @cached_property
+    def _name_and_rules(self) -> tuple[str, str]:
+        """The game's name and, unless it is the listed game of that name, a hash of its rules."""
+        source = self._match.game.source
+        rules = _hash_of_rules(source)
+        namesakes = self._catalogue.files_by_name().get(fold(source.name))
+        if not namesakes:
+            return source.name, rules
+        with suppress(RulesetError):
+            if rules == _hash_of_rules(self._catalogue.read(namesakes[0].source).source):
+                return source.name, ""
+        return f"{source.name} (own file)", rules
 
 
-def _claim_new_results(ledger: Data, move: MoveResult) -> dict[str, str]:
-    """Return the move's results that have not been counted yet, and mark them as counted.
-
-    Another window, or a copy of the saved game, may have counted them already. So the ledger
-    holds, for each recent match, how many lines of its log have been counted.
-    """
-    # Removing the entry and adding it again keeps the ledger in order of last use.
-    counted = ledger.pop(move.match_key, 0)
-    if move.starts_match or type(counted) is not int:
-        counted = 0
-    results = {}
-    if counted != _MATCH_ENDED:
-        if move.round and move.log_length > counted:
-            results["rounds"] = move.round
-        if move.match:
-            results["matches"] = move.match
-        counted = _MATCH_ENDED if move.match else max(counted, move.log_length)
-    ledger[move.match_key] = counted
-    for oldest in list(ledger)[:-_MAX_MATCHES_REMEMBERED]:
-        del ledger[oldest]
-    return results
+def _hash_of_rules(source: Source) -> str:
+    rules = without_cosmetics(source.named_table)
+    return f"{derive_seed(json.dumps(rules, sort_keys=True, default=str)):x}"
 
 
 def _nested_dict(data: Data, *keys: str) -> Data:
@@ -168,11 +173,7 @@ def _nested_dict(data: Data, *keys: str) -> Data:
     return data
 
 
-def _stored_score(data: Data, game: str, opponent: str, unit: str) -> Score:
+def _score(game: Data, opponent: str, unit: str) -> Score:
     """Return a score from the file, treating anything missing or damaged as 0."""
-    for key in ("games", game, opponent, unit):
-        if not isinstance(data.get(key), dict):
-            return Score()
-        data = data[key]
-    values = [data.get(field) for field in Score._fields]
+    values = map(_nested_dict(game, opponent, unit).get, Score._fields)
     return Score(*(value if type(value) is int else 0 for value in values))

@@ -31,8 +31,8 @@ class Setup:
 
     def __init__(self, launch: Launch) -> None:
         self.launch = launch
-        #: The names that were given, by the number of people. An empty one stands for the usual
-        #: name. A person who plays a bot comes first.
+        #: By the number of people, the names that the last such match had when it was left. An
+        #: empty one stands for the usual name.
         self.names = {1: ("", ""), 2: ("", "")}
         #: Mixed into each new seed, so that players cannot work it out from the one before.
         self.secret = ""
@@ -41,6 +41,10 @@ class Setup:
     def clear_totals(self) -> None:
         #: Keyed by the number of people, since matches against the computer are counted apart.
         self._totals = {1: Totals(), 2: Totals()}
+
+    def keep_names(self, match: Match) -> None:
+        # A record may have the bot in seat 0, but in later matches the person sits there.
+        self.names[len(people_in(match))] = match.names[::-1] if match.bots[0] else match.names
 
     def totals_for(self, match: Match) -> Totals:
         return self._totals[len(people_in(match))]

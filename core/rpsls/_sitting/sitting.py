@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypedDict, Unpack, overloa
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import BotError, IllegalMove, InvalidArgument, RecordError, RpslsError
-from rpsls._engine.files import write_text
 from rpsls._engine.game import AnyGame, Bot, Game, Length, PlayedInRounds
 from rpsls._engine.source import Source
 from rpsls._engine.text import listed, quoted
 from rpsls._engine.typing import ViewT
+from rpsls._engine.writing import write_text
 from rpsls._load import GestureGame
 from rpsls._match.match import Match
 from rpsls._match.record import parse_record, read_record
@@ -24,7 +24,6 @@ from rpsls._plugins.loading import Warn
 from rpsls._plugins.paths import data_folder
 from rpsls._sitting import bot_turn
 from rpsls._sitting.bot_turn import BotTurn
-from rpsls._sitting.data_folder import DataFolder
 from rpsls._sitting.ladder import PLAIN_FACE
 from rpsls._sitting.memory import Memory
 from rpsls._sitting.opponents import (
@@ -35,7 +34,8 @@ from rpsls._sitting.opponents import (
     with_opponent,
     with_recorded_opponent,
 )
-from rpsls._sitting.saving import Recorder
+from rpsls._sitting.saved_game import standing_of, state_of
+from rpsls._sitting.saving import Place, RecordFile, Saver, as_written
 from rpsls._sitting.screen import Screen, SharedScreen, Stage
 from rpsls._sitting.setup import Launch, Setup
 from rpsls.present import Presenter
@@ -122,12 +122,8 @@ class Sitting(Generic[ViewT]):
         catalogue = catalogue or Catalogue.for_game(game)
         loaded = catalogue.load(game)
         catalogue, bot = with_opponent(catalogue, against, loaded)
-        given = _given_names(names)
-        match = _new_match(loaded, bot, Length(best_of, rounds), seed, given)
-        setup = Setup(Launch.of(match))
-        setup.names[len(people_in(match))] = given
-        recorder = None if record is None else Recorder(Path(record), match)
-        self._initialise(match, catalogue, setup, recorder)
+        match = _new_match(loaded, bot, Length(best_of, rounds), seed, _given_names(names))
+        self._initialise(match, catalogue, Setup(Launch.of(match)), record)
 
     @classmethod
     def resume(
@@ -156,13 +152,10 @@ class Sitting(Generic[ViewT]):
             match = path
             catalogue = catalogue or Catalogue.for_game(match.game)
             catalogue = with_recorded_opponent(catalogue, match, against)
-            recorder = None if record is None else Recorder(Path(record), match)
         else:
             match, catalogue = _read_match(Path(path), catalogue or installed(), against)
-            target = Path(path if record is None else record)
-            is_same_file = os.path.realpath(target) == os.path.realpath(path)
-            recorder = Recorder(target, match, holds_match=is_same_file)
-        return cls._from_parts(match, catalogue, Setup(Launch.of(match)), recorder)
+            record = path if record is None else record
+        return cls._from_parts(match, catalogue, Setup(Launch.of(match)), record)
 
     def to_json(self) -> str:
         """Return the sitting as JSON text, from which ``from_json`` can restore it.
@@ -248,8 +241,7 @@ class Sitting(Generic[ViewT]):
     @property
     def would_lose(self) -> bool:
         """Whether leaving now would lose an unfinished match, because it is not being saved."""
-        savers = (self._recorder, self._data_folder.matches)
-        is_saved = any(saver and not saver.failing for saver in savers)
+        is_saved = any(place not in self._saver.failures for place in self._places())
         return self.match.has_begun and not self.match.outcome and not is_saved
 
     def opponents(self) -> dict[str, str]:
@@ -276,11 +268,10 @@ class Sitting(Generic[ViewT]):
         Raises:
             RpslsError: If a name is not a string.
         """
-        names = _given_names([first, second])
-        self.match.names = seat_names(self.match.bots, names)
-        if len(self.people) == 2 and self._setup.names[2] != names:
+        names = seat_names(self.match.bots, _given_names([first, second]))
+        if len(self.people) == 2 and names != self.match.names:
             self._memory.prefer(first_name=first, second_name=second)
-        self._keep_names(names)
+        self.match.names = names
 
     def hide_seeds(self) -> None:
         """Make the seeds of later matches impossible to work out from this match's seed.
@@ -503,11 +494,16 @@ class Sitting(Generic[ViewT]):
             RecordError: If the record cannot be read, or its game or bot is not available.
         """
         match, self._stage.catalogue = _read_match(Path(path), self.catalogue, None)
+        self._setup.keep_names(self.match)
         self._replace_match(match)
 
     def save(self, path: AnyPath) -> None:
-        """Write the current match's record to a file, replacing it, or raise RpslsError."""
-        write_text(Path(path), self.match.to_json())
+        """Write the current match's record to a file, in place of any record that it holds.
+
+        Raises:
+            RpslsError: If the file cannot be written, or holds anything but a record.
+        """
+        write_text(Path(path), self.match.to_json(), lambda old: as_written(old) is not None)
 
     def remember(self) -> None:
         """Start keeping saved games, statistics and preferences in ``rpsls.data_folder()``.
@@ -515,16 +511,14 @@ class Sitting(Generic[ViewT]):
         Call it once, in a frontend that runs on the player's own computer. Until then the sitting
         does not touch that folder. It also restores the names that two people last used.
         """
-        self._use_folder(data_folder())
-        self._update_data_folder()
-        # Names that were given, or that a continued match has, are kept.
-        two_people = len(self.people) == 2
-        if any(self._setup.names[2]) or (two_people and self.match.has_begun):
-            return
+        self._memory = Memory(self, data_folder(), self._tell)
+        self._memory.follow(len(self._screen.log()))
         preference = self._memory.preference
-        self._setup.names[2] = preference("first_name", ""), preference("second_name", "")
-        if two_people:
-            self.rename(*self._setup.names[2])
+        names = self._setup.names[2] = preference("first_name", ""), preference("second_name", "")
+        # Names that were given, or that a continued match has, are kept.
+        match = self.match
+        if not (any(match.bots) or match.has_begun) and match.names == seat_names(match.bots):
+            match.names = seat_names(match.bots, names)
 
     def close(self) -> None:
         """Save anything that is not saved yet, and unlock the ``record`` file.
@@ -532,13 +526,12 @@ class Sitting(Generic[ViewT]):
         Raises:
             RpslsError: If the ``record`` file cannot be written.
         """
-        if self._data_folder.matches:
-            self._data_folder.matches.try_saving(self.tell)
-        if self._recorder:
-            try:
-                self._recorder.save(self.tell)
-            finally:
-                self._recorder.release()
+        self._memory.save()
+        self._saver.save()
+        if self._record_file:
+            self._record_file.release()
+            if error := self._saver.failures.get(self._record_file):
+                raise error
 
     def __enter__(self) -> Self:
         return self
@@ -553,33 +546,33 @@ class Sitting(Generic[ViewT]):
 
     @classmethod
     def _from_parts(
-        cls, match: Match, catalogue: Catalogue, setup: Setup, recorder: Recorder | None
+        cls, match: Match, catalogue: Catalogue, setup: Setup, record: AnyPath | None
     ) -> Self:
         sitting = cls.__new__(cls)
-        sitting._initialise(match, catalogue, setup, recorder)  # noqa: SLF001
+        sitting._initialise(match, catalogue, setup, record)  # noqa: SLF001
         return sitting
 
     def _initialise(
-        self, match: Match, catalogue: Catalogue, setup: Setup, recorder: Recorder | None
+        self, match: Match, catalogue: Catalogue, setup: Setup, record: AnyPath | None
     ) -> None:
         self.tell: Warn = catalogue.warn
         self._setup = setup
-        self._recorder = recorder
+        self._record_file = None if record is None else RecordFile(Path(record), match)
+        self._saver = Saver(self._tell)
         self._stage = Stage(match, catalogue, self.submit)
         self._screen = SharedScreen(self._stage)
-        self._use_folder(None)
+        self._memory = Memory(self, None, self._tell)
         self._set_match(match)
 
-    def _use_folder(self, folder: Path | None) -> None:
-        # A frontend may replace tell later.
-        self._data_folder = DataFolder(folder, lambda message: self.tell(message))
-        self._memory = Memory(self, self._data_folder)
+    def _tell(self, message: str) -> None:
+        # A frontend may replace tell at any time.
+        self.tell(message)
 
     def _start(self, game: AnyGame, against: Opponent | None, length: Length) -> None:
         self._stage.catalogue, bot = with_opponent(self.catalogue, against, game)
         seed = derive_seed(self.match.seed, "next", self._setup.secret)
-        names = self._setup.names[1 if bot else 2]
-        self._replace_match(_new_match(game, bot, length, seed, names))
+        self._setup.keep_names(self.match)
+        self._replace_match(_new_match(game, bot, length, seed, self._setup.names[1 if bot else 2]))
 
     def _replace_match(self, match: Match) -> None:
         """Add the current match to the totals, and go on to another."""
@@ -591,19 +584,7 @@ class Sitting(Generic[ViewT]):
         self.offers_any_game = False
         self._stage.match = match
         self._stage.earlier = self._setup.totals_for(match).before(match)
-        # People who continue a saved match keep its names for the next.
-        kept = self._setup.names[len(self.people)]
-        if match.names not in (seat_names(match.bots, ("", "")), seat_names(match.bots, kept)):
-            self._keep_names(match.names)
-        self._update_data_folder()
-
-    def _keep_names(self, names: tuple[str, str]) -> None:
-        # A record may have the bot in seat 0, but in later matches the person sits there.
-        self._setup.names[len(self.people)] = names[::-1] if self.match.bots[0] else names
-
-    def _update_data_folder(self) -> None:
-        if self._data_folder.matches:
-            self._data_folder.begin(self.match, self.catalogue, len(self._screen.log()))
+        self._memory.follow(len(self._screen.log()) if self._memory.matches else 0)
 
     def _opponent_can_play(self, game: AnyGame) -> bool:
         if self.against == HUMAN:
@@ -616,11 +597,25 @@ class Sitting(Generic[ViewT]):
         if seat in (0, 1) and self.match.bots[seat]:
             raise IllegalMove("The computer holds that seat.")
 
+    def _places(self) -> list[Place]:
+        return [place for place in (self._record_file, self._memory.matches) if place]
+
     def _save_move(self) -> None:
-        if self._recorder:
-            self._recorder.moved(self.match, self.tell)
-        if self._data_folder.matches:
-            self._data_folder.save_move(self.match, self._screen.log(), self.presenter.challenge)
+        match = self.match
+        places = self._places()
+        # A match in which only the computer has moved is not worth keeping.
+        if not (places and (match.outcome or any(map(match.moves_made, self.people)))):
+            return
+        record = match.record()
+        if self._memory.matches:
+            summary = {
+                "state": state_of(record, self.presenter),
+                "standing": standing_of(match, self.presenter),
+            }
+            record = record._replace(extras={"sitting": summary})
+        self._saver.moved(match, record, places)
+        if self._memory.matches and len(self.people) == 1:
+            self._memory.scores.count(self._screen.log(), self.presenter.challenge)
 
     def _new_bot(self, name: str, seat: int) -> Bot:
         match = self.match

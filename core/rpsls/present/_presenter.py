@@ -129,6 +129,7 @@ class Presenter:
         rules_title: The heading of the rules page, and the text on its button.
         typing_help: The terminal's advice on what to type.
         no_length: What menus call a match that has no set length.
+        is_endless: Whether such a match goes on for ever, and so is never listed as unfinished.
         challenge: The length of a match on the ladder. By default it has no set length.
         adviser: The name of the bot that gives hints. With None, a fallback bot such as the
             planner gives them, unless the family has bots of its own.
@@ -139,6 +140,7 @@ class Presenter:
     rules_title = "How to Play"
     typing_help = "Type one of the moves."
     no_length = "To the end"
+    is_endless = False
     challenge = Length()
     adviser: str | None = None
     pages: Sequence[Page] = ()
@@ -179,6 +181,13 @@ class Presenter:
         It is called when the players leave a match. Later matches get the sums as ``seen.earlier``.
         """
         return {}
+
+    def score(self, seen: Perspective) -> str:
+        """Return the score for the list of saved games, such as "2-1", with ``seen.you`` first.
+
+        The default is "", which shows the game's points if it has any.
+        """
+        return ""
 
     def explain(self, seen: Perspective, move: Any) -> str:
         """Return the sentence for a hint, given the move that the adviser chose."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from rpsls._engine.files import create_text
+from rpsls._engine.writing import write_text
 from rpsls.present.text import quoted
 from rpsls_cli.lookup import load_game, transpose_option
 from rpsls_cli.output import say
@@ -45,7 +45,7 @@ def new(file: Path, gestures: tuple[str, ...], origin: str | None, transpose: bo
         text = _convert_to_toml(origin, names, transpose, default_title=file.stem)
     else:
         text = starter(file.stem, names)
-    create_text(file, text)
+    write_text(file, text)
     say(f"Wrote {file}. Edit it, then run `rpsls check` and `rpsls play` on it.")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rpsls._engine.errors import FileError, InvalidArgument
-from rpsls._engine.files import write_text
+from rpsls._engine.writing import write_text
 from rpsls_cli.lookup import catalogue, complete_game, load_game, transpose_option
 from rpsls_cli.output import note
 
@@ -51,7 +51,7 @@ def rules(game: str, svg: Path | None, every: bool, transpose: bool) -> None:
         raise FileError(
             f"{svg} exists and is not a diagram, so it was left alone. Choose another file name."
         )
-    write_text(svg, diagram)
+    write_text(svg, diagram, lambda contents: True)
     note(f"Wrote {svg}.")
 
 

@@ -48,6 +48,10 @@ class CardPresenter(Presenter):
             choices=choices(view, seen.moves, own_panel=seen.seats.index(view.seat)),
         )
 
+    def score(self, seen: CardPerspective) -> str:
+        mine, theirs = (_ships_sunk_by(seen, seat) for seat in seen.seats)
+        return f"{mine}-{theirs} in ships"
+
     def events(self, seen: CardPerspective) -> Sequence[Event]:
         return seen.view.log
 
@@ -110,8 +114,12 @@ def _side(view: CardView, seat: int) -> SideView:
     return view.mine if seat == view.seat else view.theirs
 
 
+def _ships_sunk_by(seen: CardPerspective, seat: int) -> int:
+    return sum(spot.sunk for spot in _side(seen.view, 1 - seat).grid)
+
+
 def _total(seen: CardPerspective, seat: int) -> Line:
-    sunk = sum(spot.sunk for spot in _side(seen.view, 1 - seat).grid)
+    sunk = _ships_sunk_by(seen, seat)
     ships = len(seen.view.variant.fleet)
     return Line(f"{seen.names[seat]} sank {sunk} of {ships}", COLOURS[seat], seat=seat)
 

@@ -44,6 +44,7 @@ class GesturePresenter(Presenter):
         "Type a gesture, or its first letters. Type rules and a gesture to see what it beats."
     )
     no_length = "Open-ended"
+    is_endless = True
     # People win half of their short matches against any bot. Skill shows only in a long one.
     challenge = Length(best_of=19)
     pages = (Page("tells", "Your tells", "your habits, if you have any", _tells),)
@@ -89,6 +90,9 @@ class GesturePresenter(Presenter):
             counts[f"{side} wins"] = view.wins if seat == view.seat else view.losses
             counts[f"{side} points"] = view.my_points if seat == view.seat else view.their_points
         return counts
+
+    def score(self, seen: Seen) -> str:
+        return _score(seen.view, seen.seats[0])
 
     def is_private(self, view: object, shared: object) -> bool:
         return False
