@@ -331,7 +331,7 @@ def test_the_ending_has_separate_lines_even_if_a_name_has_punctuation():
 
 
 def test_renaming_by_seat_number_says_what_rename_takes():
-    with pytest.raises(rpsls.RpslsError, match="both players' names"):
+    with pytest.raises(rpsls.RpslsError, match="the players' names"):
         rpsls.Sitting(RPSLS).rename(0, "Ann")
 
 

@@ -41,7 +41,7 @@ def test_a_card_game_left_by_reset_or_by_closing_is_continued(open_window, answe
 
 
 def test_a_double_click_on_continue_presses_nothing_else(open_window):
-    window = open_window()
+    window = open_window(rounds=5)
     window.throw("Rock")
     window.click("Reset")
     button = window.button("Continue")

@@ -98,6 +98,10 @@ class Catalogue:
         more.families = self.families | {fold(family.name): family for family in families}
         return more
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Catalogue:
+        # Nothing in it changes, so copies can share it.
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         # An environment takes its catalogue to other processes. They import a module again, and
         # are sent what any other plugin lists.

@@ -633,7 +633,7 @@ class Sitting(Generic[ViewT]):
 def _given_names(names: Sequence[str]) -> tuple[str, str]:
     if isinstance(names, str) or len(names) > 2 or not all(isinstance(n, str) for n in names):
         raise InvalidArgument(
-            'Give both players\' names as text, as in names=["Ann", "Bo"] or rename("Ann", "Bo").'
+            'Give the players\' names as text, as in names=["Ann", "Bo"] or rename("Ann", "Bo").'
         )
     first, second, *_ = *names, "", ""
     return first, second

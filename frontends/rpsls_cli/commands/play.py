@@ -169,7 +169,10 @@ def _choose_frontend(name: str | None) -> Frontend:
 
 
 def _missing(frontend: Frontend) -> str | None:
-    return frontend.missing() if frontend.missing else None
+    try:
+        return frontend.missing() if frontend.missing else None
+    except Exception as error:
+        return f"The {frontend.name} frontend is broken: {error!r}"
 
 
 def _options_for(
