@@ -58,7 +58,8 @@ def create_app(
 
     Raises:
         RpslsError: If a game cannot be loaded, ``games`` is empty, ``clock`` is out of range, or
-            the store cannot be opened.
+            the store cannot be opened. A file that is damaged, is from a newer rpsls or belongs
+            to another program is refused, and left as it is.
 
     Example:
         >>> app = create_app(games=["rpsls", "classic"], limits=Limits(rooms=50))
@@ -72,5 +73,6 @@ def create_app(
     catalogue = catalogue or Catalogue()
     loaded = catalogue.games() if games is None else [catalogue.load(game) for game in games]
     menu = Menu(catalogue, loaded, clock=clock)
-    room_store = None if store is None else Store(Path(store).expanduser())
-    return build_app(Lobby(menu, limits or Limits(), room_store), origins)
+    limits = limits or Limits()
+    room_store = None if store is None else Store(Path(store).expanduser(), limits.store_megabytes)
+    return build_app(Lobby(menu, limits, room_store), origins)

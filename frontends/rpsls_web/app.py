@@ -20,10 +20,9 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
-from rpsls import RpslsError
 from rpsls.present import Cell, Presenter, about
 from rpsls_web.connection import Connection, close_with_reason
-from rpsls_web.errors import StoreUnreadable
+from rpsls_web.errors import Unavailable
 from rpsls_web.lobby import Lobby
 from rpsls_web.room import Room
 
@@ -160,8 +159,8 @@ class _Site:
                 "The host can allow it with --origin, or with origins in create_app.",
             )
         try:
-            return JSONResponse({"room": self._lobby.open_room()}, 201)
-        except RpslsError as error:
+            return JSONResponse({"room": await self._lobby.open_room()}, 201)
+        except Unavailable as error:
             raise HTTPException(503, str(error)) from None
 
     async def qr_code(self, request: Request) -> Response:
@@ -185,6 +184,7 @@ class _Site:
             filename = "rpsls-previous-match.json"
         else:
             raise HTTPException(409, "A match can be downloaded once it is over or has been reset.")
+        await room.saved()
         headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
         return Response(record, media_type="application/json", headers=headers)
 
@@ -223,7 +223,7 @@ class _Site:
     def _room(self, connection: HTTPConnection) -> Room:
         try:
             room = self._lobby.room(connection.path_params["code"])
-        except StoreUnreadable as error:
+        except Unavailable as error:
             raise HTTPException(503, str(error)) from None
         if room is None:
             raise HTTPException(404, _ROOM_GONE)

@@ -14,7 +14,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from rpsls import RpslsError
 from rpsls.present import in_background
 from rpsls_web.errors import log_failure
-from rpsls_web.room import Room
+from rpsls_web.room import ROOM_CLOSED, Room
 from rpsls_web.updates import Updates
 
 # The fields of each type of message, in the order in which its handler takes them.
@@ -109,6 +109,8 @@ class Connection:
         finally:
             reader.cancel()
             self._room.leave(self)
+        # A server that is stopping waits for its connections, and so for this last save.
+        await self._room.saved()
         if reader.done() and not reader.cancelled():
             reader.result()
 
@@ -120,13 +122,22 @@ class Connection:
         while not self._close_reason:
             await self._wake.wait()
             self._wake.clear()
-            if self._stale and not self._close_reason:
-                self._stale = False
-                await self._send(self._updates.next())
-            while self._outbox:
-                await self._send(self._outbox.popleft())
+            state = self._updates.next() if self._stale and not self._close_reason else None
+            self._stale = False
+            messages = list(self._outbox)
+            self._outbox.clear()
+            # Nobody hears of a change that a power cut could still undo, without being warned.
+            await self._room.saved()
+            if self._room.is_closed:
+                break
+            if state:
+                if self._room.unsaved:
+                    state["sign"] = f"The server cannot save this room. {state['sign']}".strip()
+                await self._send(state)
+            for message in messages:
+                await self._send(message)
         async with asyncio.timeout(self._limits.stall_seconds):
-            await close_with_reason(self._socket, self._close_reason)
+            await close_with_reason(self._socket, self._close_reason or ROOM_CLOSED)
 
     async def _send(self, message: dict[str, Any]) -> None:
         async with asyncio.timeout(self._limits.stall_seconds):

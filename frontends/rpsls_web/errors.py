@@ -9,8 +9,12 @@ class BadSetting(RpslsError, ValueError):
     """An invalid setting. It is a ValueError so that the command reports it as a usage error."""
 
 
-class StoreUnreadable(RpslsError):
-    """The store could not be read, so nobody knows whether the room exists."""
+class Unavailable(RpslsError):
+    """A room cannot be opened just now, because the server is full or cannot read its store."""
+
+
+class UnusableStore(RpslsError):
+    """The file is damaged, is from a newer rpsls, or belongs to another program."""
 
 
 def log_failure(error: Exception) -> str:

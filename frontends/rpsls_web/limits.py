@@ -10,15 +10,17 @@ class Limits:
     Every argument is optional, and is given by keyword, as in ``Limits(rooms=50, watchers=5)``.
 
     Attributes:
-        rooms: How many rooms may be open at once.
+        rooms: How many rooms may be in memory at once.
         watchers: How many people may watch in each room.
         message_bytes: The size of the largest message that a browser may send.
         messages_a_second: How many messages each connection may send in a second, on average.
             Twice as many may come in one burst.
         grace_seconds: How long a player may be disconnected before the computer plays for them.
-        empty_seconds: How long a room lasts with nobody in it.
-        idle_seconds: How long a room lasts when people are in it but nobody does anything.
+        empty_seconds: How long a room stays open with nobody in it. After that, one in which
+            anything was played waits in the store for 30 days.
+        idle_seconds: The same, when people are in the room but nobody does anything.
         stall_seconds: How long a browser may take to send its first message, or to accept one.
+        store_megabytes: The greatest size of the store. New rooms are refused at 90% of it.
     """
 
     rooms: int = 1000
@@ -29,3 +31,4 @@ class Limits:
     empty_seconds: float = 600
     idle_seconds: float = 3600
     stall_seconds: float = 10
+    store_megabytes: float = 500

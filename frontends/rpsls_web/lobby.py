@@ -5,48 +5,52 @@ import logging
 import secrets
 import time
 from collections.abc import Sequence
+from functools import partial
 
-from rpsls import RpslsError, Sitting
-from rpsls_web.errors import StoreUnreadable
+from rpsls import Sitting
+from rpsls_web.errors import Unavailable
 from rpsls_web.limits import Limits
 from rpsls_web.menu import FILE_BOT_PREFIX, HUMAN, Menu
 from rpsls_web.room import Room
-from rpsls_web.saving import RoomSaver, restore
-from rpsls_web.store import Store
+from rpsls_web.saving import Saver
+from rpsls_web.store import Store, StoredRoom
+from rpsls_web.stored_room import PLAYED_SECONDS, restore
 
 _CODE_BYTES = 12
-_RETRY_SECONDS = 0.1
+_RECHECK_SECONDS = 1
+_CLOSED = "This room was closed because nobody was using it."
+_KEPT = "Nobody has played here for a while. Your match is kept, so you can try this room again."
 
 
 class Lobby:
-    """Opens rooms, finds them by code, saves them, and closes those that are not being used."""
+    """Opens rooms, finds them by code, and puts away or closes those that are not being used."""
 
     def __init__(self, menu: Menu, limits: Limits, store: Store | None = None) -> None:
         self.menu = menu
         self.limits = limits
         self._store = store
+        self._saver = store and Saver(
+            store, partial(self._unload, reason="This room has moved to another server.")
+        )
         #: The addresses at which other devices may reach this server, likeliest first.
         self.addresses: Sequence[str] = ()
         self._rooms: dict[str, Room] = {}
         self._expiry_timers: dict[str, asyncio.TimerHandle] = {}
-        #: The rooms whose latest save failed, in the order in which they are tried again.
-        self._unsaved: dict[str, Room] = {}
-        self._retry: asyncio.TimerHandle | None = None
 
-    def open_host_room(self, sitting: Sitting) -> tuple[str, dict[int, str]]:
+    async def open_host_room(self, sitting: Sitting) -> tuple[str, dict[int, str]]:
         """Open the room whose link the command prints. It does not expire while the server runs.
 
         Return its code and, if the match is a resumed one, the token for each person's seat.
         """
         code, room = self._new_room(sitting, is_host_room=True)
-        people = sitting.people if sitting.match.has_begun else ()
-        tokens = room.seats.reserve(people, sitting.match.names)
-        room.save()
+        tokens = room.seats.reserve(sitting.people if sitting.match.has_begun else ())
+        await room.saved()
         return code, tokens
 
-    def open_room(self) -> str:
-        """Open a new room and return its code. Raise ``RpslsError`` if all rooms are in use."""
-        self._make_space()
+    async def open_room(self) -> str:
+        """Open a new room and return its code. Raise ``Unavailable`` if there is no space."""
+        await self._make_space_in_store()
+        self._make_space(self.limits.grace_seconds)
         menu = self.menu
         sitting = Sitting(
             menu.games[0],
@@ -56,112 +60,132 @@ class Lobby:
             catalogue=menu.catalogue,
         )
         code, room = self._new_room(sitting, is_host_room=False)
-        room.save()
-        self._check_expiry(code)
+        await room.saved()
         return code
 
     def room(self, code: str) -> Room | None:
         """Return the room with this code, from memory or the store, or None if there is none.
 
-        Raise ``StoreUnreadable`` if the store fails, since the room may still be there.
+        Raise ``Unavailable`` if the store fails, or there is no space for the room in memory.
         """
-        if code not in self._rooms and self._store and code.isascii():
-            self._restore(code, self._store)
+        # A room that has left memory and is still being saved is being removed from the store.
+        is_stored = code not in self._rooms and code.isascii() and not self._is_saving(code)
+        if is_stored and self._store and (stored := self._store.read(code)):
+            self._restore(code, stored)
         return self._rooms.get(code)
 
     def _new_room(self, sitting: Sitting, *, is_host_room: bool) -> tuple[str, Room]:
         bot = self.menu.bot if sitting.against == HUMAN else sitting.against
         code = secrets.token_urlsafe(_CODE_BYTES)
-        self._register(code, Room(sitting, bot, self.menu, self.limits, is_host_room=is_host_room))
-        return code, self._rooms[code]
+        room = Room(sitting, bot, self.menu, self.limits, is_host_room=is_host_room)
+        self._add(code, room)
+        return code, room
 
-    def _register(self, code: str, room: Room) -> None:
-        """Add a room, and have it saved after every change if there is a store."""
-        self._rooms[code] = room
-        if self._store:
-            saver = RoomSaver(self._store, code)
-
-            def save() -> None:
-                self._unsaved.pop(code, None)
-                if not saver.save(room):
-                    self._close(code, "This room has moved to another server.")
-                elif room.unsaved:
-                    self._unsaved[code] = room
-                    self._retry_after(_RETRY_SECONDS)
-
-            room.save = save
-
-    def _retry_after(self, seconds: float) -> None:
+    def _restore(self, code: str, stored: StoredRoom) -> None:
         try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:
-            # The host's room is made before the loop runs. Its first guest brings another save.
-            return
-        if not self._retry:
-            self._retry = loop.call_later(seconds, self._save_again)
-
-    def _save_again(self) -> None:
-        """Retry one unsaved room, so that moves are still answered while a backlog is written."""
-        self._retry = None
-        if room := next(iter(self._unsaved.values()), None):
-            room.save()
-            if not room.unsaved:
-                for guest in room.seats.guests:
-                    guest.refresh()
-                self._retry_after(0)
-
-    def _restore(self, code: str, store: Store) -> None:
-        try:
-            stored = store.read(code)
-            room = restore(stored, self.menu, self.limits) if stored else None
-        except StoreUnreadable:
-            raise
+            room = restore(stored, self.menu, self.limits)
         except Exception as error:
             logging.getLogger("rpsls_web").error("A stored room cannot be restored: %s", error)
             return
-        if room:
-            self._register(code, room)
-            # Its players get the usual time to come back before the computer stands in.
-            for seat in filter(None, room.seats.places):
-                room.seats.start_grace(seat)
-            if not room.is_host_room:
-                self._check_expiry(code)
-            room.save()
+        # Players who come back go before any room that nobody is in, however new.
+        self._make_space(0)
+        self._add(code, room)
+        # They get the usual time to come back before the computer stands in.
+        for seat in filter(None, room.seats.places):
+            room.seats.start_grace(seat)
 
-    def _make_space(self) -> None:
-        """At the limit, close the room that has been empty longest, if its grace time is over."""
+    def _add(self, code: str, room: Room) -> None:
+        self._rooms[code] = room
+        if self._saver:
+            room.save = partial(self._saver.save, code, room)
+            room.save()
+        if not room.is_host_room:
+            self._check_expiry_after(code, self.limits.empty_seconds)
+
+    def _make_space(self, empty_for: float) -> None:
+        """At the limit, put away the room that matters least, of those empty for long enough."""
         if len(self._rooms) < self.limits.rooms:
             return
-        empty = [code for code in self._expiry_timers if not self._rooms[code].seats.guests]
-        oldest = min(empty, key=lambda code: self._rooms[code].last_used, default=None)
-        if oldest is None or self._unused_for(oldest) < self.limits.grace_seconds:
-            raise RpslsError(f"All {self.limits.rooms:,} rooms are in use. Try again later.")
-        self._close(oldest)
+
+        def importance(code: str) -> tuple[bool, bool, float]:
+            room = self._rooms[code]
+            # A stored match loses nothing by leaving memory, so no newer room is closed for it.
+            if self._store:
+                return False, False, room.last_used
+            return room.is_under_way, room.was_played_in, room.last_used
+
+        code = min(self._spare_rooms(empty_for), key=importance, default=None)
+        if code is None:
+            raise Unavailable(f"All {self.limits.rooms:,} rooms are in use. Try again later.")
+        self._put_away(code)
+
+    async def _make_space_in_store(self) -> None:
+        if not (self._store and self._saver and self._store.is_full()):
+            return
+        for code in self._spare_rooms(self.limits.grace_seconds):
+            if not self._rooms[code].was_played_in:
+                self._put_away(code)
+        # The commit removes those, and any that have expired.
+        await self._saver.commit_soon().wait()
+        if self._store.is_full():
+            raise Unavailable("The server has no space to keep another room. Try again later.")
+
+    def _spare_rooms(self, empty_for: float) -> list[str]:
+        """Return the codes of the empty rooms that may give way to another."""
+        spare = []
+        for code in self._expiry_timers:
+            room = self._rooms[code]
+            if room.seats.guests or self._must_wait_for_store(code):
+                continue
+            would_be_lost = room.is_under_way and not self._store
+            if self._unused_for(code) >= (
+                self.limits.empty_seconds if would_be_lost else empty_for
+            ):
+                spare.append(code)
+        return spare
+
+    def _check_expiry_after(self, code: str, seconds: float) -> None:
+        # Each room has its own timer, as a mounted app gets no start-up event to begin a sweep.
+        wait = min(seconds, self.limits.empty_seconds, self.limits.idle_seconds)
+        loop = asyncio.get_running_loop()
+        self._expiry_timers[code] = loop.call_later(wait, self._check_expiry, code)
 
     def _check_expiry(self, code: str) -> None:
-        # Each room has its own timer, as a mounted app gets no start-up event to begin a sweep.
-        limits = self.limits
-        if self._store:
-            self._store.remove_expired()
-        allowed = limits.idle_seconds if self._rooms[code].seats.guests else limits.empty_seconds
-        left = allowed - self._unused_for(code)
+        room = self._rooms[code]
+        guests = room.seats.guests
+        unused_for = self._unused_for(code)
+        left = (self.limits.idle_seconds if guests else self.limits.empty_seconds) - unused_for
         if left > 0:
-            wait = min(left, limits.empty_seconds, limits.idle_seconds)
-            self._expiry_timers[code] = asyncio.get_running_loop().call_later(
-                wait, self._check_expiry, code
-            )
+            self._check_expiry_after(code, left)
+        elif self._must_wait_for_store(code):
+            self._check_expiry_after(code, _RECHECK_SECONDS)
+        elif room.is_under_way and not self._store and unused_for < PLAYED_SECONDS:
+            # Memory is the only place for this match, so it stays until the space is needed.
+            for guest in guests:
+                guest.dismiss(_KEPT)
+            self._check_expiry_after(code, PLAYED_SECONDS)
         else:
-            self._close(code)
+            self._put_away(code)
 
     def _unused_for(self, code: str) -> float:
         return time.monotonic() - self._rooms[code].last_used
 
-    def _close(
-        self, code: str, reason: str = "This room was closed because nobody was using it."
-    ) -> None:
+    def _is_saving(self, code: str) -> bool:
+        return bool(self._saver and self._saver.is_saving(code))
+
+    def _must_wait_for_store(self, code: str) -> bool:
+        return self._is_saving(code) and self._rooms[code].was_played_in
+
+    def _put_away(self, code: str) -> None:
+        """Take a room out of memory. It stays in the store only if anything was played in it."""
+        room = self._rooms[code]
+        is_kept = self._store and room.was_played_in and not room.unsaved
+        self._unload(code, _KEPT if is_kept else _CLOSED)
+        if self._saver and not room.was_played_in:
+            self._saver.save(code, room)
+
+    def _unload(self, code: str, reason: str) -> None:
         if timer := self._expiry_timers.pop(code, None):
             timer.cancel()
-        self._unsaved.pop(code, None)
-        self._rooms.pop(code).close(reason)
-        if self._store:
-            self._store.remove(code)
+        if room := self._rooms.pop(code, None):
+            room.close(reason)

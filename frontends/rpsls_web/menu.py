@@ -1,6 +1,5 @@
 """The games, bots and lengths that the host offers. A client can choose nothing else."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,31 +36,22 @@ class Menu:
         #: The games on offer, and then those that only a stored room still plays.
         self._known = list(games)
         self._presenters: dict[int, Presenter] = {}
-        self._json: dict[int, str] = {}
 
     def number_of(self, game: AnyGame) -> int:
-        return next(number for number, known in enumerate(self._known) if known is game)
+        # A restored room has its own copy of its game.
+        return self._known.index(self.game_with(game.source.named_table))
 
     def presenter(self, number: int) -> Presenter | None:
         if number < len(self._known) and number not in self._presenters:
             self._presenters[number] = self.catalogue.presenter(self._known[number])
         return self._presenters.get(number)
 
-    def as_json(self, game: AnyGame) -> str:
-        """Return the game's ruleset as the store keeps it."""
-        number = self.number_of(game)
-        if number not in self._json:
-            table = {"name": game.source.name, **game.source.table}
-            self._json[number] = json.dumps(table, sort_keys=True, default=str)
-        return self._json[number]
-
-    def from_json(self, ruleset: str) -> AnyGame:
-        """Return the game for a stored ruleset, loading it only if no known game is the same."""
+    def game_with(self, ruleset: dict[str, Any]) -> AnyGame:
+        """Return the game that has this ruleset, loading it only if no known game does."""
         for game in self._known:
-            if self.as_json(game) == ruleset:
+            if game.source.named_table == ruleset:
                 return game
-        self._known.append(self.catalogue.load(json.loads(ruleset)))
-        self._json[len(self._known) - 1] = ruleset
+        self._known.append(self.catalogue.load(ruleset))
         return self._known[-1]
 
     def bots(self, game: AnyGame) -> dict[str, str]:

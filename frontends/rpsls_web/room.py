@@ -1,5 +1,7 @@
 """A room: two seats, any watchers, and the one match that the server holds for them."""
 
+import asyncio
+import re
 import time
 from collections import deque
 from collections.abc import Callable
@@ -14,6 +16,8 @@ from rpsls_web.seats import Guest, Seats
 
 _MAX_NAME_LENGTH = 20
 _ACTIONS_REMEMBERED = 50
+_DEFAULT_NAME = re.compile("Player( [12])?")
+ROOM_CLOSED = "This room has just been put away. Try it again."
 _NEW_SCORE = "The score starts again."
 
 
@@ -40,10 +44,15 @@ class Room:
         self.last_used = time.monotonic()
         self.computer = Computer(sitting, self.is_played_by_computer, self._changed)
         self.previous_record: str | None = None
-        #: Called after every change, and before any guest hears of it.
+        #: Called after every change, to ask for the room to be saved.
         self.save: Callable[[], None] = lambda: None
+        #: Set when the commit that holds the latest change has succeeded or failed.
+        self.commit: asyncio.Event | None = None
         #: Whether the latest save failed.
         self.unsaved = False
+        #: The expiry that the room had in the store, if it was restored from there.
+        self.expiry_read: float | None = None
+        self.is_closed = False
         self.clock = Clock(menu.clock, self._on_timeout)
         #: After a restart of the server, the clock waits for both players or for their grace time.
         self.is_reopening = False
@@ -60,6 +69,25 @@ class Room:
     def maker(self) -> int:
         """The seat of the player who runs the room: 0, unless a resumed match has a bot there."""
         return 1 if self.match.bots[0] else 0
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.match.has_begun and not self.match.outcome
+
+    @property
+    def was_played_in(self) -> bool:
+        return self.match.has_begun or self.previous_record is not None
+
+    async def saved(self) -> None:
+        """Wait until every change so far is on the disk, or the room is marked ``unsaved``."""
+        if self.commit and not self.unsaved:
+            await self.commit.wait()
+
+    def mark_unsaved(self, unsaved: bool) -> None:
+        if unsaved != self.unsaved:
+            self.unsaved = unsaved
+            for guest in self.seats.guests:
+                guest.refresh()
 
     def is_played_by_computer(self, number: int) -> bool:
         """Whether the computer plays this seat. It stands in only while the opponent is here."""
@@ -87,6 +115,8 @@ class Room:
         return f"While you were away, the computer made {counted(count, 'move')} for you."
 
     def join(self, guest: Guest, token: str, watching: bool) -> None:
+        if self.is_closed:
+            raise RpslsError(ROOM_CLOSED)
         guest.name = _clean_name(guest.name)
         if self.seats.admit(guest, token, watching):
             self._seat(guest)
@@ -113,9 +143,7 @@ class Room:
 
     def rename(self, guest: Guest, name: str) -> None:
         guest.name = _clean_name(name)
-        for seat in filter(None, self.seats.places):
-            if seat.guest is guest:
-                seat.name = guest.name
+        self._name_seat(self.seats.number_of(guest), guest.name)
         self._mark_used()
 
     def reset(self, guest: Guest, match_number: int) -> None:
@@ -177,7 +205,6 @@ class Room:
         news = f"{self.match.names[1]} took over the room."
         self._notify_absent(f"{news} Your seat was freed.")
         self.seats.vacate(0)
-        self.seats.places.reverse()
         self._restart(f"{news} {_NEW_SCORE}", guest)
 
     def free(self, guest: Guest) -> None:
@@ -192,9 +219,11 @@ class Room:
             return
         if not self.match.outcome:
             self.match.hand_on(1)
+            self._name_seat(1, "")
         self._mark_used()
 
     def close(self, reason: str) -> None:
+        self.is_closed = True
         self.computer.stop()
         self.clock.stop()
         self.save = lambda: None
@@ -216,6 +245,19 @@ class Room:
         # A result belongs to whoever played it, so a newcomer never sits down to one.
         if self.match.bots[number] or self.match.outcome:
             self._restart(f"{guest.name or 'A friend'} took the second seat. {_NEW_SCORE}", guest)
+        self._name_seat(self.seats.number_of(guest), guest.name)
+
+    def _given_name(self, number: int) -> str:
+        """Return the name that the seat's player has in the match, or "" if they gave none."""
+        name = self.match.names[number]
+        return name if self.seats.places[number] and not _DEFAULT_NAME.fullmatch(name) else ""
+
+    def _name_seat(self, number: int | None, name: str) -> None:
+        """Rename a player, unless the match is over. The next one then takes the guest's name."""
+        if number is not None and not self.match.outcome:
+            names = [self._given_name(0), self._given_name(1)]
+            names[number] = name
+            self.sitting.rename(*names)
 
     def _restart(
         self, news: str, cause: Guest, change_to: tuple[AnyGame, Length] | None = None
@@ -225,10 +267,17 @@ class Room:
         self._notify_absent(news)
         self.rematch_offer = None
         game, length = change_to or (old.game, old.length)
-        if self.maker == 1:
+        names = [
+            (seat and seat.guest and seat.guest.name) or self._given_name(number)
+            for number, seat in enumerate(self.seats.places)
+        ]
+        # The maker of a new match sits first.
+        if self.maker == 1 or not self.seats.places[0]:
             self.seats.places.reverse()
+            names.reverse()
         against = HUMAN if self.seats.places[1] else self.bot
         self.sitting.change(game, against=against, best_of=length.best_of, rounds=length.rounds)
+        self.sitting.rename(*names)
         if old.has_begun:
             self.previous_record = old.to_json()
         self.match_number += 1
@@ -253,8 +302,6 @@ class Room:
 
     def _mark_used(self) -> None:
         self.last_used = time.monotonic()
-        if not self.match.outcome:
-            self.sitting.rename(*(seat.name if seat else "" for seat in self.seats.places))
         self._changed()
 
     def _update_clock(self) -> None:

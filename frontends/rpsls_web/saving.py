@@ -1,166 +1,99 @@
-"""Saves a room to the store as it changes, and restores it from there."""
+"""Writes changed rooms to the store, many in each commit, while the event loop goes on."""
 
-import json
-import time
-from collections.abc import Iterator
-from typing import Any
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
-from rpsls import Match, Sitting
-from rpsls_web.limits import Limits
-from rpsls_web.menu import FILE_BOT_PREFIX, HUMAN, AnyGame, Menu
 from rpsls_web.room import Room
-from rpsls_web.seats import Seat
-from rpsls_web.store import Store, StoredMove, StoredRoom
+from rpsls_web.store import Change, Store
+from rpsls_web.stored_room import to_stored
 
-#: How long the room that the command printed waits for its server to come back.
-_HOST_ROOM_SECONDS = 7 * 86_400
-_ACTIONS_STORED = 6
+_RETRY_SECONDS = 0.2
+_log = logging.getLogger("rpsls_web")
 
 
-class RoomSaver:
-    """Saves one room. It adds only the new moves, so a save costs the same in a long match."""
+class Saver:
+    """The rooms that change during one commit all go in the next, and share its wait for the disk.
 
-    def __init__(self, store: Store, code: str) -> None:
+    If a commit fails, play goes on, and its rooms are marked ``unsaved`` until one succeeds.
+    """
+
+    def __init__(self, store: Store, on_taken: Callable[[str], None]) -> None:
         self._store = store
-        self._code = code
-        #: The match that was last saved, and how many moves of each seat were saved.
-        self._saved_match: Match | None = None
-        self._saved_counts = [0, 0]
+        #: Called with the code of a room that another server has taken.
+        self._on_taken = on_taken
+        self._thread = ThreadPoolExecutor(1)
+        self._waiting: dict[str, Room] = {}
+        self._writing: dict[str, Room] = {}
+        self._next_commit = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+        self._is_wanted = False
+        self._is_failing = False
 
-    def save(self, room: Room) -> bool:
-        """Return False if another server has taken the room. A failure sets ``room.unsaved``."""
-        match = room.match
-        expires = time.time() + _lifetime(room)
-        state = _state(room)
-        needs_full_write = True
-        if match is self._saved_match:
-            new_moves = list(_moves(match, self._saved_counts))
-            added = self._store.add_moves(self._code, expires, json.dumps(state), new_moves)
-            needs_full_write = not added and not self._store.failing
-        is_ours = True
-        if needs_full_write:
-            ruleset = room.menu.as_json(match.game)
-            stored = StoredRoom(ruleset, state, list(_moves(match, [0, 0])), room.previous_record)
-            is_ours = self._store.write(self._code, expires, stored)
-        room.unsaved = self._store.failing
-        # A write that fails changes nothing, so the next one carries on from the same place.
-        if not room.unsaved:
-            self._saved_match = match
-            self._saved_counts = [match.moves_made(seat) for seat in (0, 1)]
-        return is_ours
+    def save(self, code: str, room: Room) -> None:
+        """Put a room in the next commit. That removes it from the store if it is closed."""
+        self._waiting[code] = room
+        if self._is_failing:
+            room.unsaved = True
+        else:
+            room.commit = self._next_commit
+        self.commit_soon()
 
+    def commit_soon(self) -> asyncio.Event:
+        """Return an event that is set when the next commit has succeeded or failed."""
+        if not self._task or self._task.done():
+            self._task = asyncio.create_task(self._run())
+        self._is_wanted = True
+        return self._next_commit
 
-def _lifetime(room: Room) -> float:
-    """Return how many seconds the store keeps the room after a save."""
-    if room.is_host_room:
-        return _HOST_ROOM_SECONDS
-    return max(room.limits.idle_seconds, room.limits.empty_seconds)
+    def is_saving(self, code: str) -> bool:
+        return code in self._waiting or code in self._writing
 
+    async def _run(self) -> None:
+        while self._is_wanted or self._waiting:
+            self._is_wanted = False
+            self._writing, self._waiting = self._waiting, {}
+            commit, self._next_commit = self._next_commit, asyncio.Event()
+            try:
+                await self._commit()
+            finally:
+                self._writing = {}
+                commit.set()
+            if self._is_failing:
+                await asyncio.sleep(_RETRY_SECONDS)
 
-def restore(stored: StoredRoom, menu: Menu, limits: Limits) -> Room:
-    """Rebuild a room from the store. Keys that an older rpsls did not write get defaults."""
-    state = stored.state
-    game = menu.from_json(stored.ruleset)
-    is_host_room = state["hosts"]
-    against = _available_bot(state["against"], game, menu, is_host_room)
-    bot = _available_bot(state["bot"], game, menu, is_host_room)
-    sitting = Sitting.resume(_restore_match(stored, game, against), catalogue=menu.catalogue)
+    async def _commit(self) -> None:
+        changes = []
+        for code, room in self._writing.items():
+            try:
+                changes.append(Change(code, to_stored(room), room.expiry_read))
+            except Exception as error:
+                # A plugin's game that cannot be written must not hold up the other rooms.
+                if not room.unsaved:
+                    _log.error("A room cannot be saved: %s", error)
+                room.mark_unsaved(True)
+        try:
+            taken = await asyncio.wrap_future(self._thread.submit(self._store.write, changes))
+        except Exception as error:
+            self._fail(error)
+            return
+        self._is_failing = False
+        for change in changes:
+            self._writing[change.code].mark_unsaved(False)
+        for code in taken:
+            self._waiting.pop(code, None)
+            self._on_taken(code)
+        # Some of these changed while the store was failing, so their guests are not waiting yet.
+        for room in self._waiting.values():
+            room.commit = self._next_commit
 
-    room = Room(sitting, bot, menu, limits, is_host_room=is_host_room)
-    room.match_number = state["match"]
-    room.previous_record = stored.previous
-    room.rematch_offer = state.get("offer")
-    room.done_actions.extend(state.get("done", ()))
-    room.is_reopening = True
-    room.seats.places = [Seat(**seat) if seat else None for seat in state["seats"]]
-    room.seats.notices = state.get("notices", {})
-    room.clock.seconds = state.get("clock", 0)
-    room.clock.restore(state.get("time_left", {}))
-    return room
-
-
-def _available_bot(name: str, game: AnyGame, menu: Menu, is_host_room: bool) -> str:
-    """Return the stored bot's name if this server offers it, and otherwise the default bot's."""
-    if name == HUMAN:
-        return name
-    is_allowed = is_host_room or not name.startswith(FILE_BOT_PREFIX)
-    if is_allowed and name in menu.bots(game):
-        return name
-    return menu.catalogue.default_bot(game)
-
-
-def _restore_match(stored: StoredRoom, game: AnyGame, against: str) -> Match:
-    state = stored.state
-    bots: list[str | None] = [None, None]
-    if against != HUMAN:
-        bots[_computer_seat(state)] = against
-    match = Match(
-        game,
-        seed=state["seed"],
-        names=state["names"],
-        bots=bots,
-        best_of=state["best_of"],
-        rounds=state["rounds"],
-    )
-    texts: list[list[str]] = [[], []]
-    stood_in: list[list[int]] = [[], []]
-    for move in stored.moves:
-        texts[move.seat].append(move.text)
-        if move.stand_in:
-            stood_in[move.seat].append(move.place)
-    match.replay(texts, stood_in)
-    if state.get("resigned") is not None:
-        match.resign(state["resigned"])
-    if state.get("forfeited") is not None:
-        match.forfeit(state["forfeited"])
-    match.earlier_players = [tuple(player) for player in state.get("earlier_players", ())]
-    return match
-
-
-def _computer_seat(state: dict[str, Any]) -> int:
-    if "computer" in state:
-        return int(state["computer"])
-    # An older rpsls did not store it, but it can be told from the seats that people hold.
-    first, second = state["seats"]
-    return 0 if second and not first else 1
-
-
-def _state(room: Room) -> dict[str, object]:
-    match = room.match
-    return {
-        "hosts": room.is_host_room,
-        "bot": room.bot,
-        "against": room.sitting.against,
-        "match": room.match_number,
-        "seed": match.seed,
-        "best_of": match.best_of,
-        "rounds": match.rounds,
-        "names": match.names,
-        "computer": 1 - room.maker,
-        "resigned": _stopped_by(match, "resigned"),
-        "forfeited": _stopped_by(match, "forfeited"),
-        "earlier_players": match.earlier_players,
-        "notices": room.seats.notices,
-        "offer": room.rematch_offer,
-        "done": list(room.done_actions)[-_ACTIONS_STORED:],
-        "clock": room.clock.seconds,
-        "time_left": room.clock.to_data(),
-        "seats": [seat.to_data() if seat else None for seat in room.seats.places],
-    }
-
-
-def _stopped_by(match: Match, reason: str) -> int | None:
-    """Return the seat that lost for this reason, or None if the match did not end that way."""
-    outcome = match.outcome
-    if outcome and outcome.reason == reason:
-        return 0 if outcome.winner == 1 else 1
-    return None
-
-
-def _moves(match: Match, saved: list[int]) -> Iterator[StoredMove]:
-    """Yield each seat's moves, skipping as many as ``saved`` gives for that seat."""
-    for seat in (0, 1):
-        if new_moves := match.moves_by(seat)[saved[seat] :]:
-            stood_in = set(match.stood_in(seat))
-            for place, move in enumerate(new_moves, saved[seat]):
-                yield StoredMove(seat, place, str(move), place in stood_in)
+    def _fail(self, error: Exception) -> None:
+        if not self._is_failing:
+            _log.error("The rooms are not being saved in %s: %s.", self._store.path, error)
+        self._is_failing = True
+        # A closed room is left to expire, or a long failure would keep them all in memory.
+        rooms = self._writing | self._waiting
+        self._waiting = {code: room for code, room in rooms.items() if not room.is_closed}
+        for room in self._waiting.values():
+            room.mark_unsaved(True)

@@ -41,7 +41,6 @@ class Seat:
     """A player's seat. It is kept when they disconnect, and their token gets it back."""
 
     token_hash: str
-    name: str
     #: False for a seat of a resumed match, until its player first opens their link.
     claimed: bool = True
     guest: Guest | None = None
@@ -54,7 +53,7 @@ class Seat:
         return secrets.compare_digest(self.token_hash, _hash(token))
 
     def to_data(self) -> dict[str, object]:
-        return {"token_hash": self.token_hash, "name": self.name, "claimed": self.claimed}
+        return {"token_hash": self.token_hash, "claimed": self.claimed}
 
     def end_grace(self) -> None:
         if self.grace:
@@ -92,12 +91,12 @@ class Seats:
         seat = self.places[number]
         return bool(seat and seat.claimed and not (seat.guest or seat.grace))
 
-    def reserve(self, numbers: Sequence[int], names: Sequence[str]) -> dict[int, str]:
+    def reserve(self, numbers: Sequence[int]) -> dict[int, str]:
         """Reserve seats for the players of a resumed match, and return each seat's token."""
         first = _new_token()
         tokens = dict(zip(numbers, (first, invitation_from(first)), strict=False))
         for number, token in tokens.items():
-            self.places[number] = Seat(_hash(token), names[number], claimed=False)
+            self.places[number] = Seat(_hash(token), claimed=False)
         return tokens
 
     def admit(self, guest: Guest, token: str, watching: bool) -> bool:
@@ -136,7 +135,7 @@ class Seats:
         else:
             guest.token = _new_token()
         number = self.places.index(None)
-        self.places[number] = Seat(_hash(guest.token), guest.name, guest=guest)
+        self.places[number] = Seat(_hash(guest.token), guest=guest)
         return number
 
     def notify_absent(self, news: str) -> None:

@@ -6,12 +6,14 @@ import threading
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import uvicorn
 
 from rpsls import RpslsError, Sitting, data_folder
 from rpsls_web.app import build_app
+from rpsls_web.errors import UnusableStore
 from rpsls_web.limits import Limits
 from rpsls_web.listener import addresses_of, is_loopback, listen
 from rpsls_web.lobby import Lobby
@@ -33,11 +35,20 @@ def serve(
     game = sitting.match.game
     others = [other for other in sitting.catalogue.games() if other.source != game.source]
     menu = Menu(sitting.catalogue, [game, *others], sitting.against, sitting.match.length, clock)
-    with listen(host, port) as listener:
-        room_store = Store(Path(store).expanduser()) if store else _default_store()
-        lobby = Lobby(menu, Limits(), room_store)
+    limits = Limits()
+    megabytes = limits.store_megabytes
+    # Windows' default event loop stops listening for good when one accept fails.
+    with (
+        listen(host, port) as listener,
+        suppress(KeyboardInterrupt),
+        asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop,
+    ):
+        room_store = (
+            Store(Path(store).expanduser(), megabytes) if store else _default_store(megabytes)
+        )
+        lobby = Lobby(menu, limits, room_store)
         lobby.addresses = addresses_of(listener)
-        code, tokens = lobby.open_host_room(sitting)
+        code, tokens = loop.run(lobby.open_host_room(sitting))
         link = _print_links(lobby.addresses, code, list(tokens.values()), sitting.match.names)
         if tokens:
             _print_note("Each link opens one seat of the saved match, so keep yours to yourself.")
@@ -50,12 +61,7 @@ def serve(
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         app = build_app(lobby, [origin] if origin else [])
-        # Windows' default event loop stops listening for good when one accept fails.
-        with (
-            suppress(KeyboardInterrupt),
-            asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop,
-        ):
-            loop.run(make_server(app).serve([listener]))
+        loop.run(make_server(app).serve([listener]))
 
 
 def _print_links(
@@ -73,13 +79,19 @@ def _print_links(
     return own_link
 
 
-def _default_store() -> Store | None:
+def _default_store(megabytes: float) -> Store | None:
     """Open the store in the data folder. If that fails, warn and go on without a store."""
-    try:
-        return Store(data_folder() / "rooms.sqlite3")
-    except RpslsError as error:
-        _print_note(f"{error} They will last only while this server runs.")
-        return None
+    path = data_folder() / "rooms.sqlite3"
+    for number in count(2):
+        try:
+            return Store(path, megabytes)
+        except UnusableStore as error:
+            path = path.with_name(f"rooms-{number}.sqlite3")
+            _print_note(f"{error} Using {path.name} beside it instead.")
+        except RpslsError as error:
+            _print_note(f"{error} They will last only while this server runs.")
+            break
+    return None
 
 
 def _print_note(note: str) -> None:

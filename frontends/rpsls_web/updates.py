@@ -61,7 +61,7 @@ class Updates:
             "over": room.match.outcome is not None,
             "rematch": self._rematch_label(seat),
             "clockRuns": room.clock.is_running,
-            "atStake": room.match.has_begun and not room.match.outcome,
+            "atStake": room.is_under_way,
             "record": self._downloadable_record(),
             "scene": {key: self._to_json(value) for key, value in scene_fields.items()},
             "log": [_log_entry(line, scene.layout) for line in self._new_log_lines()],
@@ -208,8 +208,6 @@ class Updates:
             notices.append(
                 "You are watching." if absence else "Both seats are taken, so you are watching."
             )
-        if room.unsaved:
-            notices.append("The server cannot save this room.")
         if seat is not None:
             notices.append(room.describe_missed_moves(seat))
         if room.clock.seconds and outcome and outcome.reason == "forfeited":

@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
@@ -33,12 +34,12 @@ LOST = (OSError, WebSocketException)
 
 
 class Server:
-    def __init__(self, folder, game, **limits):
+    def __init__(self, python, folder, game, **limits):
         with socket.create_server(("127.0.0.1", 0)) as spare:
             port = spare.getsockname()[1]
         self.address = f"http://127.0.0.1:{port}/"
         self._command = [
-            sys.executable,
+            python,
             "-c",
             SERVER,
             str(port),
@@ -51,6 +52,9 @@ class Server:
         self.process = subprocess.Popen(self._command, stdout=subprocess.PIPE)
         self.process.stdout.readline()
         return self
+
+    def cpu_seconds(self):
+        return sum(psutil.Process(self.process.pid).cpu_times()[:2])
 
     def __exit__(self, *error):
         self.process.kill()
@@ -153,9 +157,9 @@ async def wave(server, count, rounds, kills=0):
     return statistics.quantiles(waits, n=100)[98] * 1000
 
 
-def load(folder, arguments):
+def load(python, folder, arguments):
     # With as many rooms allowed as a wave has, the second wave must replace the first.
-    with Server(folder, "rpsls", rooms=arguments.rooms, grace_seconds=1) as server:
+    with Server(python, folder, "rpsls", rooms=arguments.rooms, grace_seconds=1) as server:
         for _ in range(2):
             target(
                 "99% of results within, ms",
@@ -164,14 +168,16 @@ def load(folder, arguments):
             )
             target("The server's peak MB so far", megabytes(server.process.pid), at_most=250)
             time.sleep(2)
+        rounds = 2 * arguments.rooms * arguments.seconds
+        print(f"The server's CPU time: {server.cpu_seconds() / rounds * 1000:.2f} ms a round")
 
 
-def kills(folder, arguments):
-    with Server(folder, "rpsls", grace_seconds=600) as server:
+def kills(python, folder, arguments):
+    with Server(python, folder, "rpsls", grace_seconds=600) as server:
         asyncio.run(wave(server, arguments.rooms, arguments.seconds, kills=10))
 
 
-def abandoned(folder, arguments):
+def abandoned(python, folder, arguments):
     async def visit(server, places):
         async with places:
             player = await Player(await asyncio.to_thread(open_room, server.address)).join()
@@ -186,7 +192,7 @@ def abandoned(folder, arguments):
         places = asyncio.Semaphore(20)
         await asyncio.gather(*(visit(server, places) for _ in range(1000)))
 
-    with Server(folder, "rps-101") as server:
+    with Server(python, folder, "rps-101") as server:
         asyncio.run(crowd(server))
         target("1,000 abandoned rooms, peak MB", megabytes(server.process.pid), at_most=300)
         print(f"The store: {Path(folder, 'rooms.db').stat().st_size / 1e6:.1f} MB")
@@ -198,8 +204,11 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=parts)
     parser.add_argument("--rooms", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--beside", metavar="PYTHON", help="first run another install's server")
     arguments = parser.parse_args()
     # The client's own pauses would be counted as the server's.
     gc.disable()
-    with tempfile.TemporaryDirectory() as folder:
-        parts[arguments.part](folder, arguments)
+    for python in filter(None, [arguments.beside, sys.executable]):
+        print(f"The server of {python}, with a load average of {psutil.getloadavg()[0]:.1f}:")
+        with tempfile.TemporaryDirectory() as folder:
+            parts[arguments.part](python, folder, arguments)

@@ -196,3 +196,18 @@ def test_a_move_over_a_connection_that_dies_silently_counts_once(serve, visit, s
     expect(page.locator("#history li")).to_have_text(
         ["2. Paper vs Scissors", "1. Rock vs Scissors"]
     )
+
+
+def test_names_follow_their_players_into_the_next_match(serve, join):
+    room = open_room(serve(grace_seconds=0))
+    ann, bo = join(room, "Ann"), join(room, "Bo")
+    bo.send("resign", match=bo.setup["match"])
+    bo.until(lambda state: state["over"])
+    bo.send("rename", name="Bob")
+    ann.socket.close()
+    bo.until(lambda state: state["canTakeOver"])
+    assert [booth["name"] for booth in bo.state["booths"]] == ["Ann", "Bo"]
+    bo.send("take over")
+    bo.until(lambda state: not state["over"])
+    assert [booth["name"] for booth in bo.state["booths"]] == ["Bob", "Computer"]
+    assert [booth["name"] for booth in join(room).state["booths"]] == ["Bob", "Player 2"]

@@ -7,7 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from threading import Barrier
+from threading import Barrier, Event
 from urllib.parse import urlsplit
 
 import pytest
@@ -16,7 +16,7 @@ import rpsls
 from rpsls_web import Limits, create_app
 from rpsls_web.store import Store
 from tests.support.command import SAMPLES, run, wait_until
-from tests.support.games import play_rounds, write_ruleset
+from tests.support.games import bot_spec, catalogue_with, play_rounds, plugin, write_ruleset
 from tests.support.rooms import fetch, hosting, open_room, room_at, serving
 
 
@@ -38,7 +38,30 @@ def locked(path):
 
 def stored_moves():
     """Return the text of the first seat's moves, in all of the stored rooms."""
-    return [text for _, seat, _, text, _ in rows("rooms.db", "moves") if seat == 0]
+    sittings = [rpsls.Sitting.from_json(row[4]) for row in rows("rooms.db", "rooms")]
+    return [str(move) for sitting in sittings for move in sitting.match.moves_by(0)]
+
+
+def two_friends(join, room):
+    """Play a round, lock in Bo's Spock, leave, and return the tokens."""
+    ann, bo = join(room, "Ann"), join(room, "Bo")
+    ann.until(lambda state: not state["emptySeat"])
+    for player, move in ((ann, "rock"), (bo, "paper"), (bo, "spock")):
+        player.move(move)
+    for player in (ann, bo):
+        player.socket.close()
+    return [player.setup["token"] for player in (ann, bo)]
+
+
+def assert_friends_play_on(join, room, tokens):
+    ann, _ = (join(room, token=token) for token in tokens)
+    ann.move("lizard")
+    assert [line["text"] for line in ann.log] == ["1. Rock vs Paper", "2. Lizard vs Spock"]
+    assert ann.totals[1:3] == ["Ann Won: 1", "Bo Won: 1"]
+
+
+def is_gone(room):
+    return fetch(f"{room}record.json")[0] == 404
 
 
 def says_unsaved(state):
@@ -152,12 +175,12 @@ def test_a_visitor_is_told_to_try_again_while_the_store_cannot_be_read(folder, j
         token = join(room).setup["token"]
     with serving(create_app(store="rooms.db")) as address:
         room = moved_to(address, room)
-        rename_table("moves", "missing")
+        rename_table("rooms", "missing")
         assert "Try again" in join(room, token=token).received[0]["message"]
         status, text, _ = fetch(f"{room}record.json")
         assert status == 503
         assert "Try again" in text
-        rename_table("missing", "moves")
+        rename_table("missing", "rooms")
         assert join(room, token=token).setup["seat"] == 0
 
 
@@ -177,12 +200,12 @@ def test_servers_that_make_the_store_at_once_all_get_it(folder):
 
     def start(path):
         together.wait(timeout=20)
-        Store(path)
+        Store(path, 1)
 
     with ThreadPoolExecutor(4) as pool:
-        for attempt in range(20):
+        for attempt in range(10):
             list(pool.map(start, [folder / f"{attempt}.db"] * 4))
-    assert not list(folder.glob("*set-aside*"))
+            assert rows(folder / f"{attempt}.db", "rooms") == []
 
 
 def test_expired_rooms_leave_the_store_with_or_without_their_server(folder):
@@ -194,7 +217,7 @@ def test_expired_rooms_leave_the_store_with_or_without_their_server(folder):
     (expires,) = (row[2] for row in rows("rooms.db", "rooms"))
     wait_until(lambda: time.time() > expires)
     create_app(store="rooms.db")
-    assert rows("rooms.db", "rooms") == rows("rooms.db", "rulesets") == []
+    assert rows("rooms.db", "rooms") == []
 
 
 def newer(path):
@@ -204,12 +227,23 @@ def newer(path):
         closing(sqlite3.connect(path)) as copy,
     ):
         made.backup(copy)
-        copy.execute("PRAGMA user_version = 2")
+        copy.execute("PRAGMA user_version = 3")
 
 
-def foreign(path):
-    with closing(sqlite3.connect(path)) as database:
-        database.execute("CREATE TABLE accounts (name)")
+def foreign_with_a_journal(path):
+    """Copy a database that is in use, as its program would leave it if it were killed."""
+    with closing(sqlite3.connect(path.with_name("live.db"))) as database:
+        database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE grades (name)")
+        for ending in ("", "-wal"):
+            shutil.copy(path.with_name(f"live.db{ending}"), f"{path}{ending}")
+
+
+def foreign_with(script):
+    def spoil(path):
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript(script)
+
+    return spoil
 
 
 def cut_short(path):
@@ -233,16 +267,35 @@ def with_schema_changed(old, new):
         (with_schema_changed(b"stand_in", b"stand_up"), "damaged"),
         (with_schema_changed(b"records", b"rewards"), "damaged"),
         (newer, "newer"),
-        (foreign, "another program"),
+        (foreign_with("CREATE TABLE grades (name)"), "another program"),
+        (foreign_with("PRAGMA journal_mode = WAL; CREATE TABLE rooms (a)"), "another program"),
+        (foreign_with("PRAGMA application_id = 7"), "another program"),
+        (foreign_with_a_journal, "another program"),
+        (lambda path: path.write_text("1"), "not a store"),
     ],
 )
-def test_a_store_that_cannot_be_used_is_set_aside_with_a_message(folder, caplog, spoil, expected):
-    spoil(folder / "rooms.db")
-    before = (folder / "rooms.db").read_bytes()
-    with serving(create_app(store="rooms.db")) as address:
-        open_room(address)
-    assert expected in caplog.text
-    assert (folder / "rooms.db.set-aside-1").read_bytes() == before
+def test_a_file_that_cannot_be_used_is_refused_and_left_alone(folder, spoil, expected):
+    def files():
+        # The -shm file is SQLite's scratch space, and holds no data.
+        paths = [path for path in folder.glob("grades.db*") if not path.name.endswith("-shm")]
+        return {path: (path.read_bytes(), path.stat().st_mode) for path in paths}
+
+    spoil(folder / "grades.db")
+    before = files()
+    with pytest.raises(rpsls.RpslsError, match=expected):
+        create_app(games=["classic"], store="grades.db")
+    assert files() == before
+
+
+def test_an_unusable_default_store_stays_and_rooms_are_kept_beside_it(home, folder, join):
+    home.mkdir(parents=True, exist_ok=True)
+    (home / "rooms.sqlite3").write_text("precious")
+    with (folder / "notes").open("w") as notes, hosting(stderr=notes) as (_, link):
+        tokens = two_friends(join, room_at(link))
+    assert "left as it is. Using rooms-2.sqlite3" in (folder / "notes").read_text()
+    with hosting(port=urlsplit(link).port):
+        assert_friends_play_on(join, room_at(link), tokens)
+    assert (home / "rooms.sqlite3").read_text() == "precious"
 
 
 def test_an_unwritable_store_stops_the_server_only_if_the_host_named_it(home, folder):
@@ -276,16 +329,154 @@ def test_a_store_with_a_clock_opens_whole(folder, join):
         assert [line["text"] for line in bo.log] == ["1. Paper vs Rock", "2. Rock vs Spock"]
 
 
-@pytest.mark.parametrize("has_key", [True, False], ids=["this release's store", "format 1"])
-def test_a_resumed_match_with_the_computer_first_keeps_its_seats(folder, home, join, has_key):
+def test_a_store_of_format_2_opens_whole(folder, join):
+    shutil.copy(SAMPLES / "room-store-2.sqlite3", "rooms.db")
+    known = json.loads((SAMPLES / "room-store-2.json").read_text())
+    with serving(create_app(store="rooms.db")) as address:
+        room = f"{address}rooms/{known['room']}/"
+        assert json.loads(fetch(f"{room}record.json")[1])["moves"][0] == ["lizard"]
+        assert_friends_play_on(join, room, known["tokens"])
+
+
+@pytest.mark.parametrize(
+    ("changes", "notes", "ending"),
+    [
+        ({"resigned": 0}, ["away", "you"], "resigned"),
+        ({"forfeited": 0}, ["away", "you"], "forfeited"),
+        ({"resigned": 1, "against": "novice", "seats": None}, ["bot: random", "you"], "resigned"),
+    ],
+)
+def test_format_1_keeps_its_endings_past_its_old_expiry(folder, join, changes, notes, ending):
+    shutil.copy(SAMPLES / "room-store-1.sqlite3", "rooms.db")
+    known = json.loads((SAMPLES / "room-store-1.json").read_text())
+    state = json.loads(rows("rooms.db", "rooms")[0][4])
+    changed = state | changes
+    changed["seats"] = changed["seats"] or [None, state["seats"][1]]
+    with closing(sqlite3.connect("rooms.db")) as database, database:
+        values = (json.dumps(changed), time.time() - 86_400)
+        database.execute("UPDATE rooms SET state = ?, expires = ?", values)
+        database.execute("UPDATE moves SET stand_in = 1 WHERE seat = 1 AND place = 0")
+    # The first server migrates the file, and the second reads what the first wrote.
+    for _ in range(2):
+        with serving(create_app(games=["classic"], store="rooms.db")) as address:
+            room = f"{address}rooms/{known['room']}/"
+            bo = join(room, token=known["tokens"][1])
+            assert [booth["note"] for booth in bo.state["booths"]] == notes
+            match = rpsls.Match.from_json(fetch(f"{room}record.json")[1])
+            assert (match.outcome.reason, match.stood_in(1)) == (ending, (0,))
+
+
+def test_a_room_whose_bot_is_gone_gets_the_default_bot(folder, join):
+    catalogue = catalogue_with(plugin(bots=[bot_spec("gone", lambda view, moves: "rock")]))
+    with serving(create_app(games=["classic"], catalogue=catalogue, store="rooms.db")) as address:
+        room = open_room(address)
+        ann = join(room)
+        ann.send("configure", game=0, bot="gone", length=0)
+        ann.until(lambda state: ann.setup["bot"] == "gone")
+        ann.move("paper")
+        ann.until(lambda state: ann.log)
+    with serving(create_app(games=["rpsls", "classic"], store="rooms.db")) as address:
+        ann = join(moved_to(address, room), token=ann.setup["token"])
+        ann.move("rock")
+        ann.until(lambda state: len(ann.log) == 2)
+        assert (ann.log[0]["text"], ann.setup["game"]) == ("1. Paper vs Rock", 1)
+
+
+def test_moves_are_confirmed_only_after_a_commit_which_they_share(folder, join, monkeypatch):
+    write, commits, disk = Store.write, [], Event()
+
+    def slow_write(store, changes):
+        commits.append(len(changes))
+        assert disk.wait(20)
+        # 2 is FULL.
+        assert store._writer.execute("PRAGMA synchronous").fetchone() == (2,)
+        return write(store, changes)
+
+    with serving(create_app(games=["classic"], store="rooms.db")) as address:
+        players = [join(open_room(address)) for _ in range(5)]
+        for player in players:
+            player.sees_lamp(1, "chosen")
+        monkeypatch.setattr(Store, "write", slow_write)
+        for player in players:
+            player.send("move", ticket=player.state["ticket"], move="rock", id="a")
+        assert fetch(f"{address}menu")[0] == 200
+        for player in players:
+            with pytest.raises(TimeoutError):
+                player.socket.recv(timeout=0.05)
+        assert stored_moves() == []
+        disk.set()
+        for player in players:
+            player.until(lambda state: state["log"])
+            assert not says_unsaved(player.state)
+        assert stored_moves() == ["rock"] * 5
+        assert sum(commits[:2]) >= 5
+
+
+@pytest.mark.parametrize("store", ["rooms.db", None])
+def test_friends_who_step_away_find_their_match(folder, join, store):
+    limits = Limits(empty_seconds=0.4)
+    with serving(create_app(games=["rpsls"], store=store, limits=limits)) as address:
+        room = open_room(address)
+        tokens = two_friends(join, room)
+        unused = open_room(address)
+        wait_until(lambda: is_gone(unused))
+        if store:
+            wait_until(lambda: len(rows(store, "rooms")) == 1)
+            assert (rows(store, "rooms")[0][2] - time.time()) / 86_400 == pytest.approx(
+                30, abs=0.01
+            )
+        assert_friends_play_on(join, room, tokens)
+
+
+@pytest.mark.parametrize("store", ["rooms.db", None])
+def test_idle_players_are_told_that_their_match_is_kept(folder, join, store):
+    limits = Limits(idle_seconds=0.7)
+    with serving(create_app(games=["rpsls"], store=store, limits=limits)) as address:
+        room = open_room(address)
+        tokens = two_friends(join, room)
+        assert "match is kept" in join(room, token=tokens[0]).wait_for_message("closed")
+        assert_friends_play_on(join, room, tokens)
+
+
+@pytest.mark.parametrize("store", ["rooms.db", None])
+def test_a_match_outlasts_any_number_of_unused_rooms(folder, join, store):
+    limits = Limits(rooms=2, grace_seconds=0.2)
+    with serving(create_app(games=["rpsls"], store=store, limits=limits)) as address:
+        room = open_room(address)
+        tokens = two_friends(join, room)
+        unused = open_room(address)
+        for _ in range(3):
+            wait_until(lambda: fetch(f"{address}rooms", "POST")[0] == 201)
+        assert is_gone(unused)
+        assert_friends_play_on(join, room, tokens)
+
+
+def test_a_full_store_refuses_new_rooms_and_keeps_its_matches(folder, join):
+    limits = Limits(store_megabytes=0.1, grace_seconds=0.2)
+    with serving(create_app(games=["rpsls"], store="rooms.db", limits=limits)) as address:
+        room = open_room(address)
+        tokens = two_friends(join, room)
+        unused = open_room(address)
+        time.sleep(0.2)
+        for _ in range(100):
+            status, text, _ = fetch(f"{address}rooms", "POST")
+            if status != 201:
+                break
+            join(f"{address}rooms/{json.loads(text)['room']}/").move("rock")
+        assert (status, "no space" in text, is_gone(unused)) == (503, True, True)
+        assert_friends_play_on(join, room, tokens)
+        assert "lizard" in stored_moves()
+    with closing(sqlite3.connect("rooms.db")) as database:
+        database.execute("PRAGMA wal_checkpoint")
+    assert 80_000 < (folder / "rooms.db").stat().st_size <= 100_000
+
+
+def test_a_resumed_match_with_the_computer_first_keeps_its_seats(folder, home, join):
     match = rpsls.Match(rpsls.load("classic"), names=["Computer", "Ann"], bots=["novice", None])
     (folder / "a.json").write_text(play_rounds(match, ("rock", "paper")).to_json())
     with hosting("--resume", "a.json") as (_, link):
         token = link.partition("#seat=")[2]
         join(room_at(link), token=token)
-    if not has_key:
-        with closing(sqlite3.connect(home / "rooms.sqlite3")) as database, database:
-            database.execute("UPDATE rooms SET state = json_remove(state, '$.computer')")
     with hosting(port=urlsplit(link).port):
         ann = join(room_at(link), token=token)
         assert [booth["note"] for booth in ann.state["booths"]] == ["bot: novice", "you"]
