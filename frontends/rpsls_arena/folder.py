@@ -14,7 +14,7 @@ from rpsls._engine.errors import FileError, RpslsError
 from rpsls._engine.files import read_text
 from rpsls._engine.source import without_cosmetics
 from rpsls._engine.text import listed
-from rpsls._engine.writing import cannot_write, exclusive_lock, make_folder, write_text
+from rpsls._engine.writing import cannot_write, exclusive_lock, make_folder
 from rpsls._match.match import Match
 from rpsls._match.record import MAX_RECORD_MEGABYTES, parse_record
 from rpsls_arena.match import (
@@ -25,6 +25,7 @@ from rpsls_arena.match import (
     score_match,
     winner_by_forfeit,
 )
+from rpsls_arena.own_files import OwnFiles
 from rpsls_arena.results import Results
 
 # Only a tournament against a field is stored as format 2, because a reader of format 1 would take
@@ -35,10 +36,6 @@ _MANIFEST = "tournament.json"
 _MATCHES = "matches"
 _CSV = "standings.csv"
 _REPORT = "report.html"
-# This file lists the feedback pages that rpsls wrote. It also marks their folder as results, so
-# that the folder is not taken for a student's when it is inside a class's download.
-_PAGE_LIST = ".rpsls"
-_OLD_PAGE_SIGNATURE = b"so that the back of a classroom can read it"
 
 
 def feedback_folder(out: Path, *, check: bool) -> Path:
@@ -48,34 +45,16 @@ def feedback_folder(out: Path, *, check: bool) -> Path:
     return out / "feedback"
 
 
-def write_feedback(folder: Path, results: Results) -> None:
-    """Write a page for each entrant, and remove the pages of entrants that have left."""
+def write_feedback(folder: Path, results: Results, tell: Callable[[str], None]) -> None:
+    """Write a page for each entrant, and remove the unchanged pages of entrants that have left."""
     from rpsls_arena.report import feedback_pages
 
     make_folder(folder)
     pages = dict(feedback_pages(results))
-    try:
-        for file in _pages_written_before(folder):
-            if file.name not in pages:
-                file.unlink(missing_ok=True)
-    except OSError as error:
-        raise cannot_write(folder, error) from None
-    write_text(folder / _PAGE_LIST, json.dumps(list(pages)), _any)
+    files = OwnFiles(folder, tell)
+    files.remove_pages_except(pages)
     for name, page in pages.items():
-        write_text(folder / name, page, _any)
-
-
-def _pages_written_before(folder: Path) -> list[Path]:
-    """Return the pages that rpsls wrote. A teacher may keep other files in the same folder."""
-    files = [file for file in folder.glob("*.html") if file.is_file()]
-    try:
-        if text := read_text(folder / _PAGE_LIST, MAX_RECORD_MEGABYTES):
-            names = set(json.loads(text))
-            return [file for file in files if file.name in names]
-    except (FileError, TypeError, ValueError, RecursionError):
-        return []
-    # Earlier releases left the list empty, so their pages are recognised by their style sheet.
-    return [file for file in files if _OLD_PAGE_SIGNATURE in file.read_bytes()]
+        files.write(name, page, sync=False)
 
 
 class Folder:
@@ -91,8 +70,8 @@ class Folder:
         return None if self._manifest is None else int(self._manifest["settings"]["seed"])
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keep other tournaments out of the folder."""
+    def locked(self, tell: Callable[[str], None]) -> Iterator[None]:
+        """Keep other tournaments out of the folder. ``tell`` hears of each file that is kept."""
         make_folder(self._path)
         busy = (
             f"Another tournament is using the folder {self._path}. "
@@ -100,6 +79,7 @@ class Folder:
         )
         with exclusive_lock(self._path, busy):
             self._manifest = self._read_manifest()
+            self._files = OwnFiles(self._path, tell)
             yield
 
     def claim(self, settings: Mapping[str, Any], arguments: list[str], names: list[str]) -> None:
@@ -119,8 +99,8 @@ class Folder:
             "entrants": names,
             "settings": settings,
         }
+        self._files.write(_MANIFEST, json.dumps(manifest, indent=1))
         try:
-            write_text(self._path / _MANIFEST, json.dumps(manifest, indent=1), _any)
             (self._path / _MATCHES).mkdir(exist_ok=True)
         except OSError as error:
             raise cannot_write(self._path, error) from None
@@ -141,7 +121,8 @@ class Folder:
         The score is worked out again from the moves, so editing it in the file has no effect.
         """
         try:
-            text = read_text(self._match_file(fixture.names, fixture.repeat), MAX_RECORD_MEGABYTES)
+            file = self._path / self._match_file(fixture.names, fixture.repeat)
+            text = read_text(file, MAX_RECORD_MEGABYTES)
             stored = json.loads(text)["tournament"]
             if stored["digests"] != digests:
                 return None
@@ -174,7 +155,8 @@ class Folder:
         }
         assert result.record
         text = result.record._replace(extras={"tournament": extra}).to_json()
-        write_text(self._match_file(result.names, result.repeat), text, _any)
+        # A match that is lost in a power cut is played again.
+        self._files.write(self._match_file(result.names, result.repeat), text, sync=False)
 
     def write_results(self, results: Results, warn: Callable[[str], None]) -> None:
         """Write the spreadsheet, the report and the feedback.
@@ -184,20 +166,20 @@ class Folder:
         from rpsls_arena.report import report_html, standings_csv
 
         for write in (
-            partial(write_text, self._path / _CSV, standings_csv(results), _any),
-            partial(write_text, self._path / _REPORT, report_html(results), _any),
-            partial(write_feedback, feedback_folder(self._path, check=False), results),
+            partial(self._files.write, _CSV, standings_csv(results)),
+            partial(self._files.write, _REPORT, report_html(results)),
+            partial(write_feedback, feedback_folder(self._path, check=False), results, warn),
         ):
             try:
                 write()
             except FileError as error:
                 warn(f"{error} Fix that and run the same command again. No match will be replayed.")
 
-    def _match_file(self, names: tuple[str, str], repeat: int) -> Path:
+    def _match_file(self, names: tuple[str, str], repeat: int) -> str:
         words = "-v-".join(re.sub(r"[^A-Za-z0-9_]+", "_", name)[:40] for name in names)
         # The hash separates names that differ only in characters that were replaced above.
         digest = sha256(json.dumps(names).encode()).hexdigest()[:8]
-        return self._path / _MATCHES / f"{words}-{repeat + 1}-{digest}.json"
+        return f"{_MATCHES}/{words}-{repeat + 1}-{digest}.json"
 
     def _read_manifest(self) -> dict[str, Any] | None:
         """Return None for a new folder. Raise FileError for one that must not be written to."""
@@ -266,7 +248,3 @@ def _seats_that_forfeited(match: Match) -> list[int]:
     if not (outcome and match.early_outcome):
         return []
     return [seat for seat in (0, 1) if seat != outcome.winner]
-
-
-def _any(contents: bytes) -> bool:
-    return True

@@ -210,7 +210,7 @@ class Tournament:
                 notify(note)
             entrants, field = self._entrants_and_field(admission)
             if self._folder:
-                stack.enter_context(self._folder.locked())
+                stack.enter_context(self._folder.locked(notify))
                 self._claim(self._folder, field)
             notify(f"The seed is {self._settings.seed}.")
 
@@ -226,7 +226,7 @@ class Tournament:
             if self._folder:
                 self._folder.write_results(results, notify)
             elif self._plan.out:
-                write_feedback(feedback_folder(self._plan.out, check=True), results)
+                write_feedback(feedback_folder(self._plan.out, check=True), results, notify)
         return results
 
     def _require_two_bots(self) -> None:

@@ -34,9 +34,13 @@ def test_only_the_page_of_an_entrant_who_has_gone_is_removed(check, earlier_rele
     Path("class/cy.py").unlink()
     Path("out/feedback/marks.html").write_text("The teacher's own.")
     if earlier_release:
-        Path("out/feedback/.rpsls").write_text("")
+        Path("out/feedback/.rpsls").write_text('["ann.html", "bob.html", "cy.html"]')
     run_tournament("class", out="out", check=check)
-    assert set(pages("out/feedback")) == {"ann", "bob", "marks"}
+    # Without a checksum, nothing shows that the page has not been edited.
+    unknown = {"cy"} if earlier_release else set()
+    if earlier_release and not check:
+        unknown |= {"ann.1", "bob.1"}
+    assert set(pages("out/feedback")) == {"ann", "bob", "marks"} | unknown
 
 
 def test_the_pages_explain_forfeits_and_keep_the_teachers_notes_private():

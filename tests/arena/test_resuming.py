@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("folder")
 
 def snapshot(folder="out"):
     """Return a stamp for each file, which changes when the file is written."""
-    files = [path for path in Path(folder).rglob("*") if path.is_file() and path.name != ".lock"]
+    files = [path for path in Path(folder).rglob("*") if path.is_file() and path.name[0] != "."]
     return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in files}
 
 
@@ -40,7 +40,8 @@ def test_only_what_is_missing_damaged_or_outdated_is_played_again():
     before = snapshot()
     assert (run_tournament("c", out="out", seed=None), replayed(before)) == (first, [])
     next(Path("out/matches").glob("a-v-b-*")).write_text("{")
-    assert (run_tournament("c", out="out", seed=None), replayed(before)) == (first, ["a-v-b"])
+    assert (run_tournament("c", out="out", seed=None), replayed(before)) == (first, ["a-v-b"] * 2)
+    assert [copy.read_text() for copy in Path("out/matches").glob("*.1.json")] == ["{"]
     before = snapshot()
     write_bots({"c/plan.py": "MOVE = 'paper'", "c/d.py": PAPER})
     assert ("b", "c", -10) in map(astuple, run_tournament("c", out="out", seed=None).pairs)
@@ -146,7 +147,11 @@ def test_a_disk_with_no_room_is_named_and_the_run_goes_on_later(max_bytes, named
     write_bots({"c/a.py": f"import plan\n{RANDOM_BOT}", "c/plan.py": "#" * 200, "c/b.py": ROCK})
     arguments = ["tournament", "c", "--rounds", "3000", "--repeats", "2", "--seed", "1", "--json"]
     command = [COMMAND, *arguments, "--out", "out", "--jobs", "1"]
-    failed = subprocess.run(command, capture_output=True, text=True, preexec_fn=fill_the_disk)
+    # Python would leave its cache of each new module cut short, and later tests would fail on that.
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+    failed = subprocess.run(
+        command, capture_output=True, text=True, preexec_fn=fill_the_disk, env=env
+    )
     assert failed.returncode == 1
     assert "Traceback" not in failed.stderr
     assert named in failed.stderr.splitlines()[-1]

@@ -13,7 +13,7 @@ def test_a_record_file_has_one_game_at_a_time(folder):
 def test_neither_a_diagram_nor_a_game_replaces_a_kept_record(folder):
     play("--record", "a.json", typed="rock\n")
     before = (folder / "a.json").read_bytes()
-    assert "not a diagram" in run("rules", "--svg", "a.json", status=1).stderr
+    assert "left alone" in run("rules", "--svg", "a.json", status=1).stderr
     (folder / "a.json").chmod(0o444)
     assert "read-only" in play("--record", "a.json", typed="rock\n", status=1).stderr
     assert (folder / "a.json").read_bytes() == before

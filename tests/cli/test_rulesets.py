@@ -109,6 +109,22 @@ def test_the_diagram_keeps_markup_as_text(folder):
     assert {"<b>[red]Loud[/red]</b> & {proud}", "<i>", "[/bold]", "=1+1"} <= words
 
 
+def test_a_diagram_replaces_only_an_untouched_diagram(folder):
+    file = folder / "out.svg"
+    # This is the file as earlier releases wrote it.
+    game = rpsls.load("rpsls")
+    file.write_bytes(rpsls.Catalogue().presenter(game).diagram().encode())
+    run("rules", "--svg", file)
+    run("rules", "classic", "--svg", file)
+    ours = file.read_bytes()
+    assert b"Spock" not in ours
+    logo = b'<svg xmlns="http://www.w3.org/2000/svg"><circle r="4"/></svg>'
+    for theirs in (logo, ours.replace(b"Rock", b"Stone"), ours + b"<!-- For Monday -->"):
+        file.write_bytes(theirs)
+        assert "left alone" in run("rules", "classic", "--svg", file, status=1).stderr
+        assert file.read_bytes() == theirs
+
+
 def test_the_rules_show_points_and_ties():
     assert run("rules", "glico").stdout.splitlines() == [
         "Rock crushes scissors (3 points)",

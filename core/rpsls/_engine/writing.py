@@ -16,6 +16,8 @@ def write_text(
     text: str,
     is_ours: Callable[[bytes], bool] = lambda contents: False,
     tell: Callable[[str], None] | None = None,
+    *,
+    sync: bool = True,
 ) -> None:
     """Write a file in one step, and return once it is on the disk. Every writer uses this.
 
@@ -25,6 +27,7 @@ def write_text(
         is_ours: Says whether the present contents are as rpsls wrote them, and may be replaced.
         tell: With this, any other contents are kept beside the file, as NAME.1.EXT and so on, and
             it is called with a message that says so. Without it, the write is refused.
+        sync: Whether to wait for the disk. Turn it off only for a file that can be made again.
 
     Raises:
         FileError: If the write fails or is refused. The file is then as it was.
@@ -44,11 +47,10 @@ def write_text(
             )
         check_writable(path)
         if must_keep and tell:
-            names = (path.with_name(f"{path.stem}.{number}{path.suffix}") for number in count(1))
-            kept = next(name for name in names if not os.path.lexists(name))
-            _replace(kept, present, like=path)
+            kept = _place_for_copy(path, present)
+            _replace(kept, present, like=path, sync=True)
             tell(f"What was in {path} is kept in {kept}.")
-        _replace(path.resolve(), data, like=path)
+        _replace(path.resolve(), data, like=path, sync=sync)
     except (OSError, ValueError) as error:
         raise cannot_write(path, error) from None
 
@@ -67,7 +69,18 @@ def check_writable(path: Path) -> None:
         raise FileError(f"Cannot write {path}. Its folder is read-only.")
 
 
-def _replace(path: Path, data: bytes, like: Path) -> None:
+def _place_for_copy(path: Path, contents: bytes) -> Path:
+    """Return a free name, or the copy that is left from a write that failed or was killed."""
+    names = (path.with_name(f"{path.stem}.{number}{path.suffix}") for number in count(1))
+    return next(
+        name
+        for name in names
+        if not os.path.lexists(name)
+        or (name.is_file() and not name.is_symlink() and name.read_bytes() == contents)
+    )
+
+
+def _replace(path: Path, data: bytes, like: Path, *, sync: bool) -> None:
     """Put the data at the path, with the permissions of ``like`` if that exists."""
     temporary = path.with_name(f".rpsls-{os.urandom(6).hex()}.tmp")
     try:
@@ -75,13 +88,15 @@ def _replace(path: Path, data: bytes, like: Path) -> None:
             if like.exists():
                 temporary.chmod(stat.S_IMODE(like.stat().st_mode))
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
         temporary.replace(path)
     finally:
         with suppress(OSError):
             temporary.unlink()
-    _sync_folder(path.parent)
+    if sync:
+        _sync_folder(path.parent)
 
 
 def _sync_folder(path: Path) -> None:
@@ -123,9 +138,9 @@ def exclusive_lock(path: Path, busy_message: str) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     target = path.resolve()
-    if target.is_dir():
-        lock_path = target / ".lock"
-    else:
+    lock_path = target / ".lock"
+    # Locking empties a file, so a .lock with anything in it, which is not ours, cannot be used.
+    if not target.is_dir() or (lock_path.is_file() and lock_path.stat().st_size):
         # A killed process leaves its lock file behind, so keep that out of the user's folder.
         digest = sha256(os.fsencode(os.path.normcase(target))).hexdigest()[:16]
         lock_path = Path(tempfile.gettempdir(), f"rpsls-{digest}.lock")

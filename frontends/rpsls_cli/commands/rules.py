@@ -1,11 +1,12 @@
 """``rpsls rules``."""
 
+from hashlib import sha256
 from pathlib import Path
 
 import click
 
-from rpsls._engine.errors import FileError, InvalidArgument
-from rpsls._engine.writing import write_text
+from rpsls._engine.errors import InvalidArgument
+from rpsls._engine.writing import encoded, write_text
 from rpsls_cli.lookup import catalogue, complete_game, load_game, transpose_option
 from rpsls_cli.output import note
 
@@ -47,18 +48,17 @@ def rules(game: str, svg: Path | None, every: bool, transpose: bool) -> None:
             f"--svg takes the file to write, but {svg} looks like a ruleset. "
             f"Try: rpsls rules {svg} --svg diagram.svg"
         )
-    if _is_another_kind_of_file(svg):
-        raise FileError(
-            f"{svg} exists and is not a diagram, so it was left alone. Choose another file name."
-        )
-    write_text(svg, diagram, lambda contents: True)
+    drawing = encoded(diagram)
+    # Earlier releases wrote no checksum, so theirs is known only if it is this very drawing.
+    write_text(svg, diagram + _checksum(drawing), lambda old: old == drawing or _is_untouched(old))
     note(f"Wrote {svg}.")
 
 
-def _is_another_kind_of_file(path: Path) -> bool:
-    """Whether the file exists and holds something other than SVG."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        start = file.read(1000).strip()
-    return bool(start) and not (start.startswith(b"<") and b"<svg" in start)
+def _checksum(drawing: bytes) -> str:
+    """Return the comment that ends a diagram's file, and shows whether it has been edited."""
+    return f"<!-- rpsls {sha256(drawing).hexdigest()[:16]} -->\n"
+
+
+def _is_untouched(contents: bytes) -> bool:
+    drawing = contents.rpartition(b"<!--")[0]
+    return contents == drawing + encoded(_checksum(drawing))
