@@ -10,6 +10,8 @@ from rpsls_web.store import Change, Store
 from rpsls_web.stored_room import to_stored
 
 _RETRY_SECONDS = 0.2
+#: The pause after a commit. Without it, a quick disk would get a commit for nearly every move.
+_GATHER_SECONDS = 0.005
 _log = logging.getLogger("rpsls_web")
 
 
@@ -60,8 +62,7 @@ class Saver:
             finally:
                 self._writing = {}
                 commit.set()
-            if self._is_failing:
-                await asyncio.sleep(_RETRY_SECONDS)
+            await asyncio.sleep(_RETRY_SECONDS if self._is_failing else _GATHER_SECONDS)
 
     async def _commit(self) -> None:
         changes = []

@@ -16,6 +16,8 @@ Json = dict[str, Any]
 _MAX_LOG_ENTRIES = 200
 #: More choices than this are shown as a list with a filter, and need no pictures.
 _MAX_TILES = 15
+#: Most of a scene is of these types, and ``is_dataclass`` is slow to rule them out.
+_PLAIN = (str, int, type(None))
 _LAMPS = ("here", "chosen", "win", "lose", "tie")
 
 
@@ -105,7 +107,7 @@ class Updates:
         """Return part of a scene as plain data, with each picture replaced by its key."""
         if isinstance(value, tuple):
             return [self._to_json(item) for item in value]
-        if isinstance(value, str) or not is_dataclass(value):
+        if isinstance(value, _PLAIN) or not is_dataclass(value):
             return value
         fields = {}
         for key, item in vars(value).items():
