@@ -10,8 +10,10 @@ import ttkbootstrap as ttk
 
 from rpsls import Sitting
 from rpsls.present import Panel
-from rpsls_tk.dialogs import Dialog
+from rpsls.present.text import counted
+from rpsls_tk.dialogs import Dialog, ask
 from rpsls_tk.right_to_left import for_display
+from rpsls_tk.saved_list import SavedList
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import TextPane, enable, outline_button
 
@@ -28,49 +30,63 @@ class SavedGamesDialog(Dialog):
         replay: Callable[[Any], None],
     ) -> None:
         super().__init__(parent, theme, "Saved games")
-        self._games = sitting.memory.saved_games()
-        if not self._games:
-            ttk.Label(self.body, text="There are none yet. Each game is saved as you play.").pack()
-            self.show(self.close_button)
-            return
-        self._list = ttk.Treeview(self.body, columns=("when", "state"), selectmode="browse")
-        for column, title, width in (("#0", "Game", 500), ("when", "When", 120), ("state", "", 90)):
-            self._list.heading(column, text=title, anchor="w")
-            self._list.column(column, width=theme.px(width), stretch=column == "#0")
-        for number, saved in enumerate(self._games):
-            values = saved.when, "Finished" if saved.is_finished else "Unfinished"
-            self._list.insert("", "end", str(number), text=for_display(str(saved)), values=values)
-        bar = ttk.Scrollbar(self.body, command=self._list.yview)
-        self._list.configure(yscrollcommand=bar.set)
-        bar.pack(side="right", fill="y")
-        self._list.pack(fill="both", expand=True)
+        self._memory = sitting.memory
+        self._count = ttk.Label(self.body, style="BodyMuted.TLabel")
+        self._count.pack(anchor="w", pady=(0, theme.px(8)))
+        self._list = games = SavedList(self.body, theme)
+        games.pack(fill="both", expand=True)
         self._continue_button = outline_button(
-            self.buttons, "Continue this game", lambda: continue_game(self._selected)
+            self.buttons, "Continue this game", lambda: continue_game(*games.selected)
         )
         self._replay_button = outline_button(
-            self.buttons, "Step through", lambda: replay(self._selected)
+            self.buttons, "Step through", lambda: replay(*games.selected)
         )
-        self._continue_button.pack(side="left")
-        self._replay_button.pack(side="left", padx=theme.px(8))
-        self._list.bind("<<TreeviewSelect>>", lambda event: self._follow_selection())
+        self._delete_button = outline_button(self.buttons, "Delete", self._delete)
+        for button in (self._continue_button, self._replay_button, self._delete_button):
+            button.pack(side="left", padx=(0, theme.px(8)))
+        games.bind("<<Selected>>", lambda event: self._follow_selection())
         for sequence in ("<Return>", "<Double-Button-1>"):
-            self._list.bind(sequence, lambda event: self._open_selected())
-        self._list.selection_set("0")
-        self._list.focus("0")
-        self.show(self._list)
+            games.text.bind(sequence, lambda event: self._open_selected())
+        # The key that a Mac calls Delete is Backspace.
+        for sequence in ("<Delete>", "<BackSpace>"):
+            self.bind(sequence, lambda event: self._delete_button.invoke())
+        self._refresh()
+        self.show(games.text)
 
-    @property
-    def _selected(self) -> Any:
-        return self._games[int(self._list.focus() or 0)]
+    def _refresh(self) -> None:
+        games = self._memory.saved_games()
+        count = f"{counted(len(games), 'game')}. Hold Shift to select several."
+        self._count.configure(
+            text=count if games else "There are none. Each game is saved as you play."
+        )
+        self._list.fill(games)
+        self._follow_selection()
 
     def _follow_selection(self) -> None:
-        enable(self._continue_button, not self._selected.is_finished)
+        selected = self._list.selected
+        enable(self._continue_button, len(selected) == 1 and not selected[0].is_finished)
+        enable(self._replay_button, len(selected) == 1)
+        enable(self._delete_button, bool(selected))
 
-    def _open_selected(self) -> None:
-        if self._selected.is_finished:
-            self._replay_button.invoke()
-        else:
-            self._continue_button.invoke()
+    def _open_selected(self) -> str:
+        can_continue = self._continue_button.instate(["!disabled"])
+        (self._continue_button if can_continue else self._replay_button).invoke()
+        return "break"
+
+    def _delete(self) -> None:
+        selected = self._list.selected
+        which = f"these {counted(len(selected), 'saved game')}?"
+        if len(selected) == 1:
+            which = f"this saved game?\n\n{for_display(str(selected[0]))}"
+        if not ask(self, f"Permanently delete {which}"):
+            return
+        try:
+            for saved in selected:
+                self._memory.delete(saved)
+        finally:
+            self._refresh()
+            self._list.text.focus_set()
+            self.master.event_generate("<<SavedGamesChanged>>")
 
 
 class ReplayDialog(Dialog):

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from tkinter import filedialog
 
-from rpsls import Length, Sitting
+from rpsls import Length, RpslsError, Sitting
 from rpsls_tk.games import AnyGame, in_menu_order
 from rpsls_tk.menus import Item
 from rpsls_tk.worker import Worker
@@ -89,7 +89,10 @@ class Settings:
             defaultextension=".json",
             filetypes=_SAVED_GAMES,
         ):
-            self._sitting.save(path)
+            try:
+                self._sitting.save(path)
+            except RpslsError as error:
+                raise RpslsError(f"The game was not saved to that file. {error}") from None
             self._sitting.tell(f"Saved {path}.")
 
     def play(

@@ -56,6 +56,8 @@ class Window:
         root.withdraw()
         root.report_callback_exception = self._report_error
         root.protocol("WM_DELETE_WINDOW", self._exit)
+        # Without this, Quit on a Mac ends the process at once.
+        root.tk.createcommand("::tk::mac::Quit", self._exit)
 
         self._notice = Notice(root)
         self._previous_tell = sitting.tell
@@ -208,6 +210,7 @@ class Window:
         root = self.root
         root.bind("<<MatchChanged>>", lambda event: self._update_for_match())
         root.bind("<<StatisticsChanged>>", lambda event: self._ladder.draw())
+        root.bind("<<SavedGamesChanged>>", lambda event: self._offer_latest())
         root.bind("<F2>", lambda event: self._change_over())
         root.bind("<Key>", self._key_pressed)
         root.bind("<KeyRelease>", self._key_released)
@@ -252,7 +255,16 @@ class Window:
         self._replace_match(partial(self._sitting.challenge, name))
 
     def _continue_game(self, saved: Any) -> None:
-        self._replace_match(partial(self._sitting.memory.carry_on, saved))
+        try:
+            self._replace_match(partial(self._sitting.memory.carry_on, saved))
+        except RpslsError:
+            # Another window may have continued or deleted the game that is on offer.
+            self._offer_latest()
+            raise
+
+    def _offer_latest(self) -> None:
+        self._to_continue = self._sitting.memory.to_continue()
+        self._update_for_match()
 
     def _replace_match(self, start_match: Callable[[], None]) -> None:
         """Call ``start_match`` and show the new match, unless the player keeps the old one."""

@@ -123,3 +123,42 @@ def test_a_doubled_enter_does_not_show_the_other_side():
         child.sendline("quit")
         child.expect("Stopped before the end")
         assert "Your hand" not in child.before
+
+
+def save_match(rounds):
+    with rpsls.Sitting("rpsls", rounds=rounds) as sitting:
+        sitting.remember()
+        sitting.play_bots()
+        sitting.submit(0, "rock")
+
+
+def test_delete_means_the_game_that_was_listed_with_that_number(home):
+    for rounds in range(2, 14):
+        save_match(rounds)
+    with terminal("play", **SMALL) as child:
+        child.expect("> $")
+        assert "Type saved for the list" in " ".join(type_line(child, "delete 1"))
+        page = type_line(child, "saved")
+        assert len(page) < 24 and "Type saved 11 for more. The last is 12." in page
+        save_match(50)
+        assert type_line(child, "saved 11")[0].startswith("11.")
+        for line in ("delete 1", "yes", "delete 2", "no", "delete 12", "yes", "continue 3"):
+            type_line(child, line)
+        type_line(child, "delete 3")
+        assert "you are playing" in " ".join(type_line(child, "yes"))
+    left = [rpsls.Match.from_json(path.read_bytes()).rounds for path in home.glob("matches/*/*")]
+    assert sorted(left) == [*range(3, 13), 50]
+
+
+def test_the_advice_on_leaving_open_ended_play_leads_back_to_it():
+    save_match(5)
+    with terminal("play", NO_COLOR="1") as child:
+        child.expect("> $")
+        for line in ("rock", "rock"):
+            type_line(child, line)
+        child.sendline("quit")
+        child.expect("This match is saved.*type .*saved.*continue.* and its number")
+    with terminal("play", **SMALL) as child:
+        child.expect("> $")
+        (row,) = (line for line in type_line(child, "saved") if "open-ended" in line)
+        assert "Total Games Played: 2" in type_line(child, f"continue {row.split('.')[0]}")

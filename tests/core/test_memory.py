@@ -159,7 +159,7 @@ def test_the_player_can_delete_a_saved_game():
     lost, _ = memory.saved_games()
     memory.delete(lost)
     assert [saved.standing for saved in memory.saved_games()] == ["1-0, won by Player"]
-    with pytest.raises(rpsls.RpslsError, match="deleted in another window"):
+    with pytest.raises(rpsls.RpslsError, match="deleted since it was listed"):
         memory.delete(lost)
 
 
@@ -191,7 +191,7 @@ def test_statistics_and_games_catch_up_after_writes_have_failed(home, monkeypatc
     assert str(statistics_against(launch(), "snip").rounds).startswith("won 22, lost 2")
     standings = [saved.standing for saved in launch().memory.saved_games()]
     assert standings == ["19-0 after 19 rounds", "3-2 after 5 rounds"]
-    assert len(warnings) == 2
+    assert warnings[2:] == ["Your match is being saved again."]
 
 
 def test_a_saved_game_that_its_owner_has_changed_is_kept(home):

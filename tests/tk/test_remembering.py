@@ -164,3 +164,83 @@ def test_arabic_is_joined_and_runs_from_the_right(open_window):
     window = open_window({"gestures": ["حجر", "ورقة", "مقص"], "cycle": "beats-previous"})
     # From the left: final reh, medial jeem, initial hah.
     assert "\ufeae\ufea0\ufea3" in window.texts()
+
+
+def save_matches(*lengths, **settings):
+    """Save a match of each length, left after its first round."""
+    for rounds in lengths:
+        with rpsls.Sitting("rpsls", against="human", rounds=rounds, **settings) as sitting:
+            sitting.remember()
+            sitting.submit(0, "rock")
+            sitting.submit(1, "scissors")
+
+
+def lengths_in(home):
+    files = home.glob("matches/*/*")
+    return sorted(rpsls.Match.from_json(path.read_bytes()).rounds for path in files)
+
+
+def test_only_the_selected_games_are_deleted_and_only_after_a_yes(open_window, home, answer):
+    save_matches(5, 6, 7, 8)
+    window = open_window()
+    window.press("Control-e", "Down", "Shift-Down")
+    assert window.shows("Unfinished") and window.shows("1-0 after 1 round")
+    asked = answer(False)
+    window.press("Delete")
+    assert (asked, lengths_in(home)) == (["Permanently delete these 2 saved games?"], [5, 6, 7, 8])
+    answer(True)
+    window.click("Delete")
+    assert lengths_in(home) == [5, 8]
+    window.press("Control-a", "Delete")
+    assert lengths_in(home) == []
+    assert "Continue" not in window.texts()
+    assert not window.enabled("Delete")
+
+
+def test_an_unreadable_game_says_why_and_can_be_deleted(open_window, home, answer):
+    save_matches(5)
+    (path,) = home.glob("matches/*/*")
+    path.write_text(path.read_text().replace('"format": 1', '"format": 99'))
+    window = open_window()
+    window.press("Control-e")
+    assert window.shows("Unreadable")
+    window.press("Return")
+    assert window.shows("needs a newer rpsls")
+    answer(True)
+    window.click("Delete")
+    assert not path.exists()
+
+
+def test_a_long_list_shows_its_last_game_whole(open_window):
+    save_matches(None, names=["Wolfeschlegelsteinhausen " * 4, "Bo"])
+    save_matches(*[5] * 40)
+    window = open_window()
+    window.press("Control-e")
+    assert not window.shows("Open-ended")
+    window.press("End")
+    text = window.root.focus_get()
+    assert "Open-ended" in text.get("end-3l", "end")
+    assert text.bbox("end-3l") and text.bbox("end-2c")
+
+
+def test_quit_on_a_mac_asks_as_closing_does(open_window, home, answer):
+    home.write_text("not a folder")
+    window = open_window(against="snip", rounds=5)
+    window.throw("Rock")
+    asked = answer(False)
+    window.root.tk.call("::tk::mac::Quit")
+    assert len(asked) == 1 and window.root.winfo_exists()
+    home.unlink()
+    window.root.tk.call("::tk::mac::Quit")
+    assert (len(asked), lengths_in(home)) == (1, [5])
+    with pytest.raises(Exception, match="destroyed"):
+        window.root.winfo_exists()
+
+
+def test_save_as_leaves_another_kind_of_file_alone_and_says_so(open_window, folder, monkeypatch):
+    monkeypatch.setattr("tkinter.filedialog.asksaveasfilename", lambda **options: "marks.json")
+    (folder / "marks.json").write_text("[7]")
+    window = open_window()
+    window.pick("Save game as")
+    assert window.shows("not saved to that file. marks.json already exists, and was left alone")
+    assert (folder / "marks.json").read_text() == "[7]"

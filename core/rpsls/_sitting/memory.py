@@ -15,7 +15,7 @@ from rpsls._sitting.json_file import JsonFile
 from rpsls._sitting.ladder import Rung, is_challenge
 from rpsls._sitting.opponents import HUMAN, opponent_in, people_in
 from rpsls._sitting.saved_game import FINISHED, OPEN_ENDED, UNFINISHED, Replay, SavedGame
-from rpsls._sitting.saving import SavedMatches, may_be_of
+from rpsls._sitting.saving import SavedMatches, may_be_misfiled, may_be_of
 from rpsls._sitting.scores import WON_WITH_HINTS, Opponent, Scores
 from rpsls.present import Line, Presenter
 
@@ -85,6 +85,11 @@ class Memory:
         games = self._in_folders(UNFINISHED, OPEN_ENDED, FINISHED)
         return sorted(games, key=lambda saved: not _is_unfinished(saved))
 
+    def current_game(self) -> SavedGame | None:
+        """Return the saved game that holds the current match, or None if there is none."""
+        path = self._current_file()
+        return SavedGame(path, self._sitting.catalogue) if path and path.exists() else None
+
     def to_continue(self) -> SavedGame | None:
         """Return the saved game that a frontend should offer to continue, or None.
 
@@ -132,9 +137,11 @@ class Memory:
         """Delete one of ``saved_games()`` for good. The statistics are not affected.
 
         Raises:
-            RpslsError: If its file cannot be deleted.
+            RpslsError: If its file cannot be deleted, or it is the match that is being played.
         """
         _require_file(saved)
+        if saved.path == self._current_file() and not self._sitting.match.outcome:
+            raise RpslsError("That is the match that you are playing, so it was not deleted.")
         try:
             saved.path.unlink()
         except OSError as error:
@@ -229,11 +236,13 @@ class Memory:
         match = self._sitting.match
         return match.outcome is not None and match.outcome.winner in people_in(match)
 
+    def _current_file(self) -> Path | None:
+        return self.matches.files.get(self._sitting.match) if self.matches else None
+
     def _in_folders(self, *states: str) -> list[SavedGame]:
         if self.matches is None:
             return []
-        match = self._sitting.match
-        current = None if match.outcome else self.matches.files.get(match)
+        current = None if self._sitting.match.outcome else self._current_file()
         paths = self.matches.newest_first(*states)
         return [SavedGame(path, self._sitting.catalogue) for path in paths if path != current]
 
@@ -250,12 +259,13 @@ class Memory:
 
 
 def _is_unfinished(saved: SavedGame) -> bool:
-    # Before version 2.0, open-ended play was saved in this folder too.
-    return saved.path.parent.name == UNFINISHED and saved.state == UNFINISHED
+    if saved.path.parent.name != UNFINISHED:
+        return False
+    return not may_be_misfiled(saved.path) or saved.state == UNFINISHED
 
 
 def _require_file(saved: SavedGame) -> None:
     if not saved.path.exists():
         raise RpslsError(
-            "That game has been continued or deleted in another window. Open the list again."
+            "That game has been continued or deleted since it was listed. Open the list again."
         )

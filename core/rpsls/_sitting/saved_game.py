@@ -111,7 +111,8 @@ class SavedGame:
         """The score, and who won or how far it has got, as in "2-1 after 4 rounds"."""
         record = self.record
         if record is None:
-            return "damaged, or from a newer rpsls"
+            exists = self.path.exists()
+            return "damaged, or from a newer rpsls" if exists else "continued or deleted just now"
         # Files from before version 2.0 do not have it, so they are played through.
         with suppress(KeyError, TypeError, AttributeError):
             return one_line((record.extras or {})["sitting"]["standing"])

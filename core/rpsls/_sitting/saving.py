@@ -61,11 +61,13 @@ class Saver:
                 self._timer.start()
 
     def save(self) -> None:
-        """Save now. The player is told once when a place starts to fail."""
+        """Save now. The player is told once when a place fails, and when all is well again."""
         with self._lock:
             self._write(self._tell)
             for place in self.failures.keys() - self._reported:
                 self._tell(f"Your match is not being saved. {self.failures[place]}")
+            if self._reported and not self.failures:
+                self._tell("Your match is being saved again.")
             self._reported = set(self.failures)
 
     def _write(self, tell: Warn) -> None:
@@ -156,7 +158,7 @@ class SavedMatches:
         assert record.extras
         folder = self._folder / record.extras["sitting"]["state"]
         ending = f"{record.key % 16**6:06x}-{_tag(match.game.source.name)}.json"
-        path = folder / f"{time.time_ns():020}-{os.urandom(3).hex()}{ending}"
+        path = folder / f"{time.time_ns():020}-{os.urandom(3).hex()}-{ending}"
         make_folder(folder)
         write_text(path, record.to_json())
         if match in self.files:
@@ -176,6 +178,11 @@ def may_be_of(game: str, path: Path) -> bool:
     """Return whether a saved match may be of this game, going by its file's name."""
     # The first files had no tag for their game.
     return _tag(game) in path.name or path.name.count("-") < 2
+
+
+def may_be_misfiled(path: Path) -> bool:
+    """Return whether a file is from before version 2.0, when open-ended play was "unfinished"."""
+    return path.name.count("-") < 3
 
 
 def _tag(name: str) -> str:

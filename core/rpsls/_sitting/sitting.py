@@ -240,7 +240,12 @@ class Sitting(Generic[ViewT]):
 
     @property
     def would_lose(self) -> bool:
-        """Whether leaving now would lose an unfinished match, because it is not being saved."""
+        """Whether leaving now would lose an unfinished match, because it is not being saved.
+
+        A save that has failed is tried again first, in case its cause has gone.
+        """
+        if self._saver.failures:
+            self._saver.save()
         is_saved = any(place not in self._saver.failures for place in self._places())
         return self.match.has_begun and not self.match.outcome and not is_saved
 

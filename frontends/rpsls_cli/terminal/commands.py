@@ -12,7 +12,7 @@ from rpsls.present.text import fold, listed
 from rpsls_cli.output import Span, report_briefly, say, say_paged, say_table, symbol
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.layouts import MAX_LISTED
-from rpsls_cli.terminal.saved_games import list_saved_games, saved_game, step_through
+from rpsls_cli.terminal.saved_games import SavedList, step_through
 
 SYNONYMS = {
     "exit": "quit",
@@ -39,7 +39,10 @@ class Command(NamedTuple):
 class Commands:
     """The commands of one match. If a command starts another match, the main loop notices."""
 
-    def __init__(self, sitting: Sitting, keyboard: Keyboard, redraw: Callable[[], None]) -> None:
+    def __init__(
+        self, sitting: Sitting, keyboard: Keyboard, saved: SavedList, redraw: Callable[[], None]
+    ) -> None:
+        self._saved = saved
         self._sitting = sitting
         self._keyboard = keyboard
         self._redraw = redraw
@@ -101,16 +104,19 @@ class Commands:
                 "name two players, as in: names Ann, Bo", self._names, takes_argument=True
             ),
             "saved": Command(
-                "list your saved games", lambda _: list_saved_games(sitting), is_common=is_saving
+                "list your saved games", self._saved.show, takes_argument=True, is_common=is_saving
             ),
             "continue": Command(
-                "continue an unfinished game, as in: continue 2",
+                "continue a saved game, as in: continue 2",
                 self._continue,
                 takes_argument=True,
                 is_common=is_saving,
             ),
             "replay": rare(
                 "step through a saved game, as in: replay 2", self._replay, takes_argument=True
+            ),
+            "delete": rare(
+                "delete a saved game, as in: delete 2", self._saved.delete, takes_argument=True
             ),
             "resign": rare("give up this match", self._resign),
             "rematch": rare("start the match again", lambda _: self._leave_match(sitting.rematch)),
@@ -226,11 +232,11 @@ class Commands:
 
     def _continue(self, number: str) -> None:
         memory = self._sitting.memory
-        saved = saved_game(self._sitting, number) if number else memory.to_continue()
+        saved = self._saved.game(number) if number else memory.to_continue()
         self._leave_match(partial(memory.carry_on, saved))
 
     def _replay(self, number: str) -> None:
-        replay = self._sitting.memory.replay(saved_game(self._sitting, number or "1"))
+        replay = self._sitting.memory.replay(self._saved.game(number or "1"))
         step_through(replay, self._keyboard)
         self._redraw()
 

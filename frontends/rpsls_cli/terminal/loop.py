@@ -10,6 +10,7 @@ from rpsls_cli.terminal.commands import SYNONYMS, Commands
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.layouts import LAYOUTS
 from rpsls_cli.terminal.panels import STYLES
+from rpsls_cli.terminal.saved_games import SavedList
 
 
 class Terminal:
@@ -20,6 +21,7 @@ class Terminal:
         self._screen = sitting.screen
         sitting.tell = note
         self._keyboard = Keyboard(self._completions)
+        self._saved = SavedList(sitting, self._keyboard)
         self._should_offer_continue = self._keyboard.interactive
         if self._keyboard.interactive:
             sitting.remember()
@@ -38,23 +40,27 @@ class Terminal:
 
     def _say_how_to_continue(self) -> None:
         sitting = self._sitting
-        has_moved = any(map(sitting.match.moves_made, sitting.people))
-        is_saved = self._keyboard.interactive and has_moved and not sitting.would_lose
-        if not is_saved or sitting.match.outcome:
+        saved = sitting.memory.current_game()
+        if not saved or sitting.would_lose or sitting.match.outcome:
             return
         start = "start rpsls again"
         # A saved game never runs a bot's file by itself.
         if sitting.against.startswith("file:"):
             start += " with the same game and --against"
-        say(f"This match is saved. To go on, {start} and type ", ("continue", "bold"), ".")
+        how: list[Span] = [" and type ", ("continue", "bold"), "."]
+        # By itself, continue means the unfinished match that was played last.
+        if saved.state != "unfinished" or not self._has_moved:
+            how = [", type ", ("saved", "bold"), ", and then ", how[1], " and its number."]
+        say(f"This match is saved. To go on, {start}", *how)
 
     def _start_match(self) -> None:
         sitting = self._sitting
         scene = self._screen.scene()
         self._layout = LAYOUTS[scene.layout](sitting, self._keyboard.interactive)
-        self._commands = Commands(sitting, self._keyboard, self._redraw).by_word
+        self._commands = Commands(sitting, self._keyboard, self._saved, self._redraw).by_word
         self._has_prompted = False
         self._has_shown_ending = False
+        self._has_moved = False
         self._side_is_on_screen = False
         say((sitting.match.game.source.title, "bold underline"))
         say((f"Against {sitting.against}: {sitting.opponents()[sitting.against]}", "dim"))
@@ -213,6 +219,7 @@ class Terminal:
             say((f"{error}{self._suggest_command(line)}", "yellow"))
         else:
             self._has_prompted = False
+            self._has_moved = True
             self._layout.moved(by_bot=False)
 
     def _suggest_command(self, line: str) -> str:

@@ -1,30 +1,71 @@
-"""Listing the saved games in the terminal, and stepping through one of them."""
+"""Listing and deleting the saved games in the terminal, and stepping through one of them."""
 
 from typing import Any
 
 from rpsls import RpslsError, Sitting
-from rpsls_cli.output import say
+from rpsls_cli.output import say, say_table
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.panels import STYLES, draw_panels
 
-
-def list_saved_games(sitting: Sitting) -> None:
-    games = sitting.memory.saved_games()
-    for number, saved in enumerate(games, 1):
-        state = "finished" if saved.is_finished else "unfinished"
-        say((f"{number:>3}. ", "cyan"), str(saved), (f" ({state}, {saved.when})", "dim"))
-    if games:
-        say("Type continue or replay, and a number.")
-    else:
-        say("There are no saved games yet. Each game is saved as you play.")
+# At two lines each, a page fits a terminal of 24.
+_PAGE = 10
 
 
-def saved_game(sitting: Sitting, number: str) -> Any:
-    """Return the saved game that has this number in the list, or raise RpslsError."""
-    games = {str(place): saved for place, saved in enumerate(sitting.memory.saved_games(), 1)}
-    if number not in games:
+class SavedList:
+    """The saved games, which keep their numbers until the player asks for the list afresh."""
+
+    def __init__(self, sitting: Sitting, keyboard: Keyboard) -> None:
+        self._sitting = sitting
+        self._keyboard = keyboard
+        #: By number. It is empty until the list has been shown.
+        self._listed: dict[str, Any] = {}
+
+    def show(self, start: str) -> None:
+        """Show a page of the list: a new list's first, or the one that starts at this number."""
+        if not (start and self._listed):
+            self._listed = self._read()
+        if not self._listed:
+            say("There are no saved games. Each game is saved as you play.")
+            return
+        numbers = list(self._listed)
+        if start:
+            self.game(start)
+            numbers = numbers[numbers.index(start) :]
+        page = {number: self._listed[number] for number in numbers[:_PAGE]}
+        say_table(
+            (
+                [
+                    (f"{number}.", "cyan"),
+                    f"{saved.title}\n{saved.standing}",
+                    (f"{saved.state}\n{saved.when}", "dim"),
+                ]
+                for number, saved in page.items()
+            ),
+            numbers=[0],
+        )
+        if later := numbers[_PAGE:]:
+            say("Type ", (f"saved {later[0]}", "bold"), f" for more. The last is {later[-1]}.")
+        say("Type continue, replay or delete, and a number.")
+
+    def game(self, number: str) -> Any:
+        """Return the saved game that has this number, or raise RpslsError."""
+        if saved := (self._listed or self._read()).get(number):
+            return saved
         raise RpslsError("There is no saved game with that number. Type saved for the list.")
-    return games[number]
+
+    def delete(self, number: str) -> None:
+        if not (number and self._listed):
+            raise RpslsError("Type saved for the list, and then delete and a game's number.")
+        saved = self.game(number)
+        say(f"{saved} ({saved.state}, {saved.when})")
+        if self._keyboard.confirm("Permanently delete this saved game?"):
+            self._sitting.memory.delete(saved)
+            del self._listed[number]
+            say("It is deleted. The other games keep their numbers until you type saved.")
+
+    def _read(self) -> dict[str, Any]:
+        games = self._sitting.memory.saved_games()
+        return {str(number): saved for number, saved in enumerate(games, 1)}
 
 
 def step_through(replay: Any, keyboard: Keyboard) -> None:
