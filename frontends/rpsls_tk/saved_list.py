@@ -31,7 +31,7 @@ class SavedList(TextPane):
         text = self.text
         gap = theme.px(8)
         indent = theme.fonts["Body"].measure("00 May 00:00") + 4 * gap
-        text.configure(cursor="arrow", tabs=indent, padx=0, pady=0, spacing3=0)
+        text.configure(cursor="arrow", tabs=str(indent), padx=0, pady=0, spacing3=0)
         text.tag_configure("row", lmargin1=gap, lmargin2=indent, rmargin=gap)
         text.tag_configure("top", spacing1=theme.px(6))
         text.tag_configure("bottom", spacing3=theme.px(6))

@@ -47,7 +47,7 @@ def statistics_against(sitting, name):
 
 
 def test_a_match_is_continued_after_a_kill():
-    left = throw(launch("hidden-threat"), "", "", "").match
+    left = throw(launch("hidden-threat", seed=2), "", "", "").match
     again = launch()
     assert again.match.game.name == "rpsls"
     assert unfinished(again.memory) == (
