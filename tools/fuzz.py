@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=WATCHED):
     from rpsls._match.record import parse_record
     from rpsls._sitting.narration import narrate
     from rpsls.gestures.presenting.diagram import diagram
-    from rpsls_arena.process import read_reply
+    from rpsls_arena.running.process import read_reply
     from rpsls_web.connection import parse
 
 ROOT = Path(__file__).parents[1]

@@ -93,7 +93,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from rpsls._checks.check import check
-    from rpsls_arena.results import Fault, Pair, Results, Standing
+    from rpsls_arena.scoring.results import Fault, Pair, Results, Standing
     from rpsls_arena.tournament import tournament
 else:
     # Most programs need none of these, so each is imported when it is first used.
@@ -109,7 +109,7 @@ else:
             raise AttributeError(f"module 'rpsls' has no attribute {name!r}")
         if _NO_ARENA:
             raise _NotInstalled(f"rpsls.{name} is not available.{_NO_ARENA}")
-        module = "tournament" if name == "tournament" else "results"
+        module = "tournament" if name == "tournament" else "scoring.results"
         return getattr(import_module(f"rpsls_arena.{module}"), name)
 
     def __dir__() -> list[str]:

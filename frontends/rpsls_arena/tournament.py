@@ -18,19 +18,19 @@ from rpsls._plugins.bots import Opponent, spec_for
 from rpsls._plugins.catalogue import Catalogue, Loadable
 from rpsls._plugins.paths import expanded
 from rpsls_arena import FOREIGN_FORMATS
-from rpsls_arena.admission import Admission, admit
-from rpsls_arena.entrants import Entrant, collect_entrants
-from rpsls_arena.extras import extras_for
-from rpsls_arena.file_bot import BotLimits
-from rpsls_arena.folder import Folder, feedback_folder, write_feedback
-from rpsls_arena.gesture_formats import gesture_names
-from rpsls_arena.match import Fixture, MatchResult, MatchSettings, fixtures, play_match
-from rpsls_arena.mistakes import find_mistakes
-from rpsls_arena.results import Results
-from rpsls_arena.sources import has_word
-from rpsls_arena.starting import release_servers
-from rpsls_arena.tally import FieldTally, Tally
-from rpsls_arena.workers import Workers, cluster_workers, local_workers
+from rpsls_arena.entering.admission import Admission, admit
+from rpsls_arena.entering.entrants import Entrant, collect_entrants
+from rpsls_arena.entering.mistakes import find_mistakes
+from rpsls_arena.entering.sources import has_word
+from rpsls_arena.running.extras import extras_for
+from rpsls_arena.running.file_bot import BotLimits
+from rpsls_arena.running.gesture_formats import gesture_names
+from rpsls_arena.running.match import Fixture, MatchResult, MatchSettings, fixtures, play_match
+from rpsls_arena.running.starting import release_servers
+from rpsls_arena.running.workers import Workers, cluster_workers, local_workers
+from rpsls_arena.scoring.folder import Folder, feedback_folder, write_feedback
+from rpsls_arena.scoring.results import Results
+from rpsls_arena.scoring.tally import FieldTally, Tally
 
 _DEFAULT_ROUNDS = 1000
 _CHECK_ROUNDS = 20

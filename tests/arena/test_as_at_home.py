@@ -170,7 +170,7 @@ def test_python_2_needs_no_cache_folder():
     script = (
         "import fissix, pathlib\n"
         "fissix.CACHE_DIR = pathlib.Path('file/cache')\n"
-        "from rpsls_arena.bot_host.python2 import compile_python2\n"
+        "from rpsls_arena.running.bot_host.python2 import compile_python2\n"
         "exec(compile_python2(b'print 7', 'bot.py'))"
     )
     process = subprocess.run(

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rpsls_arena.archives import Item
-from rpsls_arena.entrants import from_files
-from rpsls_arena.platforms import layout_of
+from rpsls_arena.entering.archives import Item
+from rpsls_arena.entering.entrants import from_files
+from rpsls_arena.entering.platforms import layout_of
 from tests.support.bots import PAPER, ROCK, run_tournament, write_bots
 
 pytestmark = pytest.mark.usefixtures("folder")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import rpsls
-from rpsls_arena.bot_host.kaggle import get_score
+from rpsls_arena.running.bot_host.kaggle import get_score
 from tests.support.bots import (
     PAPER,
     RANDOM_BOT,

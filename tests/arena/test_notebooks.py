@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from rpsls_arena.notebooks import read_notebook
+from rpsls_arena.entering.notebooks import read_notebook
 from tests.support.bots import PAPER, ROCK, run_tournament, write_bots
 from tests.support.command import COMMAND
 

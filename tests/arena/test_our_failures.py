@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import rpsls
-from rpsls_arena import starting
-from rpsls_arena.process import BotProcess
+from rpsls_arena.running import starting
+from rpsls_arena.running.process import BotProcess
 from tests.support.bots import PAPER, ROCK, run_tournament, write_bots
 from tests.support.command import wait_until
 

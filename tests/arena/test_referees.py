@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
-from rpsls_arena import match
+from rpsls_arena.running import match
 from tests.support.bots import run_tournament, write_bots
 
 pytestmark = pytest.mark.usefixtures("folder")

@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from rpsls_arena.entrants import from_files
+from rpsls_arena.entering.entrants import from_files
 from tests.support.bots import run_tournament, write_bots
 
 pytestmark = pytest.mark.usefixtures("folder")

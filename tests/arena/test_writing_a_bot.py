@@ -11,10 +11,10 @@ import psutil
 import pytest
 
 import rpsls
-from rpsls_arena import starting
 from rpsls_arena.debugging import debug
-from rpsls_arena.match import MatchResult
-from rpsls_arena.tally import FieldTally
+from rpsls_arena.running import starting
+from rpsls_arena.running.match import MatchResult
+from rpsls_arena.scoring.tally import FieldTally
 from tests.support.bots import PAPER, RANDOM_BOT, moves_in, write_bots
 from tests.support.command import COMMAND, SAMPLES, run, wait_until
 from tests.support.examples import GOOFSPIEL, NIM

@@ -15,9 +15,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from rpsls._engine.game import Length
-from rpsls_arena.bot_host import formats
-from rpsls_arena.entrants import from_files
-from rpsls_arena.file_bot import BotLimits, setup_for
+from rpsls_arena.entering.entrants import from_files
+from rpsls_arena.running.bot_host import formats
+from rpsls_arena.running.file_bot import BotLimits, setup_for
 from tests.benchmarks.archive import our_half
 from tests.benchmarks.measure import mean_and_error, target
 from tests.benchmarks.oracle import FIRST_SEED, GAME, RIVALS, ROUNDS, contender, load

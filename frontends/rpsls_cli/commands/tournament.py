@@ -16,7 +16,7 @@ from rpsls_cli.lookup import catalogue, complete_bot, complete_game, load_game, 
 from rpsls_cli.output import console, note, say, say_json, say_table
 
 if TYPE_CHECKING:
-    from rpsls_arena.results import Results
+    from rpsls_arena.scoring.results import Results
 
 _TEXT_COLUMNS = ("Bot", "Format", "Lead")
 _MAX_BOT_COLUMNS = 8
@@ -122,7 +122,7 @@ def tournament(
                 "See Faults in the report."
             )
     if out:
-        from rpsls_arena.folder import feedback_folder
+        from rpsls_arena.scoring.folder import feedback_folder
 
         pages = feedback_folder(out, check=settings["check"])
         note(f"Each entrant has a feedback page in {pages}.")

@@ -14,11 +14,11 @@ from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.history import History
 from rpsls._engine.text import fold
 from rpsls_arena import FOREIGN_FORMATS
-from rpsls_arena.bot_host.setup import Setup
-from rpsls_arena.entrants import Entrant
-from rpsls_arena.gesture_formats import gesture_names, rounds_since, standard_order
-from rpsls_arena.process import BotProcess, encode_request
-from rpsls_arena.sources import has_word
+from rpsls_arena.entering.entrants import Entrant
+from rpsls_arena.entering.sources import has_word
+from rpsls_arena.running.bot_host.setup import Setup
+from rpsls_arena.running.gesture_formats import gesture_names, rounds_since, standard_order
+from rpsls_arena.running.process import BotProcess, encode_request
 
 #: A bot that answers within this time may think at the same time as its opponent.
 QUICK_SECONDS = 0.005

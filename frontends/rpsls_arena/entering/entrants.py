@@ -19,8 +19,8 @@ from rpsls._plugins.catalogue import Catalogue
 from rpsls._plugins.hooks import BotSpec
 from rpsls._plugins.paths import expanded
 from rpsls_arena import FOREIGN_FORMATS, names_a_file
-from rpsls_arena.archives import Item, is_archive
-from rpsls_arena.bundle import (
+from rpsls_arena.entering.archives import Item, is_archive
+from rpsls_arena.entering.bundle import (
     MAX_BOT_MEGABYTES,
     bundle,
     is_package,
@@ -28,10 +28,10 @@ from rpsls_arena.bundle import (
     module_name,
     stem_of,
 )
-from rpsls_arena.extras import pickle_function
-from rpsls_arena.platforms import ROSTER, Layout, layout_of, renamed_neighbours
-from rpsls_arena.scripts import Script, may_be_a_runner
-from rpsls_arena.submissions import Submission, items_of, on_disk, unpack_submissions
+from rpsls_arena.entering.platforms import ROSTER, Layout, layout_of, renamed_neighbours
+from rpsls_arena.entering.scripts import Script, may_be_a_runner
+from rpsls_arena.entering.submissions import Submission, items_of, on_disk, unpack_submissions
+from rpsls_arena.running.extras import pickle_function
 
 BUILT_IN = "built-in"
 

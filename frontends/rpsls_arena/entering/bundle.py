@@ -10,8 +10,8 @@ from pathlib import Path, PurePath
 from weakref import WeakValueDictionary
 
 from rpsls._engine.errors import FileError
-from rpsls_arena.notebooks import read_notebook, without_writefile
-from rpsls_arena.sources import fix_encoding, offers_a_bot, try_parse, walk
+from rpsls_arena.entering.notebooks import read_notebook, without_writefile
+from rpsls_arena.entering.sources import fix_encoding, offers_a_bot, try_parse, walk
 
 MAX_BOT_MEGABYTES = 20
 _MAX_PATH_LENGTH = 200

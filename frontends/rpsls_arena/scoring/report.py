@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import jinja2
 
 from rpsls._engine.text import printable
-from rpsls_arena.results import Results, Standing
+from rpsls_arena.scoring.results import Results, Standing
 
 # Blue and orange stay apart for every common kind of colour blindness.
 _GAIN_RGB = "66, 140, 230"
@@ -132,7 +132,7 @@ def _page_names(names: list[str]) -> dict[str, str]:
 @cache
 def _templates() -> jinja2.Environment:
     return jinja2.Environment(
-        loader=jinja2.PackageLoader("rpsls_arena", "pages"),
+        loader=jinja2.PackageLoader("rpsls_arena.scoring", "pages"),
         autoescape=True,
         finalize=lambda value: printable(str(value)),
         trim_blocks=True,

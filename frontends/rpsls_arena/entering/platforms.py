@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rpsls._engine.text import one_line
-from rpsls_arena.archives import Item, archive_stem, is_archive
-from rpsls_arena.bundle import is_script, stem_of
+from rpsls_arena.entering.archives import Item, archive_stem, is_archive
+from rpsls_arena.entering.bundle import is_script, stem_of
 
 ROSTER = "submission_metadata.yml"
 _MAX_ROSTER_BYTES = 50 << 20

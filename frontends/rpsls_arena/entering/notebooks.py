@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from rpsls._engine.errors import FileError
-from rpsls_arena.bot_host.cells import CELL_MARK
-from rpsls_arena.sources import imported_by, may_define_a_bot, try_parse
+from rpsls_arena.entering.sources import imported_by, may_define_a_bot, try_parse
+from rpsls_arena.running.bot_host.cells import CELL_MARK
 
 _USUAL_NAMES = ("submission.py", "main.py", "bot.py", "agent.py")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)\n?")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from rpsls_arena.bundle import module_name
-from rpsls_arena.sources import offers_a_bot, try_parse, walk
+from rpsls_arena.entering.bundle import module_name
+from rpsls_arena.entering.sources import offers_a_bot, try_parse, walk
 
 _TEST = re.compile(r"tests?|test_.*|.*_tests?|conftest|setup", re.IGNORECASE)
 _BOT_FUNCTION = re.compile(r"choose|player|move|.*agent.*", re.IGNORECASE)

@@ -17,7 +17,7 @@ from rpsls._engine.text import listed
 from rpsls._engine.writing import cannot_write, exclusive_lock, make_folder
 from rpsls._match.match import Match
 from rpsls._match.record import MAX_RECORD_MEGABYTES, parse_record
-from rpsls_arena.match import (
+from rpsls_arena.running.match import (
     Fixture,
     Forfeit,
     MatchResult,
@@ -25,8 +25,8 @@ from rpsls_arena.match import (
     score_match,
     winner_by_forfeit,
 )
-from rpsls_arena.own_files import OwnFiles
-from rpsls_arena.results import Results
+from rpsls_arena.scoring.own_files import OwnFiles
+from rpsls_arena.scoring.results import Results
 
 # Only a tournament against a field is stored as format 2, because a reader of format 1 would take
 # its matches for those of a round robin.
@@ -47,7 +47,7 @@ def feedback_folder(out: Path, *, check: bool) -> Path:
 
 def write_feedback(folder: Path, results: Results, tell: Callable[[str], None]) -> None:
     """Write a page for each entrant, and remove the unchanged pages of entrants that have left."""
-    from rpsls_arena.report import feedback_pages
+    from rpsls_arena.scoring.report import feedback_pages
 
     make_folder(folder)
     pages = dict(feedback_pages(results))
@@ -163,7 +163,7 @@ class Folder:
 
         A failure is only a warning, so that a file that is open in Excel does not hide the results.
         """
-        from rpsls_arena.report import report_html, standings_csv
+        from rpsls_arena.scoring.report import report_html, standings_csv
 
         for write in (
             partial(self._files.write, _CSV, standings_csv(results)),

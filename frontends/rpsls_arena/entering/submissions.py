@@ -10,8 +10,8 @@ from typing import IO, NamedTuple
 
 from rpsls._engine.errors import FileError
 from rpsls._engine.text import listed
-from rpsls_arena.archives import Item, archive_items, folder_items, is_archive
-from rpsls_arena.bundle import MAX_BOT_MEGABYTES, is_package, is_script
+from rpsls_arena.entering.archives import Item, archive_items, folder_items, is_archive
+from rpsls_arena.entering.bundle import MAX_BOT_MEGABYTES, is_package, is_script
 
 # The limits for one student.
 MAX_FILES = 2000

@@ -10,8 +10,8 @@ from fractions import Fraction
 from itertools import combinations, pairwise, permutations, product
 from statistics import NormalDist
 
-from rpsls_arena.match import Forfeit, MatchResult
-from rpsls_arena.results import Comparison, Fault, Pair, Standing
+from rpsls_arena.running.match import Forfeit, MatchResult
+from rpsls_arena.scoring.results import Comparison, Fault, Pair, Standing
 
 _MAX_FAULTS_PER_BOT = 10
 _MAX_TIPS_PER_BOT = 50

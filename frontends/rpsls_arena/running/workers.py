@@ -117,7 +117,7 @@ def _ensure_streams() -> None:
 
 def _start_worker(pipe: Any) -> None:
     """Make this worker exit when the tournament's end of the pipe closes, even by a kill."""
-    from rpsls_arena.process import kill_all
+    from rpsls_arena.running.process import kill_all
 
     def exit_when_closed() -> None:
         with suppress(EOFError, OSError):

@@ -21,11 +21,18 @@ from rpsls._match.match import Match
 from rpsls._match.record import Record
 from rpsls._plugins.bots import FILE_PREFIX, LazyBot
 from rpsls._plugins.catalogue import Catalogue
-from rpsls_arena.entrants import BUILT_IN, Entrant
-from rpsls_arena.extras import Extras
-from rpsls_arena.file_bot import QUICK_SECONDS, BotLimits, FileBot
-from rpsls_arena.gesture_formats import gesture_names
-from rpsls_arena.process import NO_BOT, OUT_OF_TIME, SEVERAL, BotFailed, HostFailed, encode_request
+from rpsls_arena.entering.entrants import BUILT_IN, Entrant
+from rpsls_arena.running.extras import Extras
+from rpsls_arena.running.file_bot import QUICK_SECONDS, BotLimits, FileBot
+from rpsls_arena.running.gesture_formats import gesture_names
+from rpsls_arena.running.process import (
+    NO_BOT,
+    OUT_OF_TIME,
+    SEVERAL,
+    BotFailed,
+    HostFailed,
+    encode_request,
+)
 
 T = TypeVar("T")
 

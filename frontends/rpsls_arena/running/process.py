@@ -15,8 +15,8 @@ from typing import Any
 from rpsls._engine.errors import BotError, RpslsError
 from rpsls._engine.text import listed, one_line
 from rpsls_arena import FOREIGN_FORMATS
-from rpsls_arena.bundle import write_files
-from rpsls_arena.starting import start
+from rpsls_arena.entering.bundle import write_files
+from rpsls_arena.running.starting import start
 
 MAX_REPLY_BYTES = 10_000
 MAX_OUTPUT_BYTES = 4000

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from rpsls._engine.errors import FileError
-from rpsls_arena.bundle import is_junk, is_junk_folder, is_script
+from rpsls_arena.entering.bundle import is_junk, is_junk_folder, is_script
 
 _ARCHIVE = re.compile(r"\.(zip|tar\.gz|tgz)$", re.IGNORECASE)
 # A virtual environment can have any name, but venv and conda each leave one of these in it.

@@ -1,0 +1,1 @@
+"""Runs bots in their own processes, and referees their matches."""

@@ -1,0 +1,1 @@
+"""Turns matches into standings, and keeps them in a tournament's folder."""
