@@ -16,7 +16,7 @@ def open_window(display, monkeypatch):
     monkeypatch.setattr("sys.excepthook", lambda kind, error, traceback: errors.append(error))
 
     def open_one(game="rpsls", *plugins, **settings):
-        catalogue = catalogue_with(ALWAYS_SCISSORS, *plugins)
+        catalogue = catalogue_with(ALWAYS_SCISSORS, *plugins, folders=None)
         sitting = rpsls.Sitting(catalogue.load(game), catalogue=catalogue, **settings)
         drivers.append(Driver(Window(sitting), sitting))
         return drivers[-1]

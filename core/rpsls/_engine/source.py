@@ -13,7 +13,7 @@ from rpsls._engine.toml import Place, find_lines
 FORMAT = 1
 MAX_PROBLEMS = 1000
 _TEXT_KEYS = ("game", "name", "title", "credit", "background")
-_COSMETIC_KEYS = ("title", "credit", "background", "emoji", "aliases", "says")
+_COSMETIC_KEYS = ("title", "credit", "background", "emoji", "picture", "aliases", "says")
 COMMON_KEYS = ("format", *_TEXT_KEYS)
 
 
@@ -42,6 +42,8 @@ class Source:
     command_hint: str = field(default="", compare=False, repr=False, kw_only=True)
     #: The catalogue that read it, through which a game can find its own family and bots.
     origin: Any = field(default=None, compare=False, repr=False, kw_only=True)
+    #: The folder that holds its file and its pictures. A record or a dict has none.
+    folder: Path | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __getstate__(self) -> dict[str, Any]:
         # A view may hold its source, and must be pickled for a bot's process without the plugins.
@@ -121,7 +123,7 @@ class Problems:
     """
 
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self.source = source
         self._problems: list[Problem] = []
 
     def __bool__(self) -> bool:
@@ -140,7 +142,7 @@ class Problems:
         if len(self._problems) == MAX_PROBLEMS:
             self._problems.append(Problem(None, f"Checking stopped after {MAX_PROBLEMS:,} errors."))
             self.raise_any()
-        self._problems.append(Problem(self._source.line(*place), message))
+        self._problems.append(Problem(self.source.line(*place), message))
 
     def check_keys(
         self, table: Mapping[str, Any], known: Collection[str], *place: str | int
@@ -165,7 +167,7 @@ class Problems:
     def raise_any(self) -> None:
         """Raise a RulesetError with all the mistakes, if there are any."""
         if self._problems:
-            raise RulesetError(self._source.file, self._problems)
+            raise RulesetError(self.source.file, self._problems)
 
 
 def without_cosmetics(value: Any) -> Any:

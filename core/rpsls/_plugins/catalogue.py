@@ -159,6 +159,15 @@ class Catalogue:
                 self._warn_once(f"A ruleset was left out. {error.problems[0].located(error.file)}")
         return games
 
+    @property
+    def folders(self) -> list[Path]:
+        """The folders of rulesets. The first is the user's own, to which games are added."""
+        return ruleset_folders() if self._folders is None else self._folders
+
+    def files(self) -> list[Path]:
+        """Return the path of each ruleset that has a name here, even one with mistakes."""
+        return [entries[0].path for entries in self.files_by_name().values()]
+
     def family(self, game: Loadable | AnyGame) -> Family:
         """Return the game's family. Raises RulesetError if no plugin here provides it."""
         return self._family_of(self.load(game).source)
@@ -206,9 +215,9 @@ class Catalogue:
 
     def files_by_name(self) -> dict[str, list[Entry]]:
         """Return the ruleset files with each name. This is not cached, since people edit them."""
-        folders = ruleset_folders() if self._folders is None else self._folders
+        places = [*map(Path, self.plugins.lists["rpsls_rulesets"]), *self.folders]
         files: dict[str, list[Entry]] = {}
-        for entry in read_entries([*map(Path, self.plugins.lists["rpsls_rulesets"]), *folders]):
+        for entry in read_entries(places):
             files.setdefault(fold(entry.name), []).append(entry)
         return files
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import pluggy
@@ -265,6 +266,18 @@ class Hooks:
 
         Raises:
             RpslsError: To refuse the file, with a message for its author.
+        """
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def rpsls_read_picture(self, path: Path) -> str | None:
+        """Return a small square copy of a picture that a ruleset names, as a ``data:`` URL.
+
+        Args:
+            path: A file inside the ruleset's folder.
+
+        Raises:
+            RpslsError: To refuse the file, with a message for the ruleset's author.
         """
         raise NotImplementedError
 

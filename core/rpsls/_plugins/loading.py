@@ -24,13 +24,14 @@ _RESULTS: dict[str, tuple[type, ...]] = {
     "rpsls_bots": (BotSpec,),
     "rpsls_frontends": (Frontend,),
     "rpsls_read_file": (Source, Mapping),
+    "rpsls_read_picture": (str,),
     "rpsls_bot_from_file": (BotSpec,),
     "rpsls_report": (Report,),
     "rpsls_suggest": (Report,),
 }
 #: These are called when the plugins are loaded, and return lists.
 _LISTS = ("rpsls_rulesets", "rpsls_games", "rpsls_bots", "rpsls_frontends")
-_FILE_HOOKS = ("rpsls_read_file", "rpsls_bot_from_file")
+_FILE_HOOKS = ("rpsls_read_file", "rpsls_read_picture", "rpsls_bot_from_file")
 
 
 class Table(dict[str, Any]):

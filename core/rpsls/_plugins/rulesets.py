@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from numbers import Integral, Real
 from pathlib import Path
@@ -20,7 +21,7 @@ from rpsls._plugins.loading import install_advice
 Reader = Callable[[str, bytes], Source | None]
 
 MAX_RULESET_MEGABYTES = 5
-
+_USED_SUFFIXES = (".toml", ".png", ".jpg", ".jpeg")
 
 # A line that may set the game's name. Without one, the file's stem is the name.
 _NAME_KEY = re.compile(r"""^[ \t]*["']?name["']?[ \t]*=""", re.MULTILINE)
@@ -66,7 +67,7 @@ def read_source(path: Path, read_other: Reader | None = None, *, transpose: bool
             raise FileError("This is a saved game, not a ruleset. Go on with it by using --resume.")
         if read_other and not (_is_toml(path) or _holds_toml(data, path)):
             if source := read_other(str(path), data):
-                return source
+                return replace(source, folder=path.resolve().parent)
             if advice := install_advice("spreadsheets, JSON and lists"):
                 raise NotInstalled(f"{path} is not a TOML ruleset.{advice}")
         if transpose:
@@ -74,7 +75,7 @@ def read_source(path: Path, read_other: Reader | None = None, *, transpose: bool
                 f"Only a grid or a list of winners can be transposed, and {path} is TOML."
             )
         text = decode(data)
-        return Source(parse_toml(text), str(path), text)
+        return Source(parse_toml(text), str(path), text, folder=path.resolve().parent)
     except FileError as error:
         raise RulesetError(str(path), [Problem(error.line, str(error))]) from None
 
@@ -114,14 +115,14 @@ def _files_at(place: Path) -> list[Path]:
 
 
 def ignored_files(folder: Path) -> list[Path]:
-    """Return the files in a folder of rulesets that are not read, apart from hidden ones."""
+    """Return the files in a folder of rulesets that are neither read, hidden nor pictures."""
     try:
         files = sorted(path for path in folder.iterdir() if path.is_file())
     except OSError:
         return []
     # An editor's backup ends with a tilde.
     visible = [path for path in files if path.name[0] != "." and path.name[-1] != "~"]
-    return [path for path in visible if not _is_toml(path)]
+    return [path for path in visible if path.suffix.lower() not in _USED_SUFFIXES]
 
 
 def _is_toml(path: Path) -> bool:

@@ -18,6 +18,7 @@ class Gesture(str):
         aliases: The other names that a player may type for it.
         emoji: Its emoji, or None if it has none.
         points: What a win with it earns, unless the rule for that win gives other points.
+        picture: A small square copy of its picture, as a ``data:`` URL, or None if it has none.
 
     Example:
         >>> spock = rpsls.load("rpsls").gesture("sp")
@@ -29,6 +30,7 @@ class Gesture(str):
     aliases: tuple[str, ...]
     emoji: str | None
     points: float
+    picture: str | None
 
     def __new__(
         cls,
@@ -37,9 +39,12 @@ class Gesture(str):
         aliases: tuple[str, ...] = (),
         emoji: str | None = None,
         points: float = 1,
+        picture: str | None = None,
     ) -> Self:
         gesture = super().__new__(cls, name)
-        vars(gesture).update(position=position, aliases=aliases, emoji=emoji, points=points)
+        vars(gesture).update(
+            position=position, aliases=aliases, emoji=emoji, points=points, picture=picture
+        )
         return gesture
 
     @property

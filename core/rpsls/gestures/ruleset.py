@@ -49,6 +49,18 @@ class Ruleset(WinTable):
     def __repr__(self) -> str:
         return f"<Ruleset {self.name}>"
 
+    def __eq__(self, other: object) -> bool:
+        # The pictures are not in the source's table, so that no record holds or names them.
+        return (
+            isinstance(other, Ruleset)
+            and self.source == other.source
+            and all(
+                a.picture == b.picture for a, b in zip(self.gestures, other.gestures, strict=False)
+            )
+        )
+
+    __hash__ = WinTable.__hash__
+
     # The rest is the Game protocol. Match calls these methods, so most programs never need to.
 
     def start(self, chance: Chance) -> Rounds:

@@ -1,4 +1,4 @@
-"""A picture for every gesture: five drawn hands, and a lettered badge for the rest."""
+"""A picture for every gesture: its own, one of five drawn hands, an emoji or a few letters."""
 
 import re
 from collections import Counter
@@ -22,6 +22,10 @@ _BADGE_COLOURS = (
 _BADGE_RING = (
     '<circle cx="60" cy="60" r="51" fill="none" stroke="#fff" stroke-opacity=".4"  '
     'stroke-width="2.5"/>'
+)
+_PHOTO = (
+    '<clipPath id="photo"><circle cx="60" cy="60" r="55"/></clipPath>'
+    '<image x="5" y="5" width="110" height="110" clip-path="url(#photo)" href="{url}"/>'
 )
 _MAX_WHOLE_NAME_LENGTH = 6
 
@@ -138,6 +142,9 @@ def colour(gesture: Gesture) -> str:
 def emblem(rules: Ruleset, gesture: Gesture, mirrored: bool = False) -> str:
     """Draw the gesture on a disc, SIZE units across, for use inside another drawing."""
     disc = _disc(gesture)
+    if gesture.picture:
+        # It is never mirrored, since it may have writing in it.
+        return disc + _PHOTO.format(url=svg.plain(gesture.picture))
     if hand := _hand(gesture):
         flip = "translate(120 0) scale(-1 1)" if mirrored else ""
         return f'{disc}<g transform="{flip} translate(3 -1) scale(.95)">{hand.drawing}</g>'
@@ -167,7 +174,7 @@ def game_picture(rules: Ruleset) -> str:
     # Most rulesets start with the same gestures, so a late one tells them apart.
     count = len(rules.gestures)
     gesture = rules.gestures[-1 if count <= 5 else -2]
-    if _hand(gesture):
+    if gesture.picture or _hand(gesture):
         return picture(rules, gesture)
     # A gesture's first letters say nothing about the game, but the number of gestures does.
     drawing = _disc(gesture) + _badge(gesture, str(count))

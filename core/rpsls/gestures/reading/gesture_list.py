@@ -1,10 +1,13 @@
 """Reading a ruleset's list of gestures."""
 
+import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
-from rpsls._engine.source import Problems
+from rpsls._engine.errors import RpslsError
+from rpsls._engine.source import Problems, Source
 from rpsls._engine.text import did_you_mean, fold, printable, quoted
 from rpsls.gestures.gesture import Gesture, spellings
 
@@ -12,7 +15,7 @@ MAX_GESTURES = 1001
 _MAX_NAME_LENGTH = 100
 # Within these limits, no sum of a match's points overflows or underflows.
 _MIN_POINTS, _MAX_POINTS = 1e-100, 1e100
-_KEYS = ("name", "aliases", "emoji", "points")
+_KEYS = ("name", "aliases", "emoji", "picture", "points")
 _EXAMPLE = 'gestures = ["rock", "paper", "scissors"]'
 # A closing and an opening curly quote inside one string: two items that ran together.
 _RUN_TOGETHER = re.compile(r"[”“’]\s*,\s*[“”„‘]")
@@ -70,6 +73,13 @@ class GestureList:
         if "emoji" in entry:
             emoji = self._read_spelling(entry["emoji"], "An emoji", *place, "emoji")
         points = read_points(entry, self._problems, *place) or 1
+        picture = None
+        if "picture" in entry:
+            try:
+                picture = _read_picture(entry["picture"], self._problems.source)
+            except RpslsError as error:
+                message = f"The picture {quoted(entry['picture'])} cannot be used. {error}"
+                self._problems.add(message, *place, "picture")
         if name is None:
             return
         earlier = self.by_spelling.get(fold(name))
@@ -80,7 +90,7 @@ class GestureList:
                 *place,
             )
             return
-        self._register(Gesture(name, len(self.gestures), aliases, emoji, points), *place)
+        self._register(Gesture(name, len(self.gestures), aliases, emoji, points, picture), *place)
 
     def _register(self, gesture: Gesture, *place: str | int) -> None:
         self.gestures.append(gesture)
@@ -123,6 +133,26 @@ class GestureList:
             return text
         self._problems.add(message, *place)
         return None
+
+
+def _read_picture(name: object, source: Source) -> str | None:
+    """Return the picture as a plugin has read it. Only a ruleset's own file can name one."""
+    if not isinstance(name, str) or printable(name) != name:
+        raise RpslsError('Give the name of its file, as in picture = "cat.jpg".')
+    if source.folder is None:
+        return None
+    path = picture_path(source.folder, name)
+    if not path.is_relative_to(source.folder):
+        raise RpslsError("It is outside the ruleset's folder. Put it beside the ruleset.")
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise RpslsError("There is no such file in the ruleset's folder.")
+    picture: str | None = source.origin.plugins.hook.rpsls_read_picture(path=path)
+    return picture
+
+
+def picture_path(folder: Path, name: str) -> Path:
+    """Return where a picture really is, after any links. The name may be written as on Windows."""
+    return Path(os.path.realpath(folder / name.replace("\\", "/")))
 
 
 def read_points(entry: Mapping[str, Any], problems: Problems, *place: str | int) -> float | None:
