@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 import rpsls
-from rpsls_arena.entering.entrants import Entrant
+from rpsls_arena.running.entrant import Entrant
 from rpsls_web.listener import listen
 from tests.support.command import COMMAND, play
 

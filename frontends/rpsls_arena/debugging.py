@@ -16,11 +16,12 @@ from rpsls._engine.game import AnyGame, Length
 from rpsls._match.match import Match
 from rpsls._plugins.catalogue import Catalogue
 from rpsls_arena.entering.bundle import write_files
-from rpsls_arena.entering.entrants import Entrant, collect_entrants
+from rpsls_arena.entering.entrants import collect_entrants
 from rpsls_arena.entering.mistakes import find_mistakes
 from rpsls_arena.running.bot_host import formats, isolation
 from rpsls_arena.running.bot_host.cells import is_notebook
 from rpsls_arena.running.bot_host.faults import CallFailed, hint_for
+from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.file_bot import RELAXED_LIMITS, BotLimits, FileBot, Requests, setup_for
 from rpsls_arena.running.gesture_formats import gesture_names
 from rpsls_arena.running.match import bot_seed, fixtures, start_bot

@@ -8,7 +8,8 @@ from rpsls._engine.errors import BotError, InvalidArgument
 from rpsls._engine.game import AnyGame, Length
 from rpsls._plugins.hooks import BotSpec
 from rpsls_arena.entering.admission import try_loading
-from rpsls_arena.entering.entrants import Entrant, from_files
+from rpsls_arena.entering.entrants import from_files
+from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.file_bot import RELAXED_LIMITS, FileBot
 from rpsls_arena.running.gesture_formats import seat_and_length
 from rpsls_arena.running.process import SEVERAL, BotFailed, several_bots_message

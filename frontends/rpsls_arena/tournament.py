@@ -19,9 +19,10 @@ from rpsls._plugins.catalogue import Catalogue, Loadable
 from rpsls._plugins.paths import expanded
 from rpsls_arena import FOREIGN_FORMATS
 from rpsls_arena.entering.admission import Admission, admit
-from rpsls_arena.entering.entrants import Entrant, collect_entrants
+from rpsls_arena.entering.entrants import collect_entrants
 from rpsls_arena.entering.mistakes import find_mistakes
 from rpsls_arena.entering.sources import has_word
+from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.extras import extras_for
 from rpsls_arena.running.file_bot import BotLimits
 from rpsls_arena.running.gesture_formats import gesture_names

@@ -11,7 +11,7 @@ from rpsls._engine.chance import derive_seed
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.text import counted, fold, listed, one_line
 from rpsls_arena.entering.bundle import module_name
-from rpsls_arena.entering.entrants import Entrant
+from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.file_bot import BotLimits, FileBot
 from rpsls_arena.running.match import MatchSettings, run_with_retries
 from rpsls_arena.running.process import NO_BOT, OUT_OF_TIME, SEVERAL, BotFailed

@@ -3,9 +3,8 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -31,66 +30,8 @@ from rpsls_arena.entering.bundle import (
 from rpsls_arena.entering.platforms import ROSTER, Layout, layout_of, renamed_neighbours
 from rpsls_arena.entering.scripts import Script, may_be_a_runner
 from rpsls_arena.entering.submissions import Submission, items_of, on_disk, unpack_submissions
+from rpsls_arena.running.entrant import BUILT_IN, Entrant
 from rpsls_arena.running.extras import pickle_function
-
-BUILT_IN = "built-in"
-
-
-@dataclass(frozen=True)
-class Entrant:
-    """A bot in a tournament, with everything that a worker needs to run it."""
-
-    name: str
-    #: None until the file has been loaded, unless the user forced a format.
-    format: str | None = None
-    #: None for a bot that was entered by name.
-    path: Path | None = None
-    #: The function or class to use, if it was entered as ``FILE:FUNCTION``.
-    function: str | None = None
-    #: Whether the file was found in a folder, where it may be only a helper.
-    in_folder: bool = False
-    source: bytes = field(default=b"", repr=False)
-    #: The modules and data files beside it that it uses, by their relative paths.
-    helpers: Mapping[str, bytes] = field(default_factory=dict, repr=False)
-    #: Why it could not be read.
-    problem: str | None = None
-    #: Whose it is, if it came in a class's download.
-    student: str = ""
-    #: If the bot is a function, ``source`` is its pickle and this is the path to import from.
-    pickled: Sequence[str] = ()
-    #: The bot, if another plugin made it from the file.
-    spec: BotSpec | None = None
-    #: Whether it gets a row in the standings.
-    competes: bool = True
-    #: Whether it is one of the opponents that were given to ``--against``.
-    in_field: bool = False
-    #: Messages for the user about the folder or archive that it came in.
-    notes: tuple[str, ...] = field(default=(), repr=False)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # A Linux worker cannot unpickle a Windows path, and needs only the last two names.
-        path = PurePosixPath(*self.path.parts[-2:]) if self.path else None
-        return {**vars(self), "path": path, "notes": ()}
-
-    @property
-    def needs_a_process(self) -> bool:
-        """Whether it runs in a process of its own. Built-in and plugin bots run in the worker."""
-        return self.path is not None and self.spec is None
-
-    @property
-    def digest(self) -> str:
-        """A hash that changes when the bot's file, or a file that it uses, is edited."""
-        # This hashes the repr of a tuple of four. Stored tournaments hold it, so it cannot change.
-        digest = sha256(f"({self.format!r}, {self.function!r}, {self.source!r}, ".encode())
-        digest.update(_repr_of_files(tuple(sorted(self.helpers.items()))))
-        digest.update(b")")
-        return digest.hexdigest()[:16]
-
-
-# This is slow for large data, which one student's bots often share.
-@lru_cache(maxsize=1)
-def _repr_of_files(files: tuple[tuple[str, bytes], ...]) -> bytes:
-    return repr(list(files)).encode()
 
 
 def collect_entrants(

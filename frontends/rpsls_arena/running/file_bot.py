@@ -14,9 +14,9 @@ from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.history import History
 from rpsls._engine.text import fold
 from rpsls_arena import FOREIGN_FORMATS
-from rpsls_arena.entering.entrants import Entrant
 from rpsls_arena.entering.sources import has_word
 from rpsls_arena.running.bot_host.setup import Setup
+from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.gesture_formats import gesture_names, rounds_since, standard_order
 from rpsls_arena.running.process import BotProcess, encode_request
 
@@ -34,6 +34,7 @@ class BotLimits:
     load_seconds: float = 10
     megabytes: int = 1024
     overage_seconds: float = 5
+    unconfined: bool = False
 
     def __post_init__(self) -> None:
         for seconds in (self.move_seconds, self.load_seconds):

@@ -21,7 +21,7 @@ from rpsls._match.match import Match
 from rpsls._match.record import Record
 from rpsls._plugins.bots import FILE_PREFIX, LazyBot
 from rpsls._plugins.catalogue import Catalogue
-from rpsls_arena.entering.entrants import BUILT_IN, Entrant
+from rpsls_arena.running.entrant import BUILT_IN, Entrant
 from rpsls_arena.running.extras import Extras
 from rpsls_arena.running.file_bot import QUICK_SECONDS, BotLimits, FileBot
 from rpsls_arena.running.gesture_formats import gesture_names
@@ -113,6 +113,9 @@ class MatchResult(NamedTuple):
     tips: tuple[Sequence[str], Sequence[str]] = ((), ())
     #: Each seat's points, if the game's family scores own points.
     own: tuple[float, float] | None = None
+    #: The time that each seat spent on all of its moves, and on the slowest of them.
+    seconds: tuple[float, float] = (0, 0)
+    slowest: tuple[float, float] = (0, 0)
 
     def lead(self, seat: int) -> float:
         """Return this seat's points minus its opponent's."""

@@ -217,7 +217,7 @@ def _changed_setting(stored: Mapping[str, Any], settings: Mapping[str, Any]) -> 
     for key in dict.fromkeys([*settings, "against"]):
         old, new = stored.get(key), settings.get(key)
         # Folders from the first release do not have this setting.
-        if key == "overage_seconds" and key not in stored:
+        if key in ("overage_seconds", "unconfined") and key not in stored:
             continue
         # More repeats only add matches.
         if key == "repeats" and old in range(settings["repeats"]):
