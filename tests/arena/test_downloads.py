@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from rpsls_arena.entering.archives import Item
 from rpsls_arena.entering.entrants import from_files
 from rpsls_arena.entering.platforms import layout_of
+from rpsls_arena.entering.submissions import items_of, unpack_submissions
 from tests.support.bots import PAPER, ROCK, run_tournament, write_bots
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -55,7 +56,6 @@ FOLDERS = {
 }
 LAYOUTS = {
     "Canvas": {
-        "ann_101_9000_bot.py": SCISSORS,
         "ann_101_9001_bot-1.py": ROCK,
         "ann_101_9002_report.pdf": "%PDF",
         "bo_LATE_102_9003_bot-1.py": USES_HELPER,
@@ -182,8 +182,65 @@ def test_every_file_is_with_one_student_or_set_aside_for_a_note(paths):
     items = [Item(tuple(p.split("/")), lambda p=p: io.BytesIO(p.encode())) for p in paths]
     layout = layout_of(items)
     groups = [*layout.students.values(), layout.loose, layout.replaced, layout.outside]
-    placed = [item.open().read().decode() for group in groups for item in group]
+    placed = [file().read().decode() for group in groups for file in {item.open for item in group}]
     assert sorted(placed) == sorted(paths)
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (
+            "ann_101_5002_part-1.txt ann_101_5003_part-2.txt ann_101_5004_a.py ann_101_5005_a-1.py",
+            [("ann", "101", False, "a-1.py a.py part-1.txt part-2.txt part.txt")],
+        ),
+        (
+            "bo_LATE_102_5005_helper-0f8fad5b-d9cb-469f-a165-70867728950e.py",
+            [("bo", "102", True, "helper.py")],
+        ),
+        (
+            "team_1_48213_9120034_bot.py team_2_LATE_48214_9120035_bot.py team_3_48215_text.html",
+            [
+                ("team_1", "48213", False, "bot.py"),
+                ("team_2", "48214", True, "bot.py"),
+                ("team_3", "48215", False, "text.html"),
+            ],
+        ),
+        (
+            "lab_2026_48213_9120034_a.py lab_2026_48213_9120035_b.py cy_103_5001_20261001_bot.py",
+            [("cy", "103", False, "20261001_bot.py"), ("lab_2026", "48213", False, "a.py b.py")],
+        ),
+        (
+            "anon_Ab3xZ_5001_a.py anon_Ab3xZ_5002_b.py LATE_anon_12345_5004_a.py",
+            [("anon_12345", "12345", True, "a.py"), ("anon_Ab3xZ", "Ab3xZ", False, "a.py b.py")],
+        ),
+        (
+            "T_1_ann_Versuch_2026-10-01-12-00-00_a.py T_1_al_試行_2026-10-01-12-00-00_b.py",
+            [("al", "", False, "b.py"), ("ann", "", False, "a.py")],
+        ),
+        (
+            "Default_assignsubmission_file_a.py Owls_7_assignsubmission_file/b.py",
+            [("Default", "", False, "a.py"), ("Owls", "7", False, "b.py")],
+        ),
+        ("a.py b.py my_last_log_2026-10-01-12-00-00.txt", []),
+    ],
+)
+def test_a_platforms_names_give_each_student_their_files(names, expected):
+    layout = layout_of([Item(tuple(name.split("/")), io.BytesIO) for name in names.split()])
+    assert expected == [
+        (name, layout.ids[name], name in layout.late, " ".join(sorted(f.path for f in files)))
+        for name, files in layout.students.items()
+    ]
+
+
+def test_a_students_scripts_come_uppermost_and_then_latest_first():
+    with zipfile.ZipFile("class.zip", "w") as archive:
+        for name, day in [("old/z.py", 9), ("a.py", 3), ("z.py", 1), ("bot.py", 2), ("c.py", 2)]:
+            archive.writestr(zipfile.ZipInfo(f"ann/{name}", (2026, 3, day, 0, 0, 0)), ROCK)
+        archive.writestr("bo/bot.py", ROCK)
+    with items_of(Path("class.zip")) as items:
+        ann, _ = unpack_submissions(Path("class.zip"), layout_of(items).students)
+    order = [script.relative_to(ann.folder).as_posix() for script in ann.scripts]
+    assert order == ["a.py", "bot.py", "c.py", "z.py", "old/z.py"]
 
 
 def test_a_student_with_several_bots_is_pointed_out():

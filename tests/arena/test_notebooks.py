@@ -63,10 +63,24 @@ def test_lines_for_jupyter_do_no_harm():
     )
 
 
+def test_each_cell_is_read_by_itself_as_jupyter_does():
+    assert_plays_paper(
+        " import random",
+        "\n    def one():\n        return 1\n    two = 2",
+        ">>> def three():\n...     return 3\n...\n>>> four = 4",
+        "In [7]: def five():\n   ...:     return 5",
+        '"""Mine."""\nfrom __future__ import (\n    annotations,\n)\ndef six() -> Undefined: ...',
+        'text = """\n>>> 1\nfrom __future__ import x\n"""',
+        'assert text.split()[:3] == [">>>", "1", "from"]',
+        "assert (one(), two, three(), four, five()) == (1, 2, 3, 4, 5)",
+        f"from __future__ import annotations\n{PAPER}",
+    )
+
+
 @pytest.mark.parametrize(
     ("cell", "expected"),
     [
-        ("x = 1\nx = = 2", "cell 3, line 2: SyntaxError"),
+        (" from __future__ import annotations\n x = = 2", "cell 3, line 2: SyntaxError"),
         ("%%writefile bot.py\n\ndef choose(view, moves):\n  1 / 0", "cell 3, line 4: ZeroDivision"),
         ("def choose(view, moves): pass", "choose (defined at cell 3, line 1) returned None"),
         ("def choose(view, moves):\n  while True: pass", "cell 3, line 2: the bot took more than"),

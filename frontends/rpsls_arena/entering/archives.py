@@ -6,6 +6,7 @@ import os
 import re
 import tarfile
 import tempfile
+import time
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -19,7 +20,7 @@ from rpsls_arena.entering.bundle import is_junk, is_junk_folder, is_script
 _ARCHIVE = re.compile(r"\.(zip|tar\.gz|tgz)$", re.IGNORECASE)
 # A virtual environment can have any name, but venv and conda each leave one of these in it.
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-_ENVIRONMENT_FOLDERS = ("bin", "include", "lib", "lib64", "scripts", "share")
+_ENVIRONMENT_FOLDERS = ("bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts")
 _ZIP_UTF8_FLAG = 0x800
 
 
@@ -29,6 +30,8 @@ class Item(NamedTuple):
     parts: tuple[str, ...]
     #: Opens the file. It is None for a folder.
     open: Callable[[], IO[bytes]] | None
+    #: Of one student's files, a later one has a larger number.
+    time: float = 0
 
     @property
     def path(self) -> str:
@@ -43,32 +46,23 @@ def archive_stem(name: str) -> str:
     return _ARCHIVE.sub("", name)
 
 
-def folder_items(top: Path) -> Iterator[Item]:
+def folder_items(top: Path) -> list[Item]:
     """List everything under a folder, except junk and virtual environments."""
+    items = []
     for directory, folders, files in os.walk(top):
-        folders[:] = [name for name in sorted(folders) if not _is_ignored(Path(directory, name))]
+        folders[:] = [name for name in sorted(folders) if not is_junk_folder(Path(directory, name))]
         parts = Path(directory).relative_to(top).parts
-        for name in folders:
-            yield Item((*parts, name), None)
+        items += [Item((*parts, name), None) for name in folders]
         for name in sorted(files):
             file = Path(directory, name)
-            # A broken link is listed too, so that the failure to read it is reported.
-            is_listed = os.path.isfile(file) or not os.path.exists(file)  # noqa: PTH110, PTH113
-            if is_listed and not is_junk(name):
-                yield Item((*parts, name), partial(io.FileIO, file))
-
-
-def _is_ignored(folder: Path) -> bool:
-    if is_junk_folder(folder):
-        return True
-    if _is_environment(folder):
-        # "python -m venv ." turns a student's own folder into one, and that must still count.
-        return not any(is_script(file.name) for file in folder.glob("*"))
-    return folder.name.lower() in _ENVIRONMENT_FOLDERS and _is_environment(folder.parent)
-
-
-def _is_environment(folder: Path) -> bool:
-    return any(os.path.lexists(folder / mark) for mark in _ENVIRONMENT_MARKS)
+            item = Item((*parts, name), partial(io.FileIO, file))
+            try:
+                if file.is_file() or not file.exists():
+                    items.append(item._replace(time=file.stat().st_mtime))
+            except OSError:
+                # A broken link is listed too, so that the failure to read it is reported.
+                items.append(item)
+    return _without_junk(items)
 
 
 @contextmanager
@@ -103,7 +97,8 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Item]:
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode()
         is_folder = name.endswith(("/", "\\"))
-        yield Item(_safe_parts(name), None if is_folder else partial(archive.open, member))
+        opener = None if is_folder else partial(archive.open, member)
+        yield Item(_safe_parts(name), opener, time.mktime((*member.date_time, 0, 0, -1)))
 
 
 def _decompress(file: Path | IO[bytes], target: IO[bytes], name: str, max_megabytes: int) -> None:
@@ -122,7 +117,7 @@ def _tar_members(archive: tarfile.TarFile) -> Iterator[Item]:
             yield Item(_safe_parts(member.name), None)
         elif member.isfile():
             opener = cast("Callable[[], IO[bytes]]", partial(archive.extractfile, member))
-            yield Item(_safe_parts(member.name), opener)
+            yield Item(_safe_parts(member.name), opener, member.mtime)
 
 
 def _safe_parts(name: str) -> tuple[str, ...]:
@@ -132,28 +127,21 @@ def _safe_parts(name: str) -> tuple[str, ...]:
 
 
 def _without_junk(members: Iterable[Item]) -> list[Item]:
-    """Leave out of an archive what ``folder_items`` leaves out of a folder."""
+    """Leave out hidden files, caches, virtual environments and the results of tournaments."""
     items = [item for item in members if item.parts and not any(map(is_junk, item.parts))]
-    ignored = _ignored_folders(items)
-
-    def is_ignored(item: Item) -> bool:
-        return any(item.parts[: depth + 1] in ignored for depth in range(len(item.parts)))
-
-    return [item for item in items if not is_ignored(item)]
-
-
-def _ignored_folders(items: list[Item]) -> set[tuple[str, ...]]:
-    """Find the folders in an archive that hold a tournament's results or a virtual environment."""
+    environments = {
+        item.parts[: item.parts.index(mark)]
+        for item in items
+        for mark in _ENVIRONMENT_MARKS
+        if mark in item.parts
+    }
+    # "python -m venv ." turns a student's own folder into an environment, which must still count.
     with_scripts = {item.parts[:-1] for item in items if is_script(item.parts[-1])}
-    ignored = {item.parts[:-1] for item in items if item.parts[-1] == "tournament.json"}
-    environments = set()
-    for item in items:
-        for depth, part in enumerate(item.parts):
-            if part in _ENVIRONMENT_MARKS:
-                environments.add(item.parts[:depth])
-    ignored |= environments - with_scripts
-    for item in items:
-        for depth, part in enumerate(item.parts):
-            if part.lower() in _ENVIRONMENT_FOLDERS and item.parts[:depth] in environments:
-                ignored.add(item.parts[: depth + 1])
-    return ignored
+    ignored = environments - with_scripts
+    ignored |= {(*top, name) for top in environments for name in _ENVIRONMENT_FOLDERS}
+    ignored |= {item.parts[:-1] for item in items if item.parts[-1] == "tournament.json"}
+    return [
+        item
+        for item in items
+        if not any(item.parts[: depth + 1] in ignored for depth in range(len(item.parts)))
+    ]

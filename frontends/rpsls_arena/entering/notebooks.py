@@ -17,6 +17,8 @@ _USUAL_NAMES = ("submission.py", "main.py", "bot.py", "agent.py")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)\n?")
 _MAGICS_THAT_RUN_PYTHON = ("time", "capture", "prun")
 _PASTED_WRITEFILE = re.compile(rb"\A((?:\xef\xbb\xbf)?(?:\s|#[^\n]*\n)*)(?=%%writefile\b)")
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d+\]:|[ ]*\.{3,}:)(?: |$)", re.MULTILINE)
+_FUTURE = re.compile(r"from\s+__future__\s")
 _TARGETS = r"[\w.,()\[\] ]+=\s*"
 # "%time f()" or "x = %time f()"
 _TIMED = re.compile(rf"(\s*(?:{_TARGETS})?)%time\s+(?=\S)")
@@ -53,14 +55,13 @@ def read_notebook(data: bytes) -> Notebook:
     texts = {name: "".join(cell.body for cell in parts) for name, parts in written.items()}
     if bot := _written_bot(texts):
         cells = written[bot]
-    script = "".join(cell.header + _as_python(cell.body) for cell in cells)
     folders = {str(folder) for name in texts for folder in PurePosixPath(name).parents}
     files = {
         name: _encode(text)
         for name, text in texts.items()
         if _is_safe_name(name) and name not in folders
     }
-    return Notebook(_encode(script), files)
+    return Notebook(_encode(_as_script(cells)), files)
 
 
 def _split_cells(data: bytes) -> tuple[list[_Cell], dict[str, list[_Cell]]]:
@@ -99,7 +100,7 @@ def _code_cells(data: bytes) -> list[tuple[int, str]]:
     """Return each code cell's number and text. Text cells count in the numbering too."""
     try:
         return [
-            (number, _normalise_newlines("".join(cell["source"])))
+            (number, _tidied("".join(cell["source"])))
             for number, cell in enumerate(json.loads(data)["cells"], 1)
             if cell["cell_type"] == "code"
         ]
@@ -109,8 +110,13 @@ def _code_cells(data: bytes) -> list[tuple[int, str]]:
         ) from None
 
 
-def _normalise_newlines(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text).removesuffix("\n") + "\n"
+def _tidied(cell: str) -> str:
+    """Remove what Jupyter does from a cell that was pasted: its first indent, and any prompts."""
+    cell = re.sub(r"\r\n?", "\n", cell).removesuffix("\n") + "\n"
+    code = cell.lstrip()
+    indent = cell.removesuffix(code).rpartition("\n")[2]
+    cell = "\n".join(line.removeprefix(indent) for line in cell.split("\n"))
+    return _PROMPT.sub("", cell) if code.startswith((">>>", "In [")) else cell
 
 
 def _destination(arguments: str) -> tuple[str, bool]:
@@ -146,9 +152,19 @@ def _written_bot(texts: dict[str, str]) -> str | None:
     return bots[0] if bots else None
 
 
-def _as_python(cell: str) -> str:
-    """Replace whatever is meant for Jupyter with harmless Python. Each line keeps its number."""
-    return "".join(_statements([f"{line}\n" for line in cell.split("\n")[:-1]]))
+def _as_script(cells: list[_Cell]) -> str:
+    """Join the cells, with Python for whatever is meant for Jupyter. Lines keep their numbers."""
+    futures = []
+    script = []
+    for header, body in cells:
+        script.append(header)
+        for statement in _statements([f"{line}\n" for line in body.split("\n")[:-1]]):
+            # Any cell may start with such an import, but a script must have it at the top.
+            if _FUTURE.match(statement):
+                futures.append(statement)
+                statement = "\n" * statement.count("\n")
+            script.append(statement)
+    return "".join(futures + script)
 
 
 def _statements(lines: list[str]) -> Iterator[str]:
@@ -164,7 +180,7 @@ def _statements(lines: list[str]) -> Iterator[str]:
             yield replacement + "\n" * (end - start)
         else:
             end = start + _statement_length(islice(lines, start, None))
-            yield from lines[start:end]
+            yield "".join(lines[start:end])
         start = end
 
 

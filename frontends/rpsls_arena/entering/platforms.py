@@ -1,5 +1,6 @@
 """Works out whose file is whose in a class's download, from the names that platforms use."""
 
+import os
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -22,38 +23,48 @@ class Platform(NamedTuple):
     """How a learning platform names the files in its downloads."""
 
     name: str
-    #: Matches a name at the top of the download. Its groups are ``student`` and, where the platform
-    #: has them, the student's ``id``, the ``file``'s own name, and an ``attempt`` or ``upload``
-    #: that grows with time.
-    pattern: str
-    #: What the platform adds to the name of a file that is handed in again.
-    repeat_mark: str | None = None
-    #: Whether ``student`` starts with the name of the task.
-    names_the_task: bool = False
+    #: Each matches a name at the top of the download. Its groups are ``student`` and, where the
+    #: platform has them, the student's ``id``, the ``file``'s own name, ``late``, and an
+    #: ``attempt`` or ``upload`` that grows with time.
+    patterns: tuple[str, ...]
     #: Whether an ordinary name can match by chance, so that one match proves nothing.
     needs_majority: bool = False
 
+    def read(self, name: str) -> dict[str, str]:
+        """Return the groups of the first pattern that matches, if there is one."""
+        for pattern in self.patterns:
+            if match := re.fullmatch(pattern, name):
+                return match.groupdict("")
+        return {}
 
-PLATFORMS = (
-    Platform("Moodle", r"(?P<student>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"),
-    Platform(
-        "Blackboard",
-        r"(?P<student>.+?)_attempt_(?P<attempt>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)",
-        names_the_task=True,
-    ),
-    Platform("Gradescope", r"(?P<student>submission_(?P<id>\d+))"),
-    Platform(
-        "Canvas",
-        r"(?P<student>.+?)(_LATE|_late)?_(?P<id>\d+)_"
-        r"((?P<upload>[1-9]\d{3,})_|(?=(text|link)\.html$))(?P<file>.+)",
-        repeat_mark=r"(?<=.)-\d\d?(?=(\.\w+)+$)",
-        needs_majority=True,
-    ),
+
+_CANVAS_FILE = r"_((?P<upload>[1-9]\d{3,})_|(?=(text|link)\.html$))(?P<file>.+)"
+# Canvas adds this to the name of a file if the student has used that name before.
+_REPEAT_MARK = re.compile(r"(?<=.)-(\d\d?|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.\w+)*$)")
+
+MOODLE = Platform(
+    "Moodle", (r"(?P<student>.*?)(_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)",)
 )
+BLACKBOARD = Platform(
+    "Blackboard",
+    # The word before the date is "attempt", in the site's language.
+    (r"(?P<student>.+?)_[^_\d]+_(?P<attempt>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)",),
+    needs_majority=True,
+)
+GRADESCOPE = Platform("Gradescope", (r"(?P<student>submission_(?P<id>\d+))",))
+CANVAS = Platform(
+    "Canvas",
+    (
+        r"(?P<late>LATE_)?(?P<student>anon_(?P<id>[A-Za-z0-9]+))" + _CANVAS_FILE,
+        r"(?P<student>.+?)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _CANVAS_FILE,
+    ),
+    needs_majority=True,
+)
+PLATFORMS = (MOODLE, GRADESCOPE, BLACKBOARD, CANVAS)
 
 
 class Layout(NamedTuple):
-    """A download, sorted by student. Every file is in exactly one of the last four fields."""
+    """A download, sorted by student. Every file is in exactly one of the four fields with items."""
 
     platform: str | None
     #: The folders that wrap the whole download, which the other paths leave out.
@@ -66,6 +77,10 @@ class Layout(NamedTuple):
     replaced: list[Item]
     #: Files beside the wrapper.
     outside: list[Item]
+    #: Each student's id on the platform, which may be empty.
+    ids: dict[str, str]
+    #: The students whose work the platform marks as late.
+    late: set[str]
 
 
 #: A student's name, and an id that tells students with the same name apart. The id may be empty.
@@ -81,6 +96,7 @@ class _HandIn(NamedTuple):
     parts: tuple[str, ...]
     attempt: str = ""
     upload: int = 0
+    late: bool = False
 
 
 def layout_of(items: list[Item]) -> Layout:
@@ -89,20 +105,26 @@ def layout_of(items: list[Item]) -> Layout:
     inside = _inside(items, wrapper)
     outside = [item for item in items if item.open and item.parts[: len(wrapper)] != wrapper]
     platform = _platform_of(inside)
+    fields = _read_names(inside, platform)
     hand_ins: dict[_Student, list[_HandIn]] = defaultdict(list)
     loose = []
     for item in inside:
-        if hand_in := _hand_in(item, platform):
+        if hand_in := _hand_in(item, fields[item.parts[0]], platform):
             hand_ins[hand_in.student].append(hand_in)
         else:
             loose.append(item)
-    students = {}
-    replaced = []
-    for key, name in _unique_names(list(hand_ins), platform, _roster(loose)).items():
-        students[name], older = _last_attempt(hand_ins[key])
-        replaced += older
-    name_of_platform = platform.name if platform else None
-    return Layout(name_of_platform, wrapper, students, loose, replaced, outside)
+    layout = Layout(platform.name if platform else None, wrapper, {}, loose, [], outside, {}, set())
+    roster = _roster(loose)
+    for key, name in _unique_names(list(hand_ins), platform, roster).items():
+        label, student_id = key
+        layout.students[name], older = _last_attempt(hand_ins[key])
+        if platform is CANVAS:
+            layout.students[name] = _without_repeat_marks(layout.students[name])
+        layout.replaced.extend(older)
+        layout.ids[name] = roster.get(label, key)[1] or student_id
+        if any(hand_in.late for hand_in in hand_ins[key]):
+            layout.late.add(name)
+    return layout
 
 
 def renamed_neighbours(file: Path) -> dict[str, str]:
@@ -114,23 +136,21 @@ def renamed_neighbours(file: Path) -> dict[str, str]:
     def item(path: Path) -> Item:
         return Item((path.name,), lambda: path.open("rb"))
 
-    platform = _platform_of([item(file)])
-    own = _hand_in(item(file), platform)
-    if not platform or not own:
-        return {}
-    originals = {}
-    for neighbour in sorted(file.parent.glob("*")):
-        other = _hand_in(item(neighbour), platform)
-        if other and other.student == own.student and other.parts != own.parts:
-            originals[neighbour.name] = other.parts[-1]
-    return originals
+    items = [item(path) for path in sorted(file.parent.glob("*"))]
+    fields = _read_names(items, _platform_of([item(file)]))
+    own = fields.pop(file.name, None)
+    return {
+        name: other["file"]
+        for name, other in fields.items()
+        if own and other.get("student") == own["student"] and other.get("file")
+    }
 
 
 def _inside(items: list[Item], folder: tuple[str, ...]) -> list[Item]:
     """Return the items in a folder, with their paths relative to it."""
     depth = len(folder)
     within = (item for item in items if item.parts[:depth] == folder and item.parts[depth:])
-    return [Item(item.parts[depth:], item.open) for item in within]
+    return [item._replace(parts=item.parts[depth:]) for item in within]
 
 
 def _is_in_folder(item: Item) -> bool:
@@ -170,26 +190,45 @@ def _looks_like_several_entries(items: list[Item]) -> bool:
 def _platform_of(items: list[Item]) -> Platform | None:
     tops = {item.parts[0] for item in items}
     for platform in PLATFORMS:
-        matches = sum(bool(re.fullmatch(platform.pattern, top)) for top in tops)
+        matches = sum(bool(platform.read(top)) for top in tops)
         if matches and (not platform.needs_majority or 2 * matches >= len(tops)):
             return platform
     return None
 
 
-def _hand_in(item: Item, platform: Platform | None) -> _HandIn | None:
+def _read_names(items: list[Item], platform: Platform | None) -> dict[str, dict[str, str]]:
+    """Return what the platform's patterns find in each name at the top of the download."""
+    names = {item.parts[0]: platform.read(item.parts[0]) if platform else {} for item in items}
+    uploads = Counter(fields.get("upload") for fields in names.values())
+    for fields in names.values():
+        # In Canvas's team_1_48213_9120034_bot.py, the 1 may end a group's name, or the 9120034 may
+        # start the file's. It is a group if the 1 is small for an id, or 48213 is on two files.
+        file = re.fullmatch(r"([1-9]\d{3,})_(.+)|(?:text|link)\.html", fields.get("file", ""))
+        if (
+            file
+            and fields.get("upload")
+            and (len(fields["id"]) < 3 or uploads[fields["upload"]] > 1)
+        ):
+            fields["student"] += f"_{fields['id']}"
+            fields.update(id=fields["upload"], upload=file[1] or "", file=file[2] or file[0])
+    return names
+
+
+def _hand_in(item: Item, fields: dict[str, str], platform: Platform | None) -> _HandIn | None:
     """Say whose an item is, or return None if it belongs to no student."""
     top, below = item.parts[0], item.parts[1:]
-    if platform and (match := re.fullmatch(platform.pattern, top)):
-        groups = match.groupdict("")
-        name = groups.get("file", "")
-        if platform.repeat_mark:
-            name = re.sub(platform.repeat_mark, "", name)
+    if fields:
+        name = fields.get("file", "")
         # A name such as ".." must not become part of a path.
-        is_usable = bool(name.strip(". "))
-        parts = (name, *below) if is_usable else below
-        student = groups["student"], groups.get("id", "")
-        upload = int(groups.get("upload") or 0)
-        return _HandIn(student, item, parts or (top,), groups.get("attempt", ""), upload)
+        parts = (name, *below) if name.strip(". ") else below
+        return _HandIn(
+            student=(fields["student"], fields.get("id", "")),
+            original=item,
+            parts=parts or (top,),
+            attempt=fields.get("attempt", ""),
+            upload=int(fields.get("upload") or 0),
+            late=bool(fields.get("late")),
+        )
     if _is_in_folder(item):
         return _HandIn((top, ""), item, below)
     if is_archive(top):
@@ -207,35 +246,40 @@ def _last_attempt(hand_ins: list[_HandIn]) -> tuple[list[Item], list[Item]]:
     files = [hand_in for hand_in in hand_ins if hand_in.original.open]
     for hand_in in sorted(files, key=lambda hand_in: -hand_in.upload):
         if hand_in.attempt == last and hand_in.parts not in kept:
-            kept[hand_in.parts] = Item(hand_in.parts, hand_in.original.open)
+            time = hand_in.upload or hand_in.original.time
+            kept[hand_in.parts] = Item(hand_in.parts, hand_in.original.open, time)
         else:
             replaced.append(hand_in.original)
-    return [kept[parts] for parts in sorted(kept)], replaced
+    return list(kept.values()), replaced
 
 
-def _shared_start(names: list[str]) -> str:
-    """Return the longest text, ending in an underscore, that all the names start with."""
-    leading_words = [name.split("_")[:-1] for name in names]
-    shared = ""
-    for words in zip(*leading_words, strict=False):
-        if len(set(words)) > 1:
-            break
-        shared += f"{words[0]}_"
-    return shared
+def _without_repeat_marks(latest_first: list[Item]) -> list[Item]:
+    """Give Canvas's helper-1.py its name back, unless the student also has a helper.py."""
+    files = {item.parts: item for item in latest_first}
+    for item in latest_first:
+        name = _REPEAT_MARK.sub("", item.parts[0])
+        parts = (name, *item.parts[1:])
+        if parts not in files and name.strip(". "):
+            files[parts] = item._replace(parts=parts)
+            # Data keeps both names, because part-1.txt may be just what the student called it.
+            if is_script(name) or is_archive(name):
+                del files[item.parts]
+    return list(files.values())
 
 
 def _unique_names(
-    keys: list[_Student], platform: Platform | None, roster: dict[str, str]
+    keys: list[_Student], platform: Platform | None, roster: dict[str, _Student]
 ) -> dict[_Student, str]:
     """Choose the name that each student is shown under."""
     task = ""
-    if platform and platform.names_the_task:
-        task = _shared_start([name for name, _ in keys if "_" in name])
+    if platform is BLACKBOARD:
+        # Every name starts with the task's, and an underscore.
+        shared = os.path.commonprefix([label for label, _ in keys if "_" in label])
+        task = shared[: shared.rfind("_") + 1]
     plain_names = {}
     for key in sorted(keys):
-        label, _ = key
-        name = roster.get(label) or label.removeprefix(task)
-        plain_names[key] = one_line(unicodedata.normalize("NFC", name))
+        name, _ = roster.get(key[0], key)
+        plain_names[key] = one_line(unicodedata.normalize("NFC", name.removeprefix(task)))
     counts = Counter(plain_names.values())
     names: dict[_Student, str] = {}
     for key, name in plain_names.items():
@@ -250,8 +294,8 @@ def _unique_names(
     return names
 
 
-def _roster(loose: list[Item]) -> dict[str, str]:
-    """Read Gradescope's file of students' names, by folder. It may be missing or damaged."""
+def _roster(loose: list[Item]) -> dict[str, _Student]:
+    """Read Gradescope's file of students' names and ids, by folder. It may be missing or damaged."""
     for item in loose:
         if item.path == ROSTER and item.open:
             # Reading and parsing each have many ways to fail on a damaged file.
@@ -260,13 +304,15 @@ def _roster(loose: list[Item]) -> dict[str, str]:
     return {}
 
 
-def _submitters(metadata: bytes) -> Iterator[tuple[str, str]]:
-    """Yield each folder in Gradescope's metadata, with the names of those who handed it in."""
+def _submitters(metadata: bytes) -> Iterator[tuple[str, _Student]]:
+    """Yield each folder in Gradescope's metadata, with those who handed it in."""
     import yaml
 
     # The base loaders build only strings, lists and dicts, and ignore Ruby's tags.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     for folder, entry in yaml.load(metadata, loader).items():
         with suppress(LookupError, TypeError):
-            names = " and ".join(person[":name"] for person in entry[":submitters"])
-            yield folder, re.sub(r"[/\\]", "_", names).strip()
+            people = entry[":submitters"]
+            names = " and ".join(person[":name"] for person in people)
+            ids = " ".join(person[":sid"] for person in people if ":sid" in person)
+            yield folder, (re.sub(r"[/\\]", "_", names).strip(), ids.strip())

@@ -30,6 +30,7 @@ class Submission(NamedTuple):
     student: str
     #: A scratch folder, which is removed when the next submission is unpacked.
     folder: Path
+    #: The files that may be bots. The uppermost come first, and of those the latest.
     scripts: list[Path]
     #: Why no bot can be read from it.
     problem: str | None = None
@@ -39,7 +40,7 @@ class Submission(NamedTuple):
 def items_of(download: Path) -> Iterator[list[Item]]:
     """List the files in a folder or an archive. They can be opened until the context ends."""
     if download.is_dir():
-        yield list(folder_items(download))
+        yield folder_items(download)
     else:
         with archive_items(download, str(download), MAX_CLASS_MEGABYTES) as items:
             yield items
@@ -74,7 +75,7 @@ def on_disk(download: Path, items: list[Item]) -> Iterator[tuple[Path, dict[Path
         folder = Path(scratch)
         problems = {}
         size = 0
-        for parts, opener in items:
+        for parts, opener, _ in items:
             if opener:
                 unpacker = _Unpacker(folder)
                 path = folder.joinpath(*parts)
@@ -104,28 +105,36 @@ class _Unpacker:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._files: list[Path] = []
+        #: Each file's time, after those of the archives that hold it.
+        self._files: dict[Path, tuple[float, ...]] = {}
         #: How many bytes have been read so far.
         self.size = 0
 
-    def unpack(self, items: list[Item], under: tuple[str, ...] = (), depth: int = 0) -> None:
+    def unpack(
+        self, items: list[Item], under: tuple[str, ...] = (), times: tuple[float, ...] = ()
+    ) -> None:
         """Write the items. Each archive among them becomes a folder of the same name."""
         if len(self._files) + len(items) > MAX_FILES:
             raise FileError(f"The submission is over the limit of {MAX_FILES:,} files.")
-        for parts, opener in items:
+        # A file that is here under two names counts once towards the limit.
+        contents = {}
+        for parts, opener, time in items:
             if opener is None:
                 continue
-            data = self.read(parts[-1], opener)
             path = self._folder.joinpath(*under, *parts)
+            if opener not in contents:
+                contents[opener] = self.read(path.name, opener)
+            data = contents[opener]
             if not is_archive(path.name):
                 self.write(path, data)
+                self._files[path] = (*times, time)
                 continue
-            if depth == MAX_NESTING:
+            if len(times) == MAX_NESTING:
                 raise FileError(
                     f"The submission has zips inside zips, more than {MAX_NESTING} deep."
                 )
             with archive_items(io.BytesIO(data), path.name, _MAX_TAR_MEGABYTES) as inner:
-                self.unpack(inner, (*under, *parts), depth + 1)
+                self.unpack(inner, (*under, *parts), (*times, time))
 
     def write(self, path: Path, data: bytes) -> None:
         try:
@@ -133,7 +142,6 @@ class _Unpacker:
             path.write_bytes(data)
         except OSError as error:
             raise FileError(f"{path.name} cannot be unpacked. {error.strerror}.") from None
-        self._files.append(path)
 
     def scripts(self) -> list[Path]:
         """Return the files that may be bots. A package counts once, as its ``__init__.py``."""
@@ -144,7 +152,7 @@ class _Unpacker:
         def is_inside_a_package(file: Path) -> bool:
             return any(init != file and init.parent in file.parents for init in inits)
 
-        files = dict.fromkeys(self._files)
+        files = self._files
         scripts = [file for file in files if is_script(file.name) and not is_inside_a_package(file)]
         if not self._files:
             raise FileError("Nothing was handed in.")
@@ -157,7 +165,12 @@ class _Unpacker:
             raise FileError(message)
         if len(scripts) > MAX_SCRIPTS:
             raise FileError(f"The submission is over the limit of {MAX_SCRIPTS} Python files.")
-        return scripts
+        return sorted(scripts, key=self._preference, reverse=True)
+
+    def _preference(self, script: Path) -> tuple[object, ...]:
+        depth = len(script.parts) - (script.name == "__init__.py")
+        # Files of the same time go by their names: bot.py is best, and v2.py is better than v1.py.
+        return -depth, self._files[script], script.stem.lower() == "bot", script
 
     def read(self, name: str, opener: Callable[[], IO[bytes]]) -> bytes:
         bytes_left = (MAX_BOT_MEGABYTES << 20) - self.size
