@@ -104,15 +104,17 @@ def test_where_it_cannot_play_it_is_not_offered_and_says_what_to_add():
         rpsls.Sitting(game, against="planner")
 
 
-def test_it_is_offered_and_gives_hints_only_where_a_family_has_no_bots():
+def test_it_is_offered_wherever_it_can_play_and_gives_hints_where_there_is_no_adviser():
     sitting = rpsls.Sitting(NOUGHTS, catalogue=CLASSICS)
     assert sitting.against == "random"
     assert list(sitting.opponents()) == ["random", "planner", "human"]
     assert sitting.screen.hint()().sentence.startswith("The planner says")
     nim = catalogue_with(NIM).load("nim")
-    assert "planner" not in rpsls.Sitting(nim).opponents()
-    assert not rpsls.Sitting(nim).screen.gives_hints
-    assert "planner" in rpsls.Sitting(nim, against="planner").opponents()
+    sitting = rpsls.Sitting(nim)
+    assert "planner" in sitting.opponents()
+    assert sitting.screen.hint()().move == "take 2 from heap 1"
+    goofspiel = catalogue_with(GOOFSPIEL).load("goofspiel")
+    assert rpsls.Sitting(goofspiel).presenter.adviser == "matcher"
 
 
 def test_a_plugins_own_planner_keeps_its_name():

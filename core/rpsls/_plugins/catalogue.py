@@ -190,8 +190,8 @@ class Catalogue:
                 f"plain screen. {error!r}"
             )
         if presenter.adviser is None:
-            fallbacks = (spec.name for spec in self.bots(loaded) if spec.is_fallback)
-            presenter.adviser = next(fallbacks, None)
+            fallbacks = (spec for spec in self._bots_for(loaded) if spec.is_fallback)
+            presenter.adviser = next((s.name for s in fallbacks if not s.why_unable(loaded)), None)
         return presenter
 
     def read(self, source: Source) -> AnyGame:
@@ -279,16 +279,14 @@ class Catalogue:
         Bots that cannot run, for example because a package is missing, are left out. Bots that
         play every game come before those of one family.
         """
-        specs = self.all_bots()
-        if game is not None:
-            game = self.load(game)
-            family = game.source.family
-            specs = [spec for spec in specs if self.find_bot(spec.name, family) is spec]
-            specs = [spec for spec in specs if not spec.group]
-            listed_specs = [s for s in specs if not s.name.startswith((FILE_PREFIX, OWN_PREFIX))]
-            if any(spec.family for spec in listed_specs):
-                specs = [spec for spec in specs if not spec.is_fallback]
-        return [spec for spec in specs if not spec.why_unable(game)]
+        if game is None:
+            return [spec for spec in self.all_bots() if not spec.why_unable(None)]
+        loaded = self.load(game)
+        return [spec for spec in self._bots_for(loaded) if spec.is_in_menus(loaded)]
+
+    def _bots_for(self, game: AnyGame) -> list[BotSpec]:
+        family = game.source.family
+        return [spec for spec in self.all_bots() if self.find_bot(spec.name, family) is spec]
 
     def default_bot(self, game: Loadable | AnyGame) -> str:
         """Return the name of the bot that plays this game when no opponent is chosen.

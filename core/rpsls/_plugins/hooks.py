@@ -127,8 +127,10 @@ class BotSpec:
         on_ladder: Whether it is on the ladder: the series of ever harder opponents that a player
             is challenged to beat.
         face: ``face()`` returns its picture, as a square SVG. The default is a plain robot.
-        is_fallback: For a bot that plays every game. If true, it is offered and gives hints only
-            when the family has no bots of its own, and another bot may take its name.
+        is_fallback: For a bot that plays every game. If true, it gives the hints in a game that
+            has no adviser, and another bot may take its name.
+        is_offered: ``is_offered(game)`` returns whether menus should offer it for that game. By
+            default they do. It can be chosen by name either way.
     """
 
     name: str
@@ -142,6 +144,7 @@ class BotSpec:
     on_ladder: bool = False
     face: Callable[[], str] | None = None
     is_fallback: bool = False
+    is_offered: Callable[[Any], bool] | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.family, str | None):
@@ -155,6 +158,14 @@ class BotSpec:
             return self.lacks(game) if self.lacks else None
         except Exception as error:
             return f"Its lacks function failed: {error!r}"
+
+    def is_in_menus(self, game: AnyGame) -> bool:
+        """Return whether to offer it as an opponent for a game of its family."""
+        try:
+            is_left_out = self.group or self.why_unable(game)
+            return not is_left_out and (self.is_offered is None or self.is_offered(game))
+        except Exception:
+            return False
 
     def new_bot(self, game: AnyGame, seed: int) -> Bot:
         """Make the bot, or raise RpslsError if its own code fails."""
