@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+import sys
 import tarfile
 import zipfile
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rpsls_arena.entering.archives import Item
+from rpsls_arena.entering.archives import Item, folder_items
 from rpsls_arena.entering.entrants import from_files
 from rpsls_arena.entering.platforms import layout_of
 from rpsls_arena.entering.submissions import items_of, unpack_submissions
@@ -263,3 +264,13 @@ def test_a_loose_file_that_is_named_after_a_student_is_pointed_out():
     run_tournament(entry, "Ann_fixed.py", "bob.py", check=True, rounds=1, tell=notes.append)
     (note,) = (note for note in notes if "twice" in note)
     assert note.startswith("ann may be entered twice: in the download, and as Ann_fixed.py.")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a privilege to make links")
+def test_a_link_brings_nothing_from_outside_a_students_folder():
+    write_bots({"class/ann/src/bot.py": ROCK, "class/bo/bot.py": PAPER, "marks.csv": "A"})
+    links = {"own": "src/bot.py", "copy": "../bo/bot.py", "marks": "../../marks.csv", "up": ".."}
+    for name, target in links.items():
+        Path("class/ann", name).symlink_to(target)
+    files = {item.path for item in folder_items(Path("class")) if item.open}
+    assert files == {"ann/src/bot.py", "ann/own", "bo/bot.py"}

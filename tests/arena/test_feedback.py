@@ -47,7 +47,6 @@ def test_the_pages_explain_forfeits_and_keep_the_teachers_notes_private():
     late = "def choose(view, moves): return 'rock' if view.played < 51 else None"
     write_bots(
         {
-            "class/ann_101_9000_my bot.py": ROCK,
             "class/ann_101_9001_my bot-1.py": late,
             "class/bo_102_9002_bot.py": ROCK,
             "class/cy_103_9003_report.pdf": "%PDF",

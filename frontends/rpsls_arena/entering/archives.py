@@ -57,9 +57,12 @@ def folder_items(top: Path) -> list[Item]:
             file = Path(directory, name)
             item = Item((*parts, name), partial(io.FileIO, file))
             try:
+                # A link in a student's repository could lead to a classmate's files, or the marks.
+                if parts and not file.resolve().is_relative_to(top.joinpath(parts[0]).resolve()):
+                    continue
                 if file.is_file() or not file.exists():
                     items.append(item._replace(time=file.stat().st_mtime))
-            except OSError:
+            except (OSError, RuntimeError):
                 # A broken link is listed too, so that the failure to read it is reported.
                 items.append(item)
     return _without_junk(items)

@@ -204,13 +204,10 @@ def _read_names(items: list[Item], platform: Platform | None) -> dict[str, dict[
         # In Canvas's team_1_48213_9120034_bot.py, the 1 may end a group's name, or the 9120034 may
         # start the file's. It is a group if the 1 is small for an id, or 48213 is on two files.
         file = re.fullmatch(r"([1-9]\d{3,})_(.+)|(?:text|link)\.html", fields.get("file", ""))
-        if (
-            file
-            and fields.get("upload")
-            and (len(fields["id"]) < 3 or uploads[fields["upload"]] > 1)
-        ):
+        upload = fields.get("upload")
+        if file and upload and (len(fields["id"]) < 3 or uploads[upload] > 1):
             fields["student"] += f"_{fields['id']}"
-            fields.update(id=fields["upload"], upload=file[1] or "", file=file[2] or file[0])
+            fields.update(id=upload, upload=file[1] or "", file=file[2] or file[0])
     return names
 
 
@@ -274,7 +271,7 @@ def _unique_names(
     task = ""
     if platform is BLACKBOARD:
         # Every name starts with the task's, and an underscore.
-        shared = os.path.commonprefix([label for label, _ in keys if "_" in label])
+        shared = os.path.commonprefix([label for label, _ in keys if "_" in label])  # noqa: RUF071
         task = shared[: shared.rfind("_") + 1]
     plain_names = {}
     for key in sorted(keys):
@@ -295,7 +292,7 @@ def _unique_names(
 
 
 def _roster(loose: list[Item]) -> dict[str, _Student]:
-    """Read Gradescope's file of students' names and ids, by folder. It may be missing or damaged."""
+    """Read Gradescope's file of students' names and ids, by folder. It may be damaged."""
     for item in loose:
         if item.path == ROSTER and item.open:
             # Reading and parsing each have many ways to fail on a damaged file.
