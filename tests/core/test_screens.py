@@ -113,18 +113,3 @@ def test_a_resignation_is_shown_in_every_family():
 @pytest.mark.parametrize(("game", "count"), [("well", 4), ("mushi-ken", 3), ("rps-101", 101)])
 def test_without_emoji_a_variants_picture_is_its_number_of_gestures(game, count):
     assert f">{count}</text>" in rpsls.Sitting(rpsls.load(game)).presenter.picture()
-
-
-def test_a_round_won_before_a_seat_was_handed_on_stays_its_winners():
-    sitting = rpsls.Sitting(rpsls.load("classic"), against="human")
-    sitting.rename("Ann", "Bo")
-    sitting.submit(0, "rock")
-    sitting.submit(1, "paper")
-    sitting.match.hand_on(1)
-    sitting.rename("Ann", "Cy")
-    screen = sitting.screen_for(0)
-    assert screen.scene().message.text == "Bo Wins - Paper covers rock!"
-    sitting.submit(0, "rock")
-    sitting.submit(1, "paper")
-    assert screen.scene().message.text == "Cy Wins - Paper covers rock!"
-    assert ["Bo Wins" in line.text for line in screen.log()] == [True, False]

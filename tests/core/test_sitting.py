@@ -330,6 +330,14 @@ def test_the_ending_has_separate_lines_even_if_a_name_has_punctuation():
     assert ending == ["Go! Ann wins the match!", "Final score: 1-0."]
 
 
+@pytest.mark.parametrize(("seat", "score"), [(0, "0-2"), (1, "2-0"), (None, "0-2")])
+def test_every_score_is_in_the_order_of_the_booths(seat, score):
+    sitting = rpsls.Sitting("classic", against="human", rounds=2)
+    play_rounds(sitting.match, ("rock", "paper"), ("rock", "paper"))
+    assert sitting.screen_for(seat).scene().ending[1].text == f"Final score: {score}."
+    assert sitting.screen.scene().totals[-1].text == "This Match: 0-2"
+
+
 def test_renaming_by_seat_number_says_what_rename_takes():
     with pytest.raises(rpsls.RpslsError, match="the players' names"):
         rpsls.Sitting(RPSLS).rename(0, "Ann")

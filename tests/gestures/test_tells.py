@@ -103,6 +103,32 @@ def test_the_terminal_and_replay_show_tells_with_a_chart(folder):
     assert chart in run("replay", "a.json").stdout
 
 
+def page_of(screen):
+    return [cell.label for cell in screen.page("tells")()]
+
+
+def test_tells_count_each_persons_rounds_once_over_the_whole_sitting(folder):
+    sitting = rpsls.Sitting("rpsls", against="human", rounds=3)
+    for _ in range(30):
+        if sitting.match.outcome:
+            sitting.rematch()
+            sitting = rpsls.Sitting.from_json(sitting.to_json())
+        sitting.submit(0, "rock")
+        sitting.submit(1, "paper")
+    sitting.save("last.json")
+    sitting.rematch()
+    sitting.open("last.json")
+    for seat, gesture in enumerate(["rock", "paper"]):
+        expected = f"You play {gesture}: 100% of 30 times, where chance is 20%."
+        assert page_of(sitting.screen_for(seat))[0] == expected
+    sitting.rematch()
+    sitting.forget_player(1)
+    assert page_of(sitting.screen_for(1))[0].startswith("No habit stands out after 0 rounds")
+    assert "100% of 30 times" in page_of(sitting.screen_for(0))[0]
+    sitting.reset()
+    assert page_of(sitting.screen_for(0))[0].startswith("No habit stands out after 0 rounds")
+
+
 def test_the_terminal_describes_the_opponents_and_changes_to_one():
     output = play(typed="opponent\nopponent nobody\nopponent hunter\n" + "rock\n" * 10).stdout
     assert re.search("oracle +Learns any pattern", output)

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 import rpsls
 from rpsls_hidden_threat.moves import Action
+from rpsls_hidden_threat.presenting.sentences import in_brief, sentence
 from rpsls_hidden_threat.presenting.teaching import card_help, preview, reason
 from tests.support.cards import FULL, SIMPLE
+from tests.support.cards import position as match_holding
 
 
 def number(pattern, text):
@@ -57,6 +59,10 @@ def check_attack(position, move, shown, why):
     elif event.hull_damage and not event.sunk:
         assert number(r"does (\d+)", shown) == event.hull_damage
         assert number(r"(\d+) more would sink", shown) == spot.to_sink
+    brief = in_brief(event)
+    if not event.sunk:
+        assert (number(r"hit for (\d+)", brief) or 0) == event.hull_damage
+        assert ("shield" in brief) == (event.damage > event.hull_damage)
     if "ends its power" in why:
         assert event.ship.power in position.view.theirs.powers
 
@@ -89,6 +95,7 @@ def check_other_move(position, move, shown, why):
         then, now = after.mine.spot(move.cell).to_sink, before.mine.spot(move.cell).to_sink
         assert all(f"take {then} damage to sink, not {now}" in text for text in (shown, why))
     goes_on = after.to_move == position.seat
+    assert not (goes_on and "no card to play" in sentence(position.event(move), "AB"))
     if move.action in (Action.PLAY_TWO, Action.REPAIR):
         assert ("play again" in why) == goes_on
     elif move.action is Action.MEND:
@@ -147,3 +154,12 @@ def test_help_previews_and_reasons_say_what_step_does(game, seed):
             else:
                 check_attack(position, move, *words)
         state = game.step(state, {state.mover: chance.choice(list(position.after))}, chance)
+
+
+@pytest.mark.parametrize(
+    ("hand", "task"),
+    [("shield w", "play one card"), ("shield", "no card can be played, so redraw")],
+)
+def test_the_status_asks_only_for_what_is_possible(hand, task):
+    scene = rpsls.Sitting.resume(match_holding(hand)).screen_for(0).scene()
+    assert scene.status == f"Your turn (blue): {task}."

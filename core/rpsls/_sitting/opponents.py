@@ -10,6 +10,8 @@ from rpsls._plugins.bots import FILE_PREFIX, OWN_PREFIX, Opponent
 from rpsls._plugins.catalogue import Catalogue
 
 HUMAN = "human"
+#: What menus call that opponent.
+FRIEND = "A friend at this screen"
 
 
 def opponent_in(match: Match) -> str:

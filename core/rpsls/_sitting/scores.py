@@ -15,6 +15,7 @@ from rpsls._match.match import Match
 from rpsls._plugins.catalogue import Catalogue
 from rpsls._sitting.json_file import Data, JsonFile
 from rpsls._sitting.ladder import is_challenge
+from rpsls._sitting.ledger import Ledger
 from rpsls._sitting.opponents import opponent_in, people_in
 from rpsls.present import Line
 
@@ -113,16 +114,14 @@ class Scores:
         self._lines, self._is_new = lines, False
 
         def edit(data: Data) -> None:
-            # Another window, or a copy of the saved game, may have counted this already. So the
-            # ledger has how many lines of each match's log were counted, in order of last use.
-            ledger = _nested_dict(data, "counted")
-            counted = ledger.pop(key, 0)
-            if is_new or type(counted) is not int:
+            # Another window, or a copy of the saved game, may have counted this already.
+            ledger = Ledger(_nested_dict(data, "counted"))
+            counted = ledger.take(key)
+            if is_new:
                 counted = 0
             has_ended = counted == _MATCH_ENDED
             ledger[key] = _MATCH_ENDED if has_ended or outcome else max(counted, lines)
-            for oldest in list(ledger)[:-_MAX_MATCHES_REMEMBERED]:
-                del ledger[oldest]
+            data["counted"] = ledger.latest(_MAX_MATCHES_REMEMBERED)
             game = self._game(data)
             entry = _nested_dict(game, opponent)
             for unit, result in results.items():

@@ -9,8 +9,9 @@ from rpsls._engine.text import listed, quoted
 from rpsls._match.match import Match
 from rpsls._plugins.bots import LazyBot
 from rpsls._plugins.catalogue import Catalogue
-from rpsls._sitting.log import MoveLog, event_log, names_at
+from rpsls._sitting.log import MoveLog, event_log
 from rpsls._sitting.opponents import people_in
+from rpsls._sitting.totals import Topics, page_topic
 from rpsls.present import Cell, Choice, Hint, Line, Page, Panel, Perspective, Presenter, Scene, svg
 
 _HAS_CHOSEN = Cell(
@@ -44,8 +45,8 @@ class Stage:
         self.catalogue = catalogue
         #: The callback that makes a person's move.
         self.submit = submit
-        #: The totals of the earlier matches of the same ruleset.
-        self.earlier: Mapping[str, float] = {}
+        #: What the earlier matches of the same ruleset add up to.
+        self.earlier: Topics = {}
         self._presenter: Presenter | None = None
         self._presented_game: AnyGame | None = None
 
@@ -57,13 +58,18 @@ class Stage:
             self._presented_game = game
         return self._presenter
 
-    def counts(self) -> Mapping[str, float]:
-        """Return what the match adds to the running totals."""
-        if not self.match.has_begun:
-            return {}
-        people = people_in(self.match)
+    def counts(self) -> Topics:
+        """Return what the match adds to the running totals, and to the pages that count."""
+        match = self.match
+        people = people_in(match)
         you = people[0] if len(people) == 1 else None
-        return self.presenter.count(perspective(self.match, you, you, self.earlier))
+        topics = {"": self.presenter.count(perspective(match, you, you, self.earlier.get("", {})))}
+        for page in self.presenter.pages:
+            for person, seat in enumerate(people):
+                if page.count:
+                    seen = page_perspective(perspective(match, seat, you), match)
+                    topics[page_topic(page.word, person)] = page.count(seen)
+        return topics
 
 
 class Screen:
@@ -148,11 +154,6 @@ class Screen:
         match = self._stage.match
         seen = self._perspective(self.seat)
         scene = self._stage.presenter.scene(seen)
-        # The message is about the last step, which may have been played by an earlier player.
-        names = names_at(match, match.steps - 1)
-        if names != match.names:
-            earlier_scene = self._stage.presenter.scene(replace(seen, names=names))
-            scene = replace(scene, message=earlier_scene.message)
         scene = self._with_status(scene, seen, stand_ins or {})
         if scene.layout != "booths":
             return scene
@@ -253,12 +254,16 @@ class Screen:
         pages = {page.word: page for page in self._stage.presenter.pages}
         if word not in pages or not self._people:
             raise RpslsError(f"There is no page {quoted(word)} for this screen.")
-        readers = [
-            page_perspective(self._perspective(seat), self._stage.match)
-            for seat in self._people
-            if self._may_show(seat)
-        ]
-        return lambda: list(write_page(pages[word], readers))
+        match, page = self._stage.match, pages[word]
+        readers = []
+        for person, seat in enumerate(people_in(match)):
+            if seat in self._people and self._may_show(seat):
+                seen = page_perspective(self._perspective(seat), match)
+                if page.count:
+                    earlier = self._stage.earlier.get(page_topic(word, person), {})
+                    seen = replace(seen, earlier=dict(earlier))
+                readers.append(seen)
+        return lambda: list(write_page(page, readers))
 
     @property
     def _people(self) -> tuple[int, ...]:
@@ -363,7 +368,7 @@ class SharedScreen(Screen):
         return not self._stage.presenter.is_private(match.view(seat), match.view(None))
 
     def _perspective(self, seat: int | None) -> Perspective:
-        return perspective(self._stage.match, seat, self._viewer, self._stage.earlier)
+        return perspective(self._stage.match, seat, self._viewer, self._stage.earlier.get("", {}))
 
     def _turn_key(self, seat: int) -> tuple[object, ...]:
         """Return a value that identifies the seat's turn, until the other person moves."""

@@ -40,14 +40,14 @@ class Setup:
 
     def clear_totals(self) -> None:
         #: Keyed by the number of people, since matches against the computer are counted apart.
-        self._totals = {1: Totals(), 2: Totals()}
+        self.totals = {1: Totals(), 2: Totals()}
 
     def keep_names(self, match: Match) -> None:
         # A record may have the bot in seat 0, but in later matches the person sits there.
         self.names[len(people_in(match))] = match.names[::-1] if match.bots[0] else match.names
 
     def totals_for(self, match: Match) -> Totals:
-        return self._totals[len(people_in(match))]
+        return self.totals[len(people_in(match))]
 
     def to_data(self, match: Match) -> dict[str, Any]:
         """Return the data to store under the ``sitting`` key of the match's record."""
@@ -57,7 +57,7 @@ class Setup:
         if ruleset != match.game.source.named_table:
             launch["ruleset"] = ruleset
         data: dict[str, Any] = {"secret": self.secret, "launch": launch}
-        for people, totals in self._totals.items():
+        for people, totals in self.totals.items():
             data[_NAMES_KEYS[people]] = self.names[people]
             data[_totals_key(people, match)] = totals.to_data()
         return data
@@ -77,7 +77,7 @@ class Setup:
         except (KeyError, ValueError):
             raise RecordError('The record is damaged: its "sitting" is not valid.') from None
         for people in (1, 2):
-            setup._totals[people] = Totals(data.get(_totals_key(people, match)))
+            setup.totals[people] = Totals(data.get(_totals_key(people, match)))
         return setup
 
 

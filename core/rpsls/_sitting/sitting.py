@@ -27,6 +27,7 @@ from rpsls._sitting.bot_turn import BotTurn
 from rpsls._sitting.ladder import PLAIN_FACE
 from rpsls._sitting.memory import Memory
 from rpsls._sitting.opponents import (
+    FRIEND,
     HUMAN,
     opponent_in,
     people_in,
@@ -261,7 +262,19 @@ class Sitting(Generic[ViewT]):
         if current and current not in specs:
             specs.append(current)
         specs.sort(key=lambda spec: spec.strength)
-        return {spec.name: spec.summary for spec in specs} | {HUMAN: "A friend at this screen."}
+        return {spec.name: spec.summary for spec in specs} | {HUMAN: f"{FRIEND}."}
+
+    @staticmethod
+    def opponent_label(name: str) -> str:
+        """Return what a menu should call one of the ``opponents``."""
+        return FRIEND if name == HUMAN else name
+
+    @property
+    def opponent_line(self) -> str:
+        """A line that says who the opponent is, and how it plays."""
+        if self.against == HUMAN:
+            return f"Against {FRIEND.lower()}."
+        return f"Against {self.against}: {self.opponents()[self.against]}"
 
     def rename(self, first: str, second: str) -> None:
         """Set the names of the players in seats 0 and 1.
@@ -277,6 +290,14 @@ class Sitting(Generic[ViewT]):
         if len(self.people) == 2 and names != self.match.names:
             self._memory.prefer(first_name=first, second_name=second)
         self.match.names = names
+
+    def forget_player(self, seat: int) -> None:
+        """Note that a new person has this seat in matches between two people.
+
+        Pages such as "Your tells" then leave out the earlier matches. Call it once the new
+        person's first match has started.
+        """
+        self._setup.totals[2].forget(seat)
 
     def hide_seeds(self) -> None:
         """Make the seeds of later matches impossible to work out from this match's seed.
@@ -581,14 +602,15 @@ class Sitting(Generic[ViewT]):
 
     def _replace_match(self, match: Match) -> None:
         """Add the current match to the totals, and go on to another."""
-        self._setup.totals_for(self.match).add(self.match, self._stage.counts())
+        if self.match.has_begun:
+            self._setup.totals_for(self.match).add(self.match, self._stage.counts())
         self._set_match(match)
 
     def _set_match(self, match: Match) -> None:
         self.release_bots()
         self.offers_any_game = False
         self._stage.match = match
-        self._stage.earlier = self._setup.totals_for(match).before(match)
+        self._stage.earlier = self._setup.totals_for(match).before(match, self._stage.counts)
         self._memory.follow(len(self._screen.log()) if self._memory.matches else 0)
 
     def _opponent_can_play(self, game: AnyGame) -> bool:

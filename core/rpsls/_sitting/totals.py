@@ -1,75 +1,80 @@
-"""The running totals of a sitting's earlier matches, for each ruleset."""
+"""What a sitting's earlier matches add up to, for each ruleset."""
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import RecordError
 from rpsls._match.match import Match
+from rpsls._sitting.ledger import Ledger
 
 Counts = Mapping[str, float]
+#: The counts for each topic: "" for the running totals, or a ``page_topic``.
+Topics = Mapping[str, Counts]
 
-# The stored form lists this many matches of a ruleset and adds up the older ones, so that a
-# program that stores its sitting after every move does not get slower with each match.
 _MAX_STORED_MATCHES = 100
 
 
+def page_topic(word: str, person: int) -> str:
+    """Return the topic of what a page counts for the first person (0), or the second (1)."""
+    return f" {word} {person}"
+
+
 class Totals:
+    """A sum and a ledger for each ruleset and topic."""
+
     def __init__(self, stored: Any = None) -> None:
         """Start from nothing, or from what ``to_data`` returned."""
-        #: By ruleset and then by match, so that a match that is continued is not counted twice.
-        self._matches: dict[str, dict[str, Counts]] = defaultdict(dict)
         self._sums: dict[str, Counter[str]] = defaultdict(Counter)
+        self._ledgers: dict[str, Ledger] = defaultdict(Ledger)
         try:
-            for ruleset, matches in (stored or {}).items():
-                self._matches[ruleset] = matches
-                self._sums[ruleset] = _sum_counts(matches.values())
+            for account, matches in (stored or {}).items():
+                self._ledgers[account].update((key, 1) for key in matches if key != "older")
+                for counts in matches.values():
+                    # Adding 0 raises TypeError for a stored count that is not a number.
+                    self._sums[account].update({name: n + 0 for name, n in counts.items()})
         except (AttributeError, TypeError):
             raise RecordError('The record is damaged: its "totals" are not valid.') from None
 
-    def add(self, match: Match, counts: Counts) -> None:
+    def add(self, match: Match, topics: Topics) -> None:
         """Count a match that the players are leaving."""
-        if any(counts.values()):
-            ruleset = _ruleset_key(match)
-            key = _match_key(match)
-            self._remove(ruleset, key)
-            self._matches[ruleset][key] = counts
-            self._sums[ruleset].update(counts)
-
-    def before(self, match: Match) -> Counts:
-        """Stop counting a match that is becoming the current one, and return the others' sum."""
-        if not self._matches:
-            return {}
         ruleset = _ruleset_key(match)
-        self._remove(ruleset, _match_key(match))
-        return self._sums[ruleset].copy()
+        for topic, counts in topics.items():
+            if any(counts.values()):
+                self._sums[ruleset + topic].update(counts)
+                self._ledgers[ruleset + topic][_match_key(match)] = 1
+
+    def before(self, match: Match, count: Callable[[], Topics]) -> Topics:
+        """Return the sums of the other matches. ``count()`` returns what this one adds."""
+        if not self._sums:
+            return {}
+        ruleset, key = _ruleset_key(match), _match_key(match)
+        sums = {}
+        for account, total in self._sums.items():
+            if account.startswith(ruleset):
+                topic = account.removeprefix(ruleset)
+                sums[topic] = total
+                # A match that is continued will be counted again when it is left.
+                if self._ledgers[account].take(key):
+                    total.subtract(count().get(topic, {}))
+        return sums
+
+    def forget(self, person: int) -> None:
+        """Drop what the pages have counted for a person."""
+        for account, total in self._sums.items():
+            if account.endswith(f" {person}"):
+                total.clear()
+                self._ledgers[account].clear()
 
     def to_data(self) -> dict[str, dict[str, Counts]]:
-        data: dict[str, dict[str, Counts]] = {}
-        for ruleset, matches in self._matches.items():
-            keys = list(matches)
-            older = keys[:-_MAX_STORED_MATCHES]
-            data[ruleset] = {}
-            if older:
-                data[ruleset]["older"] = _sum_counts(matches[key] for key in older)
-            for key in keys[-_MAX_STORED_MATCHES:]:
-                data[ruleset][key] = matches[key]
-        return data
-
-    def _remove(self, ruleset: str, key: str) -> None:
-        if self._matches[ruleset].pop(key, None):
-            # Subtracting would leave rounding errors in the points.
-            self._sums[ruleset] = _sum_counts(self._matches[ruleset].values())
-
-
-def _sum_counts(matches: Iterable[Counts]) -> Counter[str]:
-    total: Counter[str] = Counter()
-    for counts in matches:
-        # Adding 0 raises TypeError for a stored count that is not a number.
-        total.update({name: number + 0 for name, number in counts.items()})
-    return total
+        """Return the stored form. Earlier releases gave each listed match its own counts."""
+        return {
+            account: {key: {} for key in self._ledgers[account].latest(_MAX_STORED_MATCHES)}
+            | {"older": total}
+            for account, total in self._sums.items()
+        }
 
 
 def _ruleset_key(match: Match) -> str:

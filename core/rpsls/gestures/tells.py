@@ -6,23 +6,21 @@ the likelihood ratio of "the odds are k times those of chance", averaged over a 
 
 For a random player that average is a martingale, so by Ville's inequality the probability that it
 ever reaches 1 / risk is at most risk. The limit on false alarms therefore holds for the whole
-match, however often the player looks and whatever the opponent does. The habits divide
+sitting, however often the player looks and whatever the opponent does. The habits divide
 FALSE_ALARM_RISK between them.
 """
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise, product
-from typing import TypeVar
+from functools import cache
+from itertools import product
 
 from rpsls._engine.text import counted
 from rpsls.gestures.gesture import Gesture
-from rpsls.gestures.ruleset import GestureView
+from rpsls.gestures.ruleset import GestureView, Ruleset
 from rpsls.present import Cell, svg
-
-T = TypeVar("T")
 
 FALSE_ALARM_RISK = 0.05
 _ODDS_FACTORS = (1 / 20, 1 / 4, 1 / 2, 2 / 3, 1.5, 2, 3, 6, 30, 300)
@@ -88,26 +86,56 @@ class Tell:
         return self.times * math.log(factor) - normaliser
 
 
-def find_tells(view: GestureView, not_own: Collection[int] = ()) -> list[Tell]:
-    """Return the tells of the view's seat, strongest first.
+def count_plays(view: GestureView, not_own: Collection[int] = ()) -> Counter[str]:
+    """Count the seat's gestures, each with the round before it. These add up across matches.
 
-    The rounds in ``not_own`` are left out, because somebody else played them.
+    A key has the gestures' positions: "MINE THEIRS NEXT", or just "NEXT" for a first round. The
+    rounds in ``not_own`` are left out, because somebody else played them.
     """
-    rules = view.ruleset
+    plays: Counter[str] = Counter()
+    last_round = ""
+    for index, (mine, theirs) in enumerate(zip(view.mine, view.theirs, strict=True)):
+        if index not in not_own:
+            plays[f"{last_round}{mine.position}"] += 1
+        last_round = f"{mine.position} {theirs.position} "
+    return plays
+
+
+def _find_tells(rules: Ruleset, plays: Counter[str]) -> list[Tell]:
+    """Return the tells in what ``count_plays`` counted, strongest first."""
     size = len(rules.gestures)
-    played = _count_own(view.mine, 0, not_own)
-    occasions = _count_own(view.mine[:-1], 1, not_own)
+    played: Counter[Gesture] = Counter()
+    occasions: Counter[Gesture] = Counter()
+    pairs: Counter[tuple[Gesture, Gesture]] = Counter()
+    responses = {key: Tell(*key) for key in product(_OCCASIONS, _RESPONSES)}
+    counters = cache(lambda gesture: set(rules.loses_to(gesture)))
+    for key, count in plays.items():
+        *last_round, gesture = (rules.gestures[int(position)] for position in key.split())
+        played[gesture] += count
+        if not last_round:
+            continue
+        mine, theirs = last_round
+        occasions[mine] += count
+        pairs[mine, gesture] += count
+        result = {0: "win", 1: "loss", None: "tie"}[rules.judge(mine, theirs).winner]
+        fitting = {mine}, counters(theirs), {theirs}, counters(mine)
+        for response, gestures in zip(_RESPONSES, fitting, strict=True):
+            # There is no way to counter a gesture that nothing beats.
+            for occasion in (result, "any") if gestures else ():
+                habit = responses[occasion, response]
+                habit.by_chance[len(gestures) / size] += count
+                habit.times += count if gesture in gestures else 0
     preferences = [
         Tell(None, gesture, played[gesture], Counter({1 / size: played.total()}))
         for gesture in rules.gestures
     ]
     sequences = (
         Tell(first, second, times, Counter({1 / size: occasions[first]}))
-        for (first, second), times in _count_own(pairwise(view.mine), 1, not_own).items()
+        for (first, second), times in pairs.items()
     )
     # Each kind of habit, and the share of the risk that one habit of that kind gets.
     kinds = (
-        (_responses(view, not_own), 0.6 / (len(_OCCASIONS) * len(_RESPONSES))),
+        (responses.values(), 0.6 / (len(_OCCASIONS) * len(_RESPONSES))),
         (preferences, 0.25 / size),
         (sequences, 0.15 / size**2),
     )
@@ -125,35 +153,6 @@ def find_tells(view: GestureView, not_own: Collection[int] = ()) -> list[Tell]:
     return tells[:_MAX_TELLS]
 
 
-def _responses(view: GestureView, not_own: Collection[int]) -> Iterable[Tell]:
-    """Count each way of responding to a win, a loss, a tie, or any round."""
-    rules = view.ruleset
-    habits = {key: Tell(*key) for key in product(_OCCASIONS, _RESPONSES)}
-    counters = {gesture: set(rules.loses_to(gesture)) for gesture in {*view.mine, *view.theirs}}
-    steps = zip(view.mine, view.theirs, view.mine[1:], strict=False)
-    for (mine, theirs, my_next), count in _count_own(steps, 1, not_own).items():
-        result = {0: "win", 1: "loss", None: "tie"}[rules.judge(mine, theirs).winner]
-        gestures_by_response = {
-            "stay": {mine},
-            "counter": counters[theirs],
-            "copy": {theirs},
-            "climb": counters[mine],
-        }
-        for response, gestures in gestures_by_response.items():
-            # There is no way to counter a gesture that nothing beats.
-            if not gestures:
-                continue
-            for habit in (habits[result, response], habits["any", response]):
-                habit.by_chance[len(gestures) / len(rules.gestures)] += count
-                habit.times += count if my_next in gestures else 0
-    return habits.values()
-
-
-def _count_own(items: Iterable[T], first_round: int, not_own: Collection[int]) -> Counter[T]:
-    """Count the items, of which there is one a round, leaving out the rounds in ``not_own``."""
-    return Counter(item for index, item in enumerate(items, first_round) if index not in not_own)
-
-
 def _is_explained_by(tell: Tell, stronger: Tell) -> bool:
     names_gesture = isinstance(tell.action, Gesture)
     stronger_names_gesture = isinstance(stronger.action, Gesture)
@@ -169,13 +168,19 @@ def _is_explained_by(tell: Tell, stronger: Tell) -> bool:
     return tell.after == stronger.after or "any" in (tell.after, stronger.after)
 
 
-def tells_page(view: GestureView, not_own: Collection[int] = ()) -> list[str | Cell]:
+def tells_page(
+    view: GestureView, not_own: Collection[int] = (), earlier: Mapping[str, float] | None = None
+) -> list[str | Cell]:
     """Return the page "Your tells": a sentence and a chart for each, or a line if there is none."""
-    if tells := find_tells(view, not_own):
+    plays = count_plays(view, not_own)
+    plays.update(earlier)
+    # A match that was continued has been taken back out, which leaves counts of 0.
+    plays = +plays
+    if tells := _find_tells(view.ruleset, plays):
         return [
             Cell(_sentence(tell), text=_text_chart(tell), picture=_chart(tell)) for tell in tells
         ]
-    played = view.played - sum(index < view.played for index in not_own)
+    played = plays.total()
     message = f"No habit stands out after {counted(played, 'round')}."
     if played < _ROUNDS_TO_SHOW_A_HABIT:
         message += f" Most habits take {_ROUNDS_TO_SHOW_A_HABIT} rounds or more to show."

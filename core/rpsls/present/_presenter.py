@@ -91,12 +91,15 @@ class Page(NamedTuple):
         summary: A short description, for help.
         write: ``write(seen)`` returns its contents, as lines of text and cells with pictures. It
             may be slow, and may be called on another thread.
+        count: For a page about the whole sitting. ``count(seen)`` returns numbers by name for a
+            match that the player leaves, and ``write`` gets their sums as ``seen.earlier``.
     """
 
     word: str
     title: str
     summary: str
     write: Callable[[Perspective], Iterable[str | Cell]]
+    count: Callable[[Perspective], Mapping[str, float]] | None = None
 
 
 class Hint(NamedTuple):
@@ -132,7 +135,7 @@ class Presenter:
         is_endless: Whether such a match goes on for ever, and so is never listed as unfinished.
         challenge: The length of a match on the ladder. By default it has no set length.
         adviser: The name of the bot that gives hints. With None, a fallback bot such as the
-            planner gives them, unless the family has bots of its own.
+            planner gives them, if it can play the game.
         pages: Extra pages that a player can open.
         topics: The things that ``look_up`` has rules for, such as the names of the gestures.
     """

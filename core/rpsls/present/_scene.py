@@ -227,7 +227,7 @@ class Scene:
             IllegalMove: If the choice cannot be aimed there. The message is for the player.
         """
         if choice.panel is None:
-            raise IllegalMove("This needs no target. Use the buttons beside your hand.")
+            raise IllegalMove("This needs no target.")
         if choice.panel != panel:
             raise IllegalMove(f"Aim this at the other side: {self.panels[choice.panel].title}.")
         moves = [move for move in choice.moves if move.cell == cell]
@@ -236,7 +236,7 @@ class Scene:
         if choice.verb:
             # The game will refuse this move, and can explain why better than a scene can.
             return [Move(f"{choice.verb} {cell}", cell=cell)]
-        raise IllegalMove("Choose a marked target.")
+        raise IllegalMove("That is not one of its targets.")
 
 
 def _lines(lines: Iterable[Line | str]) -> tuple[Line, ...]:

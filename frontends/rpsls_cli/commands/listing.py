@@ -1,10 +1,13 @@
 """``rpsls list``."""
 
+from collections import Counter
+
 import click
 
 from rpsls import BotSpec
 from rpsls._plugins.paths import ruleset_folders
 from rpsls._plugins.rulesets import ignored_files
+from rpsls.present.text import counted
 from rpsls_cli.lookup import catalogue, rulesets_folder_advice, why_ignored
 from rpsls_cli.output import say, say_json, say_table, warn
 
@@ -28,6 +31,10 @@ def list_command(as_json: bool) -> None:
     if as_json:
         say_json({kind: _as_objects(items) for kind, items in sections.items()})
         return
+    sections["bots"] = [(spec.name, _summary(spec, bots)) for spec in bots if not spec.group]
+    for group, size in Counter(spec.group for spec in bots if spec.group).items():
+        summary = f"A group of {counted(size, 'bot')} for tournaments. Add --json for their names."
+        sections["bots"].append((group, summary))
     for kind, items in sections.items():
         say((kind.capitalize(), "bold"))
         say_table([(f"  {name}", "cyan"), summary] for name, summary in items)

@@ -165,6 +165,8 @@ class Commands:
         say("To play one, type games and its name.")
 
     def _opponent(self, name: str) -> None:
+        if fold(name) == "friend":
+            name = "human"
         if name:
             self._leave_match(partial(self._sitting.switch, against=name))
         else:
@@ -184,7 +186,7 @@ class Commands:
             for unit, score in (("Matches", opponent.matches), ("Rounds", opponent.rounds)):
                 if score:
                     rows.append(["", "", (f"{unit}: {score}.", "dim")])
-        rows.append(["", ("human", "cyan"), sitting.opponents()["human"]])
+        rows.append(["", ("friend", "cyan"), sitting.opponents()["human"]])
         say_table(rows)
         say("To play one, type opponent and its name.")
         if rungs:
@@ -223,7 +225,7 @@ class Commands:
         names = [name.strip() for name in text.split(separator)]
         if len(self._sitting.people) != 2:
             raise RpslsError(
-                "Names are for two people at this keyboard. First type: opponent human"
+                "Names are for two people at this keyboard. First type: opponent friend"
             )
         if len(names) != 2:
             raise RpslsError("Give two names, as in: names Ann, Bo")
@@ -250,7 +252,8 @@ class Commands:
             self._sitting.resign(seat)
 
     def _help(self, _: str) -> None:
-        say(self._sitting.presenter.typing_help, " Press Tab to complete it.")
+        tab = " Press Tab to complete it." if self._keyboard.completes else ""
+        say(self._sitting.presenter.typing_help, tab)
         say_table(
             [(f"  {word}", "cyan"), command.help]
             for word, command in self.by_word.items()

@@ -56,6 +56,11 @@ class Keyboard:
         self._matches: list[str] = []
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
 
+    @property
+    def completes(self) -> bool:
+        """Whether Tab completes what is being typed."""
+        return self.interactive and self._readline is not None
+
     def read(self, *, secret: bool = False) -> str:
         """Read a line, or raise EOFError. A secret line is not echoed or kept in the history."""
         sys.stdout.flush()
@@ -92,7 +97,7 @@ class Keyboard:
         # Some terminals keep a cleared screen in their scrollback.
         if console().is_terminal and not console().legacy_windows:
             console().file.write("\x1b[3J")
-        if self.interactive and self._readline:
+        if self.completes:
             self._readline.clear_history()
 
     def _read_piped(self) -> str:

@@ -96,8 +96,7 @@ class Booths(Plain):
         who = "Choose" if any(match.bots) else f"{match.names[seat]}, choose"
         labels = [choice.label for choice in scene.choices if choice.moves]
         if len(labels) > MAX_LISTED:
-            advice = "Type rules to list them. Tab completes a name."
-            say(f"{who} one of {len(labels):,}. ", (advice, "dim"))
+            say(f"{who} one of {len(labels):,}. ", ("Type rules to list them.", "dim"))
         else:
             say(f"{who} ", (listed(labels, "or", most=MAX_LISTED), "bold"), ".")
 

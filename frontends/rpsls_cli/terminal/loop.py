@@ -63,7 +63,7 @@ class Terminal:
         self._has_moved = False
         self._side_is_on_screen = False
         say((sitting.match.game.source.title, "bold underline"))
-        say((f"Against {sitting.against}: {sitting.opponents()[sitting.against]}", "dim"))
+        say((sitting.opponent_line, "dim"))
         self._show_ladder()
         common = [
             word

@@ -25,7 +25,7 @@ class SavedList:
         if not (start and self._listed):
             self._listed = self._read()
         if not self._listed:
-            say("There are no saved games. Each game is saved as you play.")
+            say("There are no saved games.")
             return
         numbers = list(self._listed)
         if start:

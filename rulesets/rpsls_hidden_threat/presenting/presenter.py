@@ -40,7 +40,7 @@ class CardPresenter(Presenter):
         view = seen.view
         return Scene(
             "table",
-            status=seen.ending or sentences.status(view, seen.names, seen.you),
+            status=seen.ending or sentences.status(seen),
             message=self.tell(seen, view.log[-1]) if view.log else Line(sentences.OPENING),
             prompt=_prompt(seen),
             totals=[_total(seen, seat) for seat in seen.seats],
@@ -126,15 +126,12 @@ def _total(seen: CardPerspective, seat: int) -> Line:
 
 def _prompt(seen: CardPerspective) -> str:
     log = seen.view.log
-    actions = {move.action for move in seen.moves}
     parts = []
     # If the other player began, their move has replaced the opening message, so repeat the goal.
     if seen.moves and log and all(event.seat != seen.seat for event in log):
         parts.append(sentences.GOAL)
-    if Action.MEND in actions:
+    if any(move.action is Action.MEND for move in seen.moves):
         parts.append("You may mend first, for free.")
-    if Action.REDRAW in actions:
-        parts.append("No card can be played, so redraw.")
     return " ".join(parts)
 
 

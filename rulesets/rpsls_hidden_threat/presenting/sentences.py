@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rpsls.present import Line
+from rpsls.present import Line, Perspective
 from rpsls.present.text import counted, listed
 from rpsls_hidden_threat.moves import Action, Event, Move
 from rpsls_hidden_threat.view import CardView, SideView
@@ -24,11 +24,13 @@ def sentence(event: Event, names: Sequence[str]) -> str:
         Action.SHIELD: f"shields the {ship}.",
         Action.PLAY_TWO: "uses Play Two.",
         Action.DISCARD: f"discards {counted(move.whites, 'white card')}.",
-        Action.DRAW_THREE: "draws three cards.",
+        Action.DRAW_THREE: "uses Draw Three.",
         Action.REPAIR: f"repairs the {ship}, removing {_peg(move)}{again}.",
         Action.MEND: f"mends the {ship}, removing {_peg(move)}.",
         Action.REDRAW: f"cannot play, and discards {listed(event.shown) or 'an empty hand'}.",
     }[move.action]
+    if event.lapsed and move.action is Action.DRAW_THREE:
+        return f"{player} uses Draw Three, and draws nothing that can be played."
     if event.lapsed:
         return f"{player} {action} {player} has no card to play next."
     return f"{player} {action}"
@@ -57,17 +59,20 @@ def _shot(event: Event) -> str:
     return " ".join(parts)
 
 
-def status(view: CardView, names: Sequence[str], you: int | None) -> str:
-    """Say whose turn it is, and how many cards they have left to play."""
+def status(seen: Perspective[CardView]) -> str:
+    """Say whose turn it is, and what they have left to do."""
+    view = seen.view
     seat = view.to_move or 0
-    owner = "Your" if seat == you else f"{names[seat]}’s"
+    owner = "Your" if seat == seen.you else f"{seen.names[seat]}’s"
     whose = f"{owner} turn ({COLOURS[seat]})"
     if view.drawn:
         more = f", then {view.owed - 1} more" if view.owed > 1 else ""
         return f"{whose}: play one that you drew{more}."
     if view.has_played:
         return f"{whose}: {counted(view.owed, 'more card')} to play."
-    return f"{whose}: play one card." if view.hand and seat == view.seat else f"{whose}."
+    if Move(Action.REDRAW) in seen.moves:
+        return f"{whose}: no card can be played, so redraw."
+    return f"{whose}: play one card." if seen.moves else f"{whose}."
 
 
 def in_brief(event: Event) -> str:
@@ -87,8 +92,11 @@ def _brief_shot(event: Event) -> str:
         return "sea"
     if event.sunk:
         return f"{event.ship.name} sunk"
+    if event.hull_damage:
+        through = ", shield broken" if event.shields_broken else ""
+        return f"{event.ship.name} hit for {event.hull_damage}{through}"
     if event.damage:
-        return f"{event.ship.name} hit for {event.damage}"
+        return f"{event.ship.name}'s shield took the hit"
     return f"{event.ship.name} found"
 
 

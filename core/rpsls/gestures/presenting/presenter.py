@@ -1,5 +1,6 @@
 """A gesture game's screen: two booths, the result, the choices, the totals and the rules."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
@@ -32,7 +33,13 @@ class _Round(NamedTuple):
 def _tells(seen: Seen) -> Iterable[str | Cell]:
     from rpsls.gestures.tells import tells_page
 
-    return tells_page(seen.view, seen.not_own)
+    return tells_page(seen.view, seen.not_own, seen.earlier)
+
+
+def _count_plays(seen: Seen) -> Counter[str]:
+    from rpsls.gestures.tells import count_plays
+
+    return count_plays(seen.view, seen.not_own)
 
 
 class GesturePresenter(Presenter):
@@ -47,7 +54,7 @@ class GesturePresenter(Presenter):
     is_endless = True
     # People win half of their short matches against any bot. Skill shows only in a long one.
     challenge = Length(best_of=19)
-    pages = (Page("tells", "Your tells", "your habits, if you have any", _tells),)
+    pages = (Page("tells", "Your tells", "your habits, if you have any", _tells, _count_plays),)
 
     def __init__(self, game: Ruleset) -> None:
         super().__init__(game)
@@ -63,7 +70,7 @@ class GesturePresenter(Presenter):
             "booths",
             status=_status(seen),
             message=message,
-            prompt="Choose a gesture, then press Play.",
+            prompt="Choose a gesture.",
             totals=_totals(seen, self.count(seen)),
             panels=[_booth(seen, seat, last_round) for seat in seen.seats],
             choices=self._choices,
@@ -92,7 +99,7 @@ class GesturePresenter(Presenter):
         return counts
 
     def score(self, seen: Seen) -> str:
-        return _score(seen.view, seen.seats[0])
+        return _score(seen)
 
     def is_private(self, view: object, shared: object) -> bool:
         return False
@@ -223,29 +230,29 @@ def _totals(seen: Seen, this_match: dict[str, float]) -> list[Line]:
             points = totals[f"{side_of[seat]} points"]
             lines.append(Line(f"{name} Points: {figure(points)}", seat=seat))
     if seen.length and seen.earlier is not None:
-        lines.append(Line(f"This Match: {_score(seen.view, seen.seats[0])}", "accent"))
+        lines.append(Line(f"This Match: {_score(seen)}", "accent"))
     return lines
 
 
-def _score(view: GestureView, first_seat: int) -> str:
-    """Return the score that decides the match, such as "2-1", with this seat's number first."""
+def _score(seen: Seen) -> str:
+    """Return the score that decides the match, such as "2-1", in the order of the booths."""
+    view = seen.view
     on_points = view.ruleset.has_points and not view.best_of
     mine, theirs = (view.my_points, view.their_points) if on_points else (view.wins, view.losses)
     scores = _by_seat(view, mine, theirs)
-    text = f"{figure(scores[first_seat])}-{figure(scores[1 - first_seat])}"
+    text = "-".join(figure(scores[seat]) for seat in seen.seats)
     return f"{text} on points" if on_points else text
 
 
 def _ending(seen: Seen) -> list[Line]:
     if seen.outcome is None:
         return []
-    winner = seen.outcome.winner
+    detail = f"Final score: {_score(seen)}."
     if seen.outcome.reason:
         # After a resignation the winner may be behind, so a bare score would look like a mistake.
-        score = f"The score was {_score(seen.view, 0)}, {seen.names[0]} against {seen.names[1]}."
-    else:
-        score = f"Final score: {_score(seen.view, 0 if winner is None else winner)}."
-    return [Line(seen.ending, seen.tone(winner)), Line(score)]
+        left, right = (seen.names[seat] for seat in seen.seats)
+        detail = f"The score was {_score(seen)}, {left} against {right}."
+    return [Line(seen.ending, seen.tone(seen.outcome.winner)), Line(detail)]
 
 
 def _status(seen: Seen) -> str:
