@@ -42,6 +42,7 @@ def rpsls_bots() -> list[rpsls.BotSpec]:
             # Only luck can beat nash, so it is no test of skill.
             on_ladder=name != "nash",
             face=partial(_face, name),
+            is_offered=_nash_differs if name == "nash" else None,
         )
         for name, strength, summary in _BOTS
     ]
@@ -54,6 +55,12 @@ def rpsls_bots() -> list[rpsls.BotSpec]:
         is_fallback=True,
     )
     return [*for_gestures, planner]
+
+
+def _nash_differs(rules: Any) -> bool:
+    from rpsls_bots.nash import differs_from_random
+
+    return differs_from_random(rules)
 
 
 def _planner_lacks(game: Any) -> str | None:

@@ -109,7 +109,7 @@ def test_replay_shows_the_rounds_that_were_played(folder):
     play("--against", "human", "--best-of", "1", "--record", "a.json", typed="r\nr\nsc\nr\n")
     lines = run("replay", "a.json").stdout.splitlines()
     assert "2. Scissors against Rock: Player 2 Wins - Rock crushes scissors!" in lines
-    assert lines[-1] == "Player 2 wins the match! Final score: 1-0."
+    assert lines[-1] == "Player 2 wins the match! Final score: 0-1."
 
 
 def test_replay_shows_no_moves_from_a_record_that_breaks_its_rules(folder):

@@ -97,7 +97,7 @@ def test_a_large_ruleset_shows_one_gesture_at_a_time_unless_all_are_asked_for():
 def test_points_and_ties_between_different_gestures_are_shown():
     output = play("glico", "--against", "human", "--rounds", 2, typed="r\ns\nr\np\n").stdout
     assert "Player 1 Points: 3\nPlayer 2 Points: 6" in output
-    assert "Player 2 wins the match! Final score: 6-3 on points." in output
+    assert "Player 2 wins the match! Final score: 3-6 on points." in output
     water = SAMPLES / "rulesets/good/water-ties.toml"
     output = play(water, "--against", "human", typed="w\nr\n").stdout
     assert "It is a Tie! Player 1 selected Water and Player 2 selected Rock." in output

@@ -54,7 +54,8 @@ def test_quitting_says_how_to_continue_only_if_there_is_a_saved_match(monkeypatc
     home.unlink()
     assert "saved, continue" in output("quit")
     assert "match is saved" not in output("quit") + output("rock", "quit", best_of=1)
-    assert output("rock", "quit").endswith("start rpsls again and type continue.\n")
+    assert output("rock", "quit", rounds=5).endswith("start rpsls again and type continue.\n")
+    assert output("rock", "quit").endswith("type saved, and then continue and its number.\n")
 
 
 def test_the_terminal_points_to_the_next_step(monkeypatch, capsys):

@@ -108,11 +108,18 @@ def test_the_statistics_count_matches_rounds_and_streaks_across_launches():
 
 def test_opponents_run_from_easiest_to_hardest_and_a_win_offers_the_next():
     sitting = rpsls.Sitting(rpsls.load("rpsls"), best_of=1, seed=1)
-    assert list(sitting.opponents()) == ["novice", "random", "hunter", "nash", "oracle", "human"]
+    assert list(sitting.opponents()) == ["novice", "random", "hunter", "oracle", "human"]
     sitting.play_bots()
     assert (sitting.against, sitting.memory.next_opponent()) == ("random", None)
     sitting.submit(0, sitting.match.game.loses_to(sitting.match.locked(1))[0])
     assert sitting.memory.next_opponent() == "hunter"
+
+
+def test_nash_is_offered_only_where_it_differs_from_random_but_can_always_be_named():
+    games = ["rpsls", "rps-101", "well", "glico"]
+    assert ["nash" in launch(game).opponents() for game in games] == [False, False, True, True]
+    throw(launch(against="nash"), "rock")
+    assert statistics_against(launch(), "nash").rounds
 
 
 def test_two_windows_at_once_lose_nothing(home):

@@ -33,7 +33,7 @@ def lead(view):
 def test_random_stays_the_default_and_the_ladder_is_listed_in_order():
     assert rpsls.Sitting(RPSLS).against == "random"
     names = [spec.name for spec in rpsls.Catalogue().bots(RPSLS)]
-    assert names == ["random", "novice", "hunter", "nash", "oracle"]
+    assert names == ["random", "novice", "hunter", "oracle"]
 
 
 def test_an_attentive_player_beats_the_novice():

@@ -167,9 +167,7 @@ class Memory:
         that are. Each item has ``name``, ``summary``, ``beaten``, ``matches`` and ``rounds``. The
         last two are scores, with ``won``, ``lost``, ``tied``, ``streak`` and ``best_streak``.
         """
-        summaries = self._sitting.opponents()
-        bots = {name: summary for name, summary in summaries.items() if name != HUMAN}
-        return self.scores.against(bots)
+        return self.scores.against(self._sitting.opponents())
 
     def rungs(self) -> list[Rung]:
         """Return the bots on the current game's ladder, easiest first.

@@ -1,7 +1,7 @@
 """The player's statistics: how they have done against each opponent at each game."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -24,6 +24,7 @@ WON_WITH_HINTS = "won with hints"
 #: Stored in place of the number of log lines counted, once the whole match has been counted.
 _MATCH_ENDED = -1
 _MAX_MATCHES_REMEMBERED = 500
+_UNITS = ("matches", "rounds")
 
 
 class Score(NamedTuple):
@@ -83,12 +84,19 @@ class Scores:
         #: A new match may have the same seed, and so the same key, as one that was counted before.
         self._is_new = not any(map(match.moves_made, people_in(match)))
 
-    def against(self, summaries: dict[str, str]) -> list[Opponent]:
-        """Return the statistics against each bot in ``summaries``."""
+    def against(self, offered: Container[str]) -> list[Opponent]:
+        """Return the statistics against each bot that is offered or has some, easiest first."""
         game = self._game(self._file.read())
+        family = self._match.game.source.family
+        specs = [
+            spec
+            for spec in self._catalogue.all_bots()
+            if self._catalogue.find_bot(spec.name, family) is spec
+            and (spec.name in offered or spec.name in game)
+        ]
         return [
-            Opponent(name, summary, *(_score(game, name, unit) for unit in ("matches", "rounds")))
-            for name, summary in summaries.items()
+            Opponent(spec.name, spec.summary, *(_score(game, spec.name, unit) for unit in _UNITS))
+            for spec in sorted(specs, key=lambda spec: spec.strength)
         ]
 
     def challenge_result(self, opponent: str) -> str:
