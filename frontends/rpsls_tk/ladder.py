@@ -41,8 +41,7 @@ class LadderStrip(Frame):
 
     def draw(self) -> None:
         sitting = self._sitting
-        against = f"Against {sitting.against}: {sitting.opponents()[sitting.against]}"
-        self._against.configure(text=for_display(one_line(against)))
+        self._against.configure(text=for_display(one_line(sitting.opponent_line)))
         for widget in (self._progress, self._faces, self._button):
             widget.grid_remove()
         if len(sitting.people) != 1:

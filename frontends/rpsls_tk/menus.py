@@ -2,6 +2,7 @@
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from rpsls_tk.right_to_left import for_display
@@ -18,6 +19,9 @@ class Item(NamedTuple):
     key: str = ""
     #: Whether it has a tick. None is for an item that never does.
     is_ticked: bool | None = None
+    is_enabled: bool = True
+    #: Whether it is greyed, although it can still be chosen.
+    is_muted: bool = False
 
 
 #: None stands for a line between items.
@@ -35,8 +39,11 @@ class MenuBar(tk.Menu):
         self._shortcuts: dict[str, Callable[[], object]] = {}
         root.configure(menu=self)
 
-    def fill(self, menus: dict[str, Items]) -> None:
-        """Replace all the menus and their shortcuts. A menu with no items is left out."""
+    def fill(self, menus: dict[str, Callable[[], Items]]) -> None:
+        """Replace all the menus and their shortcuts. A menu with no items is left out.
+
+        Each function is called again whenever its menu opens, so that the menu is never stale.
+        """
         self.delete(0, "end")
         self._paint(self)
         # The old menus may be in the middle of running one of their own items.
@@ -44,27 +51,32 @@ class MenuBar(tk.Menu):
             self._root_window.after_idle(old.destroy)
         # Each key is bound only once, so a key that loses its item is made to do nothing.
         self._shortcuts = dict.fromkeys(self._shortcuts, lambda: None)
-        for title, items in menus.items():
-            if items:
-                self.add_cascade(label=title, menu=self._menu(items), underline=0)
+        for title, list_items in menus.items():
+            menu = tk.Menu(self, tearoff=False)
+            menu.configure(postcommand=partial(self._refill, menu, list_items))
+            self._paint(menu)
+            self._refill(menu, list_items)
+            if menu.index("end") is not None:
+                self.add_cascade(label=title, menu=menu, underline=0)
 
-    def _menu(self, items: Items) -> tk.Menu:
-        menu = tk.Menu(self, tearoff=False)
-        self._paint(menu)
-        for item in items:
+    def _refill(self, menu: tk.Menu, list_items: Callable[[], Items]) -> None:
+        menu.delete(0, "end")
+        for item in list_items():
             if item is None:
                 menu.add_separator()
                 continue
-            label = for_display(item.label)
-            keys = self._bind_shortcut(item)
             if item.is_ticked is None:
-                menu.add_command(label=label, command=item.action, accelerator=keys)
+                menu.add_command()
             else:
-                tick = WidgetVar(menu, "1" if item.is_ticked else "0")
-                menu.add_checkbutton(
-                    label=label, command=item.action, accelerator=keys, variable=tick
-                )
-        return menu
+                menu.add_checkbutton(variable=WidgetVar(menu, "1" if item.is_ticked else "0"))
+            menu.entryconfigure(
+                "end",
+                label=for_display(item.label),
+                command=item.action,
+                accelerator=self._bind_shortcut(item),
+                state="normal" if item.is_enabled else "disabled",
+                foreground=self._theme.colours.muted if item.is_muted else "",
+            )
 
     def _paint(self, menu: tk.Menu) -> None:
         """Give the menu the theme's colours. This has an effect only on X11."""

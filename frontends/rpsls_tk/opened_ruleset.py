@@ -10,7 +10,7 @@ import ttkbootstrap as ttk
 import rpsls
 from rpsls.present import Cell
 from rpsls_tk.dialogs import Dialog
-from rpsls_tk.games import AnyGame
+from rpsls_tk.game_list import AnyGame
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import TextPane, outline_button
 from rpsls_tk.worker import Worker
@@ -72,11 +72,9 @@ def _load_transposed(game: AnyGame, catalogue: rpsls.Catalogue) -> AnyGame | Non
     if not game.source.read_as:
         return None
     with suppress(rpsls.RpslsError):
-        # The game may be the transposed reading already.
-        for transpose in (True, False):
-            other: AnyGame = catalogue.load(game.source.file, transpose=transpose)
-            if other.source != game.source:
-                return other
+        other: AnyGame = catalogue.load(game.source.file, transpose=not game.source.is_transposed)
+        if other.source != game.source:
+            return other
     return None
 
 

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from tkinter import filedialog
 
-from rpsls import Length, RpslsError, Sitting
-from rpsls_tk.games import AnyGame, in_menu_order
-from rpsls_tk.menus import Item
+from rpsls import Length, RpslsError, Ruleset, Sitting
+from rpsls_tk.game_list import AnyGame, GameList, Listed, file_of, find
+from rpsls_tk.menus import Item, Items
 from rpsls_tk.worker import Worker
 
 _SAVED_GAMES = [("Saved games", "*.json"), ("All files", "*")]
 _RULESETS = [
-    ("Rulesets", "*.toml *.csv *.tsv *.xlsx *.xls *.ods *.md *.json *.yaml *.yml *.txt"),
+    ("Rulesets", "*.toml *.csv *.tsv *.xlsx *.ods *.md *.json *.yaml *.yml *.txt"),
     ("All files", "*"),
 ]
 
@@ -39,30 +39,40 @@ class Settings:
         self._sitting = sitting
         self._replace_match = replace_match
         self._on_open = on_open
-        self.games = in_menu_order(sitting.catalogue.games())
+        self._games = GameList(sitting.catalogue)
+        self._games.add(sitting.match.game)
         self._reader = Worker(root)
         self._lengths: dict[Length, str] = {}
 
-    def game_items(self) -> list[Item]:
-        """Return an item for each game. If the current game is not listed yet, add it."""
-        source = self._sitting.match.game.source
-        # A saved game holds a copy of its ruleset, which should not be listed a second time.
-        names = [(known.source.name, known.source.title) for known in self.games]
-        is_copy = source.file == "ruleset" and (source.name, source.title) in names
-        if not is_copy and source not in [known.source for known in self.games]:
-            self.games.append(self._sitting.match.game)
-        identical = [game for game in self.games if game.source == source]
-        same_name = [game for game in self.games if game.source.name == source.name]
-        current = identical[0] if identical else same_name[0]
-        return [
-            Item(game.source.title, partial(self.play, game), is_ticked=game is current)
-            for game in self.games
+    def games(self) -> list[Listed]:
+        return self._games.all(self._sitting.match.game)
+
+    def game_items(self) -> Items:
+        """Return an item for each game, with a line under the user's own."""
+        games = self.games()
+        current = find(self._sitting.match.game, games)
+        items: list[Item | None] = [
+            Item(
+                each.title if each.game else f"{each.title} (has errors)",
+                partial(self.choose, each),
+                is_ticked=each is current,
+                is_muted=not each.game,
+            )
+            for each in games
         ]
+        if own := sum(each.is_own for each in games):
+            items.insert(own, None)
+        return items
 
     def opponent_items(self) -> list[Item]:
+        sitting = self._sitting
         return [
-            Item(name, partial(self.play, None, name), is_ticked=name == self._sitting.against)
-            for name in self._sitting.opponents()
+            Item(
+                sitting.opponent_label(name),
+                partial(self.play, None, name),
+                is_ticked=name == sitting.against,
+            )
+            for name in sitting.opponents()
         ]
 
     def length_items(self) -> list[Item]:
@@ -101,12 +111,40 @@ class Settings:
         """Start a match with another game, opponent or length. None keeps the current one."""
         self._replace_match(partial(self._sitting.switch, game, against=against, length=length))
 
+    def choose(self, listed: Listed) -> None:
+        """Play a game as its file is now, or show the file's errors."""
+        if listed.file:
+            self.play_file(listed.file)
+        else:
+            self.play(listed.game)
+
+    def play_file(self, file: Path) -> None:
+        self._read(partial(self._games.read, file), self.play)
+
     def play_opened(self, game: AnyGame) -> None:
-        # Opening a file again after editing it replaces the old version in the menu.
-        self.games = [known for known in self.games if known.source.file != game.source.file]
+        self._games.add(game)
         self.play(game)
         if self._sitting.match.game is game:
             self._on_open()
+
+    def catch_up(self) -> None:
+        """If the file of a match that has just started has been edited, play the new rules."""
+        game = self._sitting.match.game
+        file = file_of(game)
+        if not file or not file.exists():
+            return
+        try:
+            latest = self._games.latest(file)
+        except RpslsError:
+            self._sitting.tell(f"{file.name} now has errors, so this match has its earlier rules.")
+            return
+        # A ruleset's pictures are not in its source.
+        if latest.source != game.source or (isinstance(game, Ruleset) and latest != game):
+            self._sitting.switch(latest)
+
+    def _read(self, load: Callable[[], AnyGame], play: Callable[[AnyGame], None]) -> None:
+        # A large grid takes seconds, which must not freeze the window.
+        self._reader.start(load, play, wait_seconds=1)
 
     def _ask_and_open(self, title: str, file_types: list[tuple[str, str]]) -> None:
         """Ask for a file and open it, whether it turns out to be a saved game or a ruleset."""
@@ -116,11 +154,8 @@ class Settings:
         if _is_saved_game(path):
             self._replace_match(partial(self._sitting.open, path))
             return
-        # A large grid takes seconds, which must not freeze the window.
         self._sitting.tell(f"Reading {Path(path).name}…")
-        self._reader.start(
-            partial(self._sitting.catalogue.load, path), self.play_opened, wait_seconds=1
-        )
+        self._read(partial(self._sitting.catalogue.load, path), self.play_opened)
 
 
 def _is_saved_game(path: str) -> bool:

@@ -159,43 +159,58 @@ class Window:
         return Footer(self._page, self._theme, actions)
 
     def _fill_menus(self) -> None:
-        sitting = self._sitting
+        self._menu_bar.fill(
+            {
+                "File": self._file_items,
+                "Game": self._game_items,
+                "Opponent": self._opponent_items,
+                "Match": self._settings.length_items,
+                "View": self._view_items,
+                "Help": self._help_items,
+            }
+        )
+
+    def _file_items(self) -> Items:
         settings = self._settings
-        presenter = sitting.presenter
-        opponents: list[Item | None] = [*settings.opponent_items(), None]
-        if len(sitting.people) == 2:
-            opponents.append(Item("Names…", self._ask_names))
-        elif sitting.memory.rungs():
-            opponents.append(Item("Next challenge", self._challenge, "l"))
-        opponents.append(Item("Statistics…", self._show_statistics, "t"))
-        menus: dict[str, Items] = {
-            "File": [
-                Item("Rematch", self._rematch, "n"),
-                Item("Reset", self._reset, "r"),
-                None,
-                Item("Saved games…", self._show_saved_games, "e"),
-                Item("Open saved game…", settings.open_saved_game),
-                Item("Save game as…", settings.save_game, "s"),
-                None,
-                Item("Open ruleset…", settings.open_ruleset, "o"),
-                None,
-                Item("Exit", self._exit, "q"),
-            ],
-            "Game": [Item("All games…", self._show_games, "g"), None, *settings.game_items()],
-            "Opponent": opponents,
-            "Match": settings.length_items(),
-            "View": [
-                *(Item(page.title, partial(self._show_page, page)) for page in presenter.pages),
-                Item("Dark", self._toggle_dark, "d", self._theme.dark),
-                Item("Motion", self._toggle_motion, is_ticked=self._theme.motion),
-            ],
-            "Help": [
-                Item(presenter.rules_title, self._show_rules, "F1"),
-                Item("Background", self._show_background),
-                Item("About", self._show_about),
-            ],
-        }
-        self._menu_bar.fill(menus)
+        return [
+            Item("Rematch", self._rematch, "n"),
+            Item("Resign…", self._resign, is_enabled=not self._sitting.match.outcome),
+            Item("Reset", self._reset, "r"),
+            None,
+            Item("Saved games…", self._show_saved_games, "e"),
+            Item("Open saved game…", settings.open_saved_game),
+            Item("Save game as…", settings.save_game, "s"),
+            None,
+            Item("Open ruleset…", settings.open_ruleset, "o"),
+            None,
+            Item("Exit", self._exit, "q"),
+        ]
+
+    def _game_items(self) -> Items:
+        return [Item("All games…", self._show_games, "g"), None, *self._settings.game_items()]
+
+    def _opponent_items(self) -> Items:
+        items: list[Item | None] = [*self._settings.opponent_items(), None]
+        if len(self._sitting.people) == 2:
+            items.append(Item("Names…", self._ask_names))
+        elif self._sitting.memory.rungs():
+            items.append(Item("Next challenge", self._challenge, "l"))
+        return [*items, Item("Statistics…", self._show_statistics, "t")]
+
+    def _view_items(self) -> Items:
+        pages = self._sitting.presenter.pages
+        return [
+            *(Item(page.title, partial(self._show_page, page)) for page in pages),
+            Item("Dark", self._toggle_dark, "d", self._theme.dark),
+            Item("Motion", self._toggle_motion, is_ticked=self._theme.motion),
+        ]
+
+    def _help_items(self) -> Items:
+        return [
+            Item(self._sitting.presenter.rules_title, self._show_rules, "F1"),
+            Item("Background", self._show_background),
+            Item("About", self._show_about),
+        ]
 
     def _toggle_dark(self) -> None:
         self._theme.use(not self._theme.dark)
@@ -251,6 +266,17 @@ class Window:
     def _rematch(self) -> None:
         self._replace_match(self._sitting.rematch)
 
+    def _resign(self) -> None:
+        sitting = self._sitting
+        screen = sitting.screen
+        # While the bot thinks, nobody is to move, but the screen is still the person's.
+        seat = screen.passing_to if screen.seat is None else screen.seat
+        if seat is None or not self._layout:
+            return
+        if ask(self.root, for_display(f"{sitting.match.names[seat]}, give up this match?")):
+            sitting.resign(seat)
+            self._layout.advance()
+
     def _challenge(self, name: str | None = None) -> None:
         self._replace_match(partial(self._sitting.challenge, name))
 
@@ -272,6 +298,7 @@ class Window:
             if self._may_leave():
                 start_match()
                 self._notice.clear()
+                self._settings.catch_up()
                 self._show_match()
         finally:
             # A menu ticks the item that was clicked, even if the change was cancelled or failed.
@@ -344,7 +371,7 @@ class Window:
 
     def _show_games(self) -> None:
         settings = self._settings
-        self._dialogs.open(GamesDialog, self._sitting.catalogue, settings.games, settings.play)
+        self._dialogs.open(GamesDialog, self._sitting.catalogue, settings.games(), settings.choose)
 
     def _show_statistics(self) -> None:
         play = partial(self._settings.play, None)

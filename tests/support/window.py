@@ -77,6 +77,8 @@ class Driver:
         menus = {}
         for position in range(bar.index("end") + 1):
             menu = self.root.nametowidget(bar.entrycget(position, "menu"))
+            # As when a person opens it.
+            menu.tk.eval(menu["postcommand"])
             indexes = {
                 menu.entrycget(index, "label").removesuffix("…"): index
                 for index in range(menu.index("end") + 1)

@@ -196,3 +196,17 @@ def test_the_window_describes_the_opponent_and_the_players_habits(open_window):
         window.throw("Lizard")
     window.pick("Your tells")
     assert window.shows("You play lizard: 100% of 10 times, where chance is 20%.")
+
+
+@pytest.mark.parametrize(
+    ("against", "ending"),
+    [("snip", "Player resigned. Computer wins"), ("human", "Player 1 resigned. Player 2 wins")],
+)
+def test_resigning_asks_first_and_ends_the_match(open_window, monkeypatch, against, ending):
+    window = open_window(against=against, best_of=3)
+    for is_sure in (False, True):
+        monkeypatch.setattr("tkinter.messagebox.askyesno", lambda *_, sure=is_sure, **more: sure)
+        window.pick("Resign")
+        assert window.shows(ending) == is_sure
+    menu, items = window.menus()["File"]
+    assert menu.entrycget(items["Resign"], "state") == "disabled"

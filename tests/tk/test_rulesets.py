@@ -1,6 +1,9 @@
 import pytest
 
+import rpsls
 from tests.support.command import SAMPLES
+from tests.support.games import write_ruleset
+from tests.support.pictures import BLUE, RED, has_colours, write_pets
 
 
 @pytest.fixture
@@ -100,3 +103,54 @@ def test_warnings_get_one_line_at_the_start_and_a_dialog_on_opening_the_file(
     window.pick("Open ruleset")
     window.wait(lambda: window.shows("How it was read") and window.shows("Is it fair?"))
     window.wait(lambda: not window.window._notice.winfo_viewable())
+
+
+POND = 'title = "Pond"\ngestures = ["heron", "frog", "gnat"]\ncycle = "beats-next"\n'
+
+
+def test_a_new_file_appears_and_every_new_match_has_its_latest_rules(open_window, home):
+    window = open_window()
+    (home / "rulesets").mkdir(parents=True)
+    path = write_ruleset(home / "rulesets", POND)
+    window.pick("Pond")
+    for gesture, start_match in (("newt", "Pond"), ("leech", "Rematch"), ("minnow", "novice")):
+        path.write_text(POND.replace("gnat", gesture))
+        window.pick(start_match)
+        assert window.enabled(gesture.capitalize())
+    path.write_text("gestures = 3")
+    window.pick("Rematch")
+    assert window.shows("mine.toml now has errors")
+    assert window.enabled("Minnow")
+
+
+def test_a_transposed_grid_stays_transposed_when_it_is_chosen_again(open_window):
+    window = open_window(rpsls.load(SAMPLES / "rulesets/tables/results.csv", transpose=True))
+    window.pick("Rock Paper Scissors")
+    window.pick("results")
+    assert window.sitting.match.game.judge("moth", "oak").winner == 0
+
+
+def test_all_games_has_the_users_first_and_one_with_errors_opens_them(open_window, home):
+    write_pets(home / "rulesets")
+    path = write_ruleset(home / "rulesets", POND.replace("next", "nxt"))
+    window = open_window()
+    menu, items = window.menus()["Game"]
+    assert menu.entrycget(items["mine.toml (has errors)"], "foreground")
+    window.click("All games")
+    tops = [window.button(text).winfo_rooty() for text in ("pets", "Glico", " RPS-7", " RPS-101")]
+    assert tops[0] < tops[1] < tops[2] == tops[3]
+    window.click("mine.toml")
+    assert window.shows("line 3: cycle must be")
+    path.write_text(POND)
+    window.click("mine.toml")
+    assert window.enabled("Heron")
+
+
+def test_a_photo_shows_upright_on_its_button(open_window, folder):
+    from PIL import ImageTk
+
+    window = open_window(write_pets(folder))
+    theme = window.window._theme
+    (name,) = map(str, window.button("Cat")["image"])
+    (image,) = (image for image in theme._images.values() if str(image) == name)
+    assert has_colours(ImageTk.getimage(image), RED, BLUE)

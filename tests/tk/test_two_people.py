@@ -40,7 +40,7 @@ def test_the_screen_is_the_same_whichever_gesture_was_chosen_first(open_window, 
 
 def test_each_has_their_own_keys_and_the_first_choice_stands(open_window):
     window = open_window()
-    window.pick("human")
+    window.pick("A friend at this screen")
     window.press("y", "u", "d")
     assert {"Player 2 Wins - Rock crushes scissors!", "Player 2 Won: 1"} <= set(window.texts())
 

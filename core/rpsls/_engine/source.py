@@ -44,6 +44,8 @@ class Source:
     origin: Any = field(default=None, compare=False, repr=False, kw_only=True)
     #: The folder that holds its file and its pictures. A record or a dict has none.
     folder: Path | None = field(default=None, compare=False, repr=False, kw_only=True)
+    #: Whether its file was read with ``transpose``, as it must be to read it again.
+    is_transposed: bool = field(default=False, compare=False, repr=False, kw_only=True)
 
     def __getstate__(self) -> dict[str, Any]:
         # A view may hold its source, and must be pickled for a bot's process without the plugins.

@@ -165,8 +165,8 @@ class Catalogue:
         return ruleset_folders() if self._folders is None else self._folders
 
     def files(self) -> list[Path]:
-        """Return the path of each ruleset that has a name here, even one with mistakes."""
-        return [entries[0].path for entries in self.files_by_name().values()]
+        """Return the path of each ruleset of the plugins and folders, even one with mistakes."""
+        return [entry.path for entries in self.files_by_name().values() for entry in entries]
 
     def family(self, game: Loadable | AnyGame) -> Family:
         """Return the game's family. Raises RulesetError if no plugin here provides it."""

@@ -67,7 +67,7 @@ def read_source(path: Path, read_other: Reader | None = None, *, transpose: bool
             raise FileError("This is a saved game, not a ruleset. Go on with it by using --resume.")
         if read_other and not (_is_toml(path) or _holds_toml(data, path)):
             if source := read_other(str(path), data):
-                return replace(source, folder=path.resolve().parent)
+                return replace(source, folder=path.resolve().parent, is_transposed=transpose)
             if advice := install_advice("spreadsheets, JSON and lists"):
                 raise NotInstalled(f"{path} is not a TOML ruleset.{advice}")
         if transpose:

@@ -129,7 +129,7 @@ _HANDS = {
 
 
 def _hand(gesture: Gesture) -> _Hand | None:
-    return _HANDS.get(fold(gesture)) or _HANDS.get(fold(gesture.emoji or ""))
+    return _HANDS.get(fold(gesture.emoji or gesture))
 
 
 def colour(gesture: Gesture) -> str:
@@ -174,6 +174,7 @@ def game_picture(rules: Ruleset) -> str:
     # Most rulesets start with the same gestures, so a late one tells them apart.
     count = len(rules.gestures)
     gesture = rules.gestures[-1 if count <= 5 else -2]
+    gesture = next((each for each in rules.gestures if each.picture), gesture)
     if gesture.picture or _hand(gesture):
         return picture(rules, gesture)
     # A gesture's first letters say nothing about the game, but the number of gestures does.
