@@ -136,12 +136,12 @@ def _change_line(
 
 
 def _rule(rules: Ruleset, winner: Gesture, loser: Gesture) -> str:
-    """Write a win as a sentence if that reads back with no warning, and otherwise as a table."""
+    """Write a win as a sentence if that reads back rightly, and otherwise as a table."""
     sentence = f"{winner.label} beats {loser}"
     with suppress(RulesetError):
         gestures = rules.source.table["gestures"]
         trial = load({"gestures": gestures, "rules": [sentence], "unlisted": "tie"})
-        if trial.beats(winner) == (loser,) and not trial.source.warnings:
+        if trial.beats(winner) == (loser,):
             return _in_quotes(sentence)
     return f"{{ winner = {_in_quotes(winner)}, loser = {_in_quotes(loser)} }}"
 

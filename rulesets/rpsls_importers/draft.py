@@ -1,97 +1,103 @@
-"""The ruleset that a reader builds up, with its errors and warnings, until it becomes a Source."""
+"""A ruleset as a reader builds it up, with its errors, until it becomes a Source."""
 
-import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import combinations, islice
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from typing import Any
 
 from rpsls import Problem, RulesetError, Source
 from rpsls._engine.source import MAX_PROBLEMS
 from rpsls._engine.text import nearest
+from rpsls.gestures.reading import refusals
 from rpsls.gestures.reading.gesture_list import MAX_GESTURES
-from rpsls.present.text import capitalised, counted, fold, listed, one_line, quoted
-from rpsls_importers.claims import (
-    Claim,
-    balance_guesses,
-    best_guess,
-    claims_among,
-    count_missing_pairs,
-    find_games,
-    pairs_in,
-)
-from rpsls_importers.verbs import Certainty
+from rpsls.gestures.reading.names import tokens_of
+from rpsls.gestures.reading.wording import Sense, sense_of
+from rpsls.present.text import capitalised, fold, one_line, quoted
 
-_MAX_SPELLINGS_COMPARED = 50
-_MAX_UNUSED_SHOWN = 20
-_MAX_NAMES_IN_COMMAND = 25
 _MAX_TITLE_LENGTH = 200
+# A search for a misspelt name compares it with every gesture.
+_MAX_SPELLING_SEARCHES = 50
 _CLASSIC_BACKWARDS = {("scissors", "rock"), ("paper", "scissors"), ("rock", "paper")}
-# "scisors", but not "cut": a short word is too close to too many names
-_LONG_WORD = re.compile(r"\w{4,}")
-# "rock" or "docs/README.md", but not "fire truck"
-_SAFE_IN_A_SHELL = re.compile(r"[\w./\\:-]+")
-
-
-class OtherShape(Exception):
-    """Raised by a reader when the content does not have the shape that it reads.
-
-    The next reader is then tried. If none succeeds, the first of these exceptions that has a
-    message gives the user the reason.
-    """
-
-
-class UnusedRule(NamedTuple):
-    """Something that looks like a rule, but was not read as one."""
-
-    line: int | None
-    text: str
 
 
 class Draft:
-    """A ruleset under construction. Each attempt to read a part of a file gets a new one.
-
-    A reader calls `add_name` for each name that it meets, `set_game` once with the gestures and
-    the claims, and then `to_source`. Errors are collected, so that the user sees all of them.
+    """A ruleset under construction. Errors are collected, so that the user sees all of them.
 
     Args:
         file: What messages call the file.
         transpose: Whether to swap every winner and loser.
-        given_names: The gestures, if the user has named them.
     """
 
-    def __init__(
-        self, file: str, *, transpose: bool = False, given_names: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, file: str, *, transpose: bool = False) -> None:
         self.file = file
         self.transpose = transpose
-        self.given_names = given_names
         self.title = ""
-        #: The folded names of the game's gestures. The four dicts below are keyed by folded name.
-        self.names: list[str] = []
-        self.aliases: dict[str, list[str]] = {}
-        self._spellings: dict[str, str] = {}
-        self._first_lines: dict[str, int | None] = {}
-        self._emoji: dict[str, str] = {}
-        #: The claim that stands for each winner and loser.
-        self._wins: dict[tuple[str, str], Claim] = {}
-        self._ties: list[Claim] = []
-        self._errors: list[Problem] = []
-        self.warnings: list[Problem] = []
         #: Sentences to add to the one that says how the file was read.
         self.notes: list[str] = []
+        #: Each gesture as it is written, and its emoji, by its key.
+        self.names: dict[str, tuple[str, str]] = {}
+        #: Each win's wording and points, by the keys of its winner and loser.
+        self.wins: dict[tuple[str, str], tuple[str, float]] = {}
+        #: For each pair with a result: the winner or None, and where the file says so.
+        self._results: dict[frozenset[str], tuple[str | None, str]] = {}
+        #: The rules whose verbs need to be confirmed: the arguments of ``add_verb``.
+        self._unclear: list[tuple[str, str, str, str, int | None, float]] = []
+        self._errors: list[Problem] = []
 
-    def add_name(self, text: str, line: int | None = None) -> str:
-        """Note how a name is written, and return its folded form. It need not be a gesture."""
+    def add_name(self, text: str) -> str:
+        """Make this a gesture if it is not one yet, and return its key."""
         name, emoji = split_emoji(text)
         key = fold(name)
-        if key not in self._spellings:
-            self._spellings[key] = name
-            self._first_lines[key] = line
-        if emoji:
-            self._emoji.setdefault(key, emoji)
+        self.names.setdefault(key, (name, emoji))
+        if len(self.names) > MAX_GESTURES:
+            raise self.refusal(f"There are more gestures than the limit of {MAX_GESTURES:,}.")
         return key
+
+    def add(
+        self, a: str, b: str, payoff: float, where: str, line: int | None = None, verb: str = ""
+    ) -> None:
+        """Note what a gains against b, given their keys. It loses if that is negative.
+
+        ``where`` is the place for messages, such as "C2". ``verb`` says how the winner wins.
+        """
+        winner, loser = (a, b) if (payoff > 0) != self.transpose else (b, a)
+        result = winner if payoff else None
+        if a == b and not payoff:
+            return
+        earlier, earlier_place = self._results.setdefault(frozenset((a, b)), (result, where))
+        places = f"in {earlier_place} and {where}"
+        if a == b:
+            self.error(f"{a} cannot beat itself, in {where}.", line)
+        elif earlier != result:
+            problem = "both win" if earlier and result else "cannot both win and tie"
+            self.error(f"{b} and {a} {problem}, {places}.", line)
+        elif payoff:
+            old_verb, points = self.wins.get((winner, loser), ("", abs(payoff)))
+            self.wins[winner, loser] = old_verb or verb, points
+            if points != abs(payoff):
+                self.error(f"{winner} against {loser} is worth different points {places}.", line)
+
+    def add_verb(
+        self, a: str, verb: str, b: str, where: str, line: int | None = None, points: float = 1
+    ) -> None:
+        """Note a rule in which only the verb says who wins, as it would in a sentence."""
+        # Some files give the whole sentence, or the verb with the loser.
+        words = _folded(verb)
+        if words.startswith(f"{_folded(b)} ") and words.endswith(f" {_folded(a)}"):
+            a, b = b, a
+        words = words.removeprefix(f"{_folded(a)} ").removesuffix(f" {_folded(b)}")
+        sense = sense_of(words, a.endswith("s"))
+        if sense is Sense.WINS:
+            self.add(a, b, points, where, line, verb)
+        elif sense is Sense.LOSES:
+            self.add(a, b, -points, where, line)
+        else:
+            self._unclear.append((a, verb, b, where, line, points))
+
+    def has_result(self, a: str, b: str) -> bool:
+        """Return whether the file says how this pair ends, even if that is a tie."""
+        return frozenset((a, b)) in self._results
 
     def error(self, message: str, line: int | None = None) -> None:
         """Note an error, to be raised later with the others."""
@@ -99,268 +105,99 @@ class Draft:
         if len(self._errors) == MAX_PROBLEMS:
             self.raise_any()
 
-    def warn(self, message: str, line: int | None = None) -> None:
-        """Note a doubt that does not stop the game from being played."""
-        self.warnings.append(Problem(line, message))
+    def refusal(self, message: str, line: int | None = None) -> RulesetError:
+        """Return an error to raise now, with this cause and any that were noted before."""
+        return RulesetError(self.file, [*self._errors, Problem(line, message)])
 
     def raise_any(self) -> None:
         """Raise RulesetError if any errors have been noted."""
         if self._errors:
             raise RulesetError(self.file, self._errors)
 
-    def choose_game(self, claims: Sequence[Claim]) -> list[str]:
-        """Return the gestures of the first game that the claims make, or raise OtherShape."""
-        if self.given_names:
-            return [name_key(name) for name in self.given_names]
-        games = find_games(claims)
-        if not games:
-            raise self._no_game(claims)
-        for names in games[1:]:
-            self.warn_of_another_game(names, claims_among(claims, names)[0].line)
-        return games[0]
+    def gestures(self) -> list[dict[str, str]]:
+        """Return the gestures as a ruleset lists them, in the order of ``names``."""
+        shown = _display_names([name for name, _ in self.names.values()])
+        return [
+            {"name": name, "emoji": emoji} if emoji else {"name": name}
+            for name, (_, emoji) in zip(shown, self.names.values(), strict=True)
+        ]
 
-    def warn_of_another_game(self, names: Sequence[str], line: int | None) -> None:
-        """Warn that the file has a further game, and say how to read that one."""
-        advice = self.naming_advice("To use this one instead", names)
-        self.warn(
-            f"The file also has a game of {listed(names)}. Only the first game was read. {advice}",
-            line,
-        )
+    def to_source(self, shape: str, *, settle: str = "", hint: str = "") -> Source:
+        """Return the ruleset, in which a pair with no win ties, or raise RulesetError.
 
-    def naming_advice(self, opening: str, names: Sequence[str] = ()) -> str:
-        """Return a sentence with the command that reads this file with these gestures."""
-        if 1 < len(names) <= _MAX_NAMES_IN_COMMAND:
-            gestures = " ".join(map(_shell_quoted, names))
-        else:
-            gestures = "GESTURE..."
-        return f"{opening}, run: rpsls new mine.toml {gestures} --from {_shell_quoted(self.file)}"
-
-    def set_game(
-        self, names: Sequence[str], claims: Sequence[Claim], unused: Iterable[UnusedRule] = ()
-    ) -> None:
-        """Make these names the gestures, and the claims among them the rules.
-
-        Each unused rule gets a warning. If some pair has no rule, each gets an error instead,
-        because it may be the rule that is missing.
+        Args:
+            shape: How the file was read, for the report. The first rule is put after it.
+            settle: If only custom says which side wins, how the user can say so.
+            hint: What to add to the report on the command line.
         """
-        self.check_size(names)
-        if self.given_names:
-            self.names = [self.add_name(name) for name in self.given_names]
-        else:
-            self.names = list(names)
-        unused = list(unused)
-        rules = balance_guesses(claims_among(claims, self.names))
-        if self.given_names and not rules:
-            raise OtherShape
-        if self.transpose:
-            rules = [claim.reversed() for claim in rules]
-        # The surest claim about a pair stands. Among equally sure claims, the first does.
-        for claim in sorted(rules, key=_doubt):
-            if overruled := self._add_claim(claim):
-                unused.append(overruled)
-        file_order = dict.fromkeys((claim.winner, claim.loser) for claim in rules)
-        self._wins = {pair: self._wins[pair] for pair in file_order if pair in self._wins}
-        self._report_unused(unused, is_complete=not count_missing_pairs(rules, self.names))
-
-    def check_size(self, names: Collection[str]) -> None:
-        """Raise RulesetError if there are too many gestures."""
-        if len(names) > MAX_GESTURES:
-            self.error(f"There are more gestures than the limit of {MAX_GESTURES:,}.")
-            self.raise_any()
-
-    def refuse_misspellings(self, claims: Sequence[Claim], trusted: Collection[str] = ()) -> None:
-        """Note an error for a name that is used once and looks like another name.
-
-        Without this check, a misspelt name in a list of rules would become one more gesture.
-        """
-        pair_counts = Counter(name for pair in pairs_in(claims) for name in pair)
-        if self.given_names or len(pair_counts) <= 3:
-            return
-        common = [name for name, count in pair_counts.items() if count > 1 or name in trusted]
-        rare = sorted(pair_counts.keys() - common)
-        for name in rare[:_MAX_SPELLINGS_COMPARED]:
-            intended = nearest(name, common, cutoff=0.75)
-            # Numbered names, such as "level 1" and "level 2", are alike on purpose.
-            if intended and not any(map(str.isdecimal, name)):
-                self.error(
-                    f"{quoted(self._spellings[name])} appears only once, and may be {intended}. "
-                    "Spell it one way, or give its other forms as aliases in a TOML ruleset.",
-                    self._first_lines[name],
-                )
-
-    def first_win(self) -> str:
-        """Return the first rule in words, so that the user can see which way round it was read."""
-        if not self._wins:
-            return "every pair ties"
-        winner, loser = next(iter(self._wins))
-        return f"{winner} beats {loser}"
-
-    def warn_if_backwards(self) -> None:
-        """Warn if rock, paper and scissors came out the wrong way round."""
-        if not self.transpose and self._wins.keys() >= _CLASSIC_BACKWARDS:
-            self.warn(
-                "As the file was read, rock beats paper. If that is backwards, transpose the file "
-                "to swap every winner and loser."
-            )
-
-    def to_source(self, read_as: str, *, command_hint: str = "") -> Source:
-        """Return the finished ruleset, or raise RulesetError. ``read_as`` says how it was read."""
+        self._confirm_verbs()
         self.raise_any()
-        shown = _display_names({key: self._spellings[key] for key in self.names})
-        table: dict[str, Any] = {}
+        if not self.wins:
+            raise self.refusal("Every pair ties, so this is not a game.")
+        if settle and not self.transpose and is_classic_backwards(self.wins):
+            raise self.refusal(f"Read as {shape}, scissors would beat rock. {settle}")
+        if 2 * len(self._results) < len(self.names) * (len(self.names) - 1):
+            self._check_spelling()
+            self.notes.append("A pair with no rule ties.")
+        gestures = self.gestures()
+        shown = {key: entry["name"] for key, entry in zip(self.names, gestures, strict=True)}
+        rules = []
+        for (winner, loser), (verb, points) in self.wins.items():
+            rule: dict[str, Any] = {"winner": winner, "loser": loser}
+            if verb.strip():
+                rule["says"] = _sentence(shown[winner], verb, shown[loser])
+            if points != 1:
+                rule["points"] = int(points) if points % 1 == 0 else points
+            rules.append(rule)
+        table: dict[str, Any] = {"gestures": gestures, "rules": rules}
         if self.title:
             table["title"] = one_line(self.title)[:_MAX_TITLE_LENGTH]
-        table["gestures"] = [self._gesture_table(key, name) for key, name in shown.items()]
-        table["rules"] = [_rule_table(claim, shown) for claim in self._wins.values()]
-        if self._ties:
-            table["ties"] = [[claim.winner, claim.loser] for claim in self._ties]
-        pair_count = len(self.names) * (len(self.names) - 1) // 2
-        if missing_count := pair_count - len(self._wins) - len(pairs_in(self._ties)):
+        if 2 * len(rules) < len(gestures) * (len(gestures) - 1):
             table["unlisted"] = "tie"
-            self._warn_of_missing_pairs(missing_count)
-        self._warn_of_guesses()
-        return Source(
-            table,
-            self.file,
-            warnings=tuple(self.warnings),
-            read_as=" ".join([read_as, *self.notes]),
-            lines=self._line_numbers(),
-            command_hint=command_hint,
-        )
+        first = " beats ".join(next(iter(self.wins)))
+        read_as = " ".join([f"Read as {shape}: {first}.", *self.notes])
+        return Source(table, self.file, read_as=read_as, lines={}, command_hint=hint)
 
-    def _add_claim(self, claim: Claim) -> UnusedRule | None:
-        """Make a claim a rule. If a surer claim contradicts it, return it as unused instead."""
-        winner, loser = claim.winner, claim.loser
-        if winner == loser:
-            if not claim.is_tie:
-                self.error(f"{winner} cannot beat itself, in {claim.where}.", claim.line)
-            return None
-        conflict = self._wins.get((loser, winner))
-        if conflict is None and claim.is_tie:
-            conflict = self._wins.get((winner, loser))
-        if conflict and _doubt(claim) > _doubt(conflict):
-            return UnusedRule(claim.line, claim.sentence or f"{winner} {claim.verb} {loser}")
-        if conflict:
-            problem = "cannot both win and tie" if claim.is_tie else "both win"
-            places = f"{conflict.where} and {claim.where}"
-            self.error(f"{winner} and {loser} {problem}, in {places}.", claim.line)
-        elif claim.is_tie:
-            self._ties.append(claim)
-        else:
-            self._add_win(claim)
-        return None
+    def _confirm_verbs(self) -> None:
+        """Take the first gesture of each unclear rule to win, if that makes the game balanced."""
+        unclear = [rule for rule in self._unclear if not self.has_result(rule[0], rule[2])]
+        guesses = [*self.wins, *((b, a) if self.transpose else (a, b) for a, _, b, *_ in unclear)]
+        is_balanced = Counter(a for a, _ in guesses) == Counter(b for _, b in guesses)
+        for a, verb, b, where, line, points in unclear:
+            words = _folded(verb)
+            is_refused = refusals.is_backwards(words, "") or refusals.says_nothing(words, "")
+            if is_balanced and not is_refused:
+                self.add(a, b, points, where, line, verb)
+            else:
+                advice = 'Write "beats", "loses to" or "tie" there'
+                self.error(f"{quoted(verb)} in {where} does not say who wins. {advice}.", line)
 
-    def _add_win(self, claim: Claim) -> None:
-        pair = claim.winner, claim.loser
-        earlier = self._wins.setdefault(pair, claim)
-        if earlier.points != claim.points:
-            self.error(
-                f"{claim.winner} against {claim.loser} is worth a different number of points in "
-                f"{earlier.where}. Keep only one of the two rules.",
-                claim.line,
-            )
-        elif not (earlier.verb or earlier.sentence):
-            # The later claim may have wording to show.
-            self._wins[pair] = claim
-
-    def _report_unused(self, unused: list[UnusedRule], *, is_complete: bool) -> None:
-        if not unused:
-            return
-        unused = sorted(dict.fromkeys(unused), key=lambda rule: rule.line or 0)
-        is_refused = not (is_complete or self.given_names)
-        report = self.error if is_refused else self.warn
-        for line, text in unused[:_MAX_UNUSED_SHOWN]:
-            hint = self._spelling_hint(text)
-            report(f"{quoted(text, 100)} looks like a rule, but was not used.{hint}", line)
-        if rest := unused[_MAX_UNUSED_SHOWN:]:
-            places = listed([rule.line or quoted(rule.text) for rule in rest], most=50)
-            lines = counted(len(rest), "more line")
-            report(f"The same goes for {lines}: {places}.", rest[0].line)
-        if is_refused:
-            self.error(
-                f"This seems to be a game of {listed(self.names)}, but some pairs have no rule. "
-                'Reword the lines above like "Rock crushes scissors". '
-                + self.naming_advice("To leave them out instead", self.names)
-            )
-
-    def _spelling_hint(self, text: str) -> str:
-        for word in _LONG_WORD.findall(text)[:12]:
-            intended = nearest(word, self.names[:200], cutoff=0.75)
-            if intended and fold(word) not in intended and not fold(word).startswith(intended):
-                return f" {quoted(word)} may be {intended}."
-        return ""
-
-    def _no_game(self, claims: Sequence[Claim]) -> OtherShape:
-        """Return the exception for claims that make no game, with the best reading if any."""
-        names = best_guess(claims)
-        rules = claims_among(claims, names)
-        if not rules or rules[0].certainty is not Certainty.KNOWN:
-            return OtherShape()
-        wins = [f"{claim.winner} beats {claim.loser}" for claim in rules if not claim.is_tie]
-        return OtherShape(
-            f"No complete game was found. The nearest thing to one has {listed(names)}: "
-            f"{listed(wins, most=4)}. {self.naming_advice('If those are its gestures', names)}"
-        )
-
-    def _gesture_table(self, key: str, name: str) -> dict[str, Any]:
-        gesture: dict[str, Any] = {"name": name}
-        if key in self._emoji:
-            gesture["emoji"] = self._emoji[key]
-        if key in self.aliases:
-            gesture["aliases"] = self.aliases[key]
-        return gesture
-
-    def _line_numbers(self) -> dict[tuple[str | int, ...], int]:
-        """Return the line in the file of each gesture, rule and tie in the table."""
-        lines_by_key = {
-            "gestures": [self._first_lines[name] for name in self.names],
-            "rules": [claim.line for claim in self._wins.values()],
-            "ties": [claim.line for claim in self._ties],
-        }
-        numbers: dict[tuple[str | int, ...], int] = {}
-        for key, lines in lines_by_key.items():
-            numbers |= {(key, index): line for index, line in enumerate(lines) if line}
-        return numbers
-
-    def _warn_of_missing_pairs(self, count: int) -> None:
-        """Warn, because a list of wins cannot show whether a pair ties or was forgotten."""
-        decided = pairs_in(self._ties) | pairs_in(self._wins.values())
-        missing = (pair for pair in combinations(self.names, 2) if frozenset(pair) not in decided)
-        examples = [f"{a} against {b}" for a, b in islice(missing, 6)]
-        message = f"These pairs have no rule, so they tie: {listed(examples)}."
-        if count > len(examples):
-            message += f" There are {counted(count, 'such pair')} in all."
-        self.warn(message)
-
-    def _warn_of_guesses(self) -> None:
-        guesses = [claim for claim in self._wins.values() if claim.certainty is Certainty.GUESSED]
-        if guesses:
-            wins = [f"{claim.winner} beats {claim.loser} ({claim.where})" for claim in guesses]
-            self.warn(
-                "The wording does not clearly say who wins, so it was taken to mean that "
-                f'{listed(wins)}. To make it clear, write "beats" or "loses to".',
-                guesses[0].line,
-            )
+    def _check_spelling(self) -> None:
+        """Refuse a name that is in one rule only and is much like another, as a slip would be."""
+        uses = Counter(name for pair in self._results for name in pair)
+        rare = [name for name in uses if uses[name] == 1 and not any(map(str.isdigit, name))]
+        for name in rare[:_MAX_SPELLING_SEARCHES]:
+            others = [other for other in uses if other != name and not self.has_result(name, other)]
+            if intended := nearest(name, others, 0.75):
+                self.error(
+                    f"{quoted(name)} is in only one rule, and may be {intended}. Correct it, or "
+                    "give the result of those two against each other."
+                )
+        self.raise_any()
 
 
-#: One way to read a part of a file. It raises OtherShape if the part has another shape.
-Attempt = Callable[[Draft], Source]
-#: One part of a file, such as a sheet or a table, as the ways to read it, likeliest first.
-Part = Sequence[Attempt]
+def _folded(verb: str) -> str:
+    return " ".join(tokens_of(fold(verb)))
 
 
-def with_title(title: str, attempt: Attempt) -> Attempt:
-    """Return an attempt that does the same, and gives the game this title."""
-
-    def read(draft: Draft) -> Source:
-        draft.title = title
-        return attempt(draft)
-
-    return read
+def is_classic_backwards(wins: Iterable[tuple[str, str]]) -> bool:
+    """Return whether rock, paper and scissors have all come out the wrong way round."""
+    return _CLASSIC_BACKWARDS.issubset((fold(winner), fold(loser)) for winner, loser in wins)
 
 
+@lru_cache(maxsize=4096)
 def name_key(text: str) -> str:
-    """Return the form in which names are compared: folded, and without an emoji beside it."""
+    """Return the form in which names are compared."""
     return fold(split_emoji(text)[0])
 
 
@@ -376,58 +213,28 @@ def split_emoji(text: str) -> tuple[str, str]:
     return " ".join(words), ""
 
 
-def _doubt(claim: Claim) -> tuple[bool, bool]:
-    """Return a sort key that puts clear rules first, then passing remarks, and guesses last."""
-    is_bare_and_known = claim.is_bare and claim.certainty is Certainty.KNOWN
-    is_remark = claim.rule_list is None and not is_bare_and_known
-    return claim.certainty is Certainty.GUESSED, is_remark
-
-
-def _shell_quoted(word: str) -> str:
-    # Double quotes work in every shell, including those of Windows.
-    return word if _SAFE_IN_A_SHELL.fullmatch(word) else f'"{word}"'
-
-
-def _display_names(spellings: dict[str, str]) -> dict[str, str]:
+def _display_names(names: Collection[str]) -> list[str]:
     """Return each name as it would be written in mid-sentence.
 
     If every name has a capital, as in a row of headings, the capitals are not part of the names.
     """
-    if any(name[:1].islower() for name in spellings.values()):
-        return spellings
-    is_all_capitals = not any(map(str.islower, "".join(spellings.values())))
-    shown = {}
-    for key, name in spellings.items():
-        if key == "spock":
-            shown[key] = "Spock"
-        elif is_all_capitals or name.istitle() or name[1:].islower():
-            shown[key] = name.lower()
-        else:
-            shown[key] = name
-    return shown
+    if any(name[:1].islower() for name in names):
+        return list(names)
+    is_all_capitals = not any(map(str.islower, "".join(names)))
 
+    def shown(name: str) -> str:
+        if fold(name) == "spock":
+            return "Spock"
+        return name.lower() if is_all_capitals or name.istitle() or name[1:].islower() else name
 
-def _rule_table(claim: Claim, shown: dict[str, str]) -> dict[str, Any]:
-    rule: dict[str, Any] = {"winner": claim.winner, "loser": claim.loser}
-    if claim.sentence:
-        rule["says"] = claim.sentence
-    elif claim.verb.strip():
-        rule["says"] = _sentence(shown[claim.winner], claim.verb, shown[claim.loser])
-    if claim.points != 1:
-        rule["points"] = claim.points
-    return rule
+    return [*map(shown, names)]
 
 
 def _sentence(winner: str, verb: str, loser: str) -> str:
     """Make a sentence from a verb. Some files give the loser with it, or the whole sentence."""
     verb = one_line(verb.lower() if verb.isupper() else verb)
     folded = fold(verb).rstrip(".!")
-    # A verb that is spelt just like one of the names is still a verb.
-    is_winner = folded.strip() == fold(winner)
-    is_loser = folded.strip() == fold(loser)
-    if folded.startswith(f"{fold(winner)} ") and not is_winner:
+    if folded.startswith(f"{fold(winner)} "):
         return capitalised(verb)
     sentence = f"{capitalised(winner)} {verb[0].lower()}{verb[1:]}"
-    if folded.endswith(f" {fold(loser)}") and not is_loser:
-        return sentence
-    return f"{sentence} {loser}"
+    return sentence if folded.endswith(f" {fold(loser)}") else f"{sentence} {loser}"

@@ -1,177 +1,186 @@
-"""Collects wins that a file lists gesture by gesture, as rows of a table and JSON objects do."""
+"""Reads JSON or YAML that has an entry for each gesture.
 
-import re
-from collections.abc import Iterable
+Whatever names one gesture in the entry of another is a rule, and must be understood. The rest is
+metadata.
+"""
 
 from rpsls import Source
-from rpsls.present.text import fold, listed, quoted
-from rpsls_importers import verbs
-from rpsls_importers.claims import Claim, pairs_in
-from rpsls_importers.draft import Draft, OtherShape, UnusedRule
-from rpsls_importers.verbs import Certainty, Result, Verb
+from rpsls.present.text import quoted
+from rpsls_importers.cells import parse_number, split_names
+from rpsls_importers.draft import Draft, name_key
+from rpsls_importers.headings import RESULTS, Role, damage_of, role_of
+from rpsls_importers.json_yaml import Data, strings_in
+from rpsls_importers.links import Link, read_links
 
-# "loses to", "ties", "draws with", "is beaten by"
-_CLEARLY_NOT_A_WIN = re.compile(r"\b(los[et]s?|ties?|draws? with|beaten|defeated)\b")
+Keys = tuple[str, ...]
+#: Each gesture's name, and its entry. A file may give one gesture several.
+Entries = list[tuple[str, Data]]
+
+_METADATA = (Role.ABOUT, Role.NAME, Role.ID)
+_BOOLEANS = {"true": "1", "false": "0"}
 
 
-class Entries:
-    """The claims of a file that has an entry for each gesture. That gesture is its subject."""
+def as_entries(node: Data) -> Entries:
+    """Return the entries of a dict or a list, if they name one another."""
+    entries = list(node.items()) if isinstance(node, dict) else []
+    for item in node:
+        if isinstance(item, dict):
+            entries += item.items() if len(item) == 1 else _named_object(item)
+    by_spelling = _spellings(entries)
+    linked = set()
+    for name, entry in entries:
+        texts = {part for text in strings_in(entry) for part in _candidates(text)}
+        others = {by_spelling[key] for key in map(name_key, texts) if key in by_spelling}
+        if others := others - {name_key(name)}:
+            # A key such as "moves" lists the gestures, and is not one of them.
+            linked |= others if role_of(name) else {*others, name_key(name)}
+    if len(linked) < 2 or all(map(role_of, linked)):
+        return []
+    # Beside lists or objects, a plain value is metadata.
+    are_plain = any(isinstance(entry, str) for name, entry in entries if name_key(name) in linked)
+    return [
+        (name, entry)
+        for name, entry in entries
+        if name_key(name) in linked
+        or not (role_of(name) or (entry and isinstance(entry, str) and not are_plain))
+    ]
 
-    def __init__(self, draft: Draft) -> None:
+
+def read_entries(data: Data, keys: Keys, entries: Entries, draft: Draft) -> Source:
+    """Read the whole of the data, in which these entries stand under these keys."""
+    for name, _ in entries:
+        draft.add_name(name)
+    collector = _Collector(keys, _spellings(entries), draft)
+    collector.find_entries(data, ())
+    return read_links(collector.links, draft, "an entry for each gesture")
+
+
+def _candidates(text: str) -> list[str]:
+    """Return what may be a name in "oak", "oak, moth" or "shelters moth"."""
+    return [text, *split_names(text), text.rpartition(" ")[2]]
+
+
+def _named_object(item: dict[str, Data]) -> Entries:
+    """Return an object such as {"name": "oak", ...} as an entry, if it has a name."""
+    fields = {key: value for key, value in item.items() if isinstance(value, str) and value}
+    named = [key for key in fields if role_of(key) is Role.NAME]
+    named.sort(key=lambda key: key.lower() != "name")
+    for field in named or [key for key in fields if parse_number(fields[key]) is None]:
+        return [(fields[field], {key: item[key] for key in item if key != field})]
+    return []
+
+
+def _spellings(entries: Entries) -> dict[str, str]:
+    """Return each gesture's key, by its name and by any number or code that it is given."""
+    ids = {
+        name_key(value): name_key(name)
+        for name, entry in entries
+        for key, value in (entry.items() if isinstance(entry, dict) else ())
+        if isinstance(value, str) and value and role_of(key) is Role.ID
+    }
+    return ids | {name_key(name): name_key(name) for name, _ in entries}
+
+
+class _Collector:
+    """Collects the links in a file whose gestures are known."""
+
+    def __init__(self, home: Keys, by_spelling: dict[str, str], draft: Draft) -> None:
+        self._home = home
+        self._by_spelling = by_spelling
         self._draft = draft
-        self.claims: list[Claim] = []
-        #: The names that have an entry of their own.
-        self.subjects: set[str] = set()
-        self._subjects_in_order: list[str] = []
-        self._others_in_order: list[str] = []
-        #: For each claim that only its verb decided, by index, that claim as a win for the subject.
-        self._as_wins: dict[int, Claim] = {}
-        #: The wins, by winner and loser, according to whose entry lists them.
-        self._listed_by_winner: dict[tuple[str, str], Claim] = {}
-        self._listed_by_loser: dict[tuple[str, str], Claim] = {}
+        self.links: list[Link] = []
 
-    def add_subject(self, name: str, line: int | None = None) -> str:
-        """Note that a name has an entry, and return its folded form."""
-        key = self._draft.add_name(name, line)
-        self.subjects.add(key)
-        self._subjects_in_order.append(key)
-        return key
+    def find_entries(self, node: Data, keys: Keys) -> None:
+        """Read every entry in the node. A file may have "beats" and "ties" side by side."""
+        if isinstance(node, list):
+            if self._says_result(keys) and node and all(map(self._find, node)):
+                self._draft.error(f"The list under {quoted(keys[-1])} is in no gesture's entry.")
+            for child in node:
+                self.find_entries(child, keys)
+        elif isinstance(node, dict):
+            # The keys of {"oak": "moth"} are names, and those of {"name": "oak"} are not.
+            named = [] if self._find(next(iter(node), "")) else _named_object(node)
+            for key, child in named if named and self._find(named[0][0]) else node.items():
+                if own := self._find(key):
+                    self._read(own, child, keys)
+                elif role_of(key) is not Role.ABOUT:
+                    self.find_entries(child, (*keys, key))
 
-    def add(
-        self,
-        subject: str,
-        result: Result | None,
-        other_name: str,
-        where: str,
-        line: int | None = None,
-        *,
-        verb: str = "",
-        points: float = 1,
+    def _read(self, own: str, node: Data, keys: Keys) -> None:
+        """Read a gesture's entry, or a part of it."""
+        if isinstance(node, str):
+            self._read_names(own, node, keys)
+        elif isinstance(node, list):
+            for item in node:
+                if not self._read_link(own, item, keys):
+                    self._read(own, item, keys)
+        else:
+            has_names = any(name_key(key) in self._draft.names for key in node)
+            for key, child in node.items():
+                if name_key(key) in self._draft.names and isinstance(child, str):
+                    self._add(own, name_key(key), keys, _BOOLEANS.get(child.lower(), child) or "-")
+                elif name_key(key) in self._draft.names:
+                    self._read_link(own, {"": key, **_fields(child)}, keys)
+                elif has_names and isinstance(child, str) and not role_of(key):
+                    self._report_unknown(own, key, keys)
+                elif role_of(key) not in _METADATA:
+                    self._read(own, child, (*keys, key))
+
+    def _read_names(self, own: str, text: str, keys: Keys) -> None:
+        is_rule = keys == self._home or self._says_result(keys)
+        for name in [text] if self._find(text) else split_names(text):
+            if other := self._find(name):
+                # Elsewhere, a number may be anything, and a gesture may repeat its own name.
+                if is_rule or (other != own and parse_number(name) is None):
+                    self._add(own, other, keys, "")
+            elif is_rule and (other := self._find(name.rpartition(" ")[2])):
+                self._add(own, other, keys, name)
+            elif is_rule:
+                self._report_unknown(own, name, keys)
+
+    def _read_link(self, own: str, item: Data, keys: Keys) -> bool:
+        """Read an item like ["shelters", "moth"] or {"verb": ..., "loser": ...}, if it is one."""
+        fields = {key: next(strings_in(value), "") for key, value in _fields(item).items()}
+        found = [key for key, text in fields.items() if self._find(text)]
+        if not found or (isinstance(item, list) and len(item) != 2) or any(map(self._find, fields)):
+            return False
+
+        def doubt(key: str) -> tuple[bool, ...]:
+            # A verb may be a gesture's name too, and a factor may be a gesture's number.
+            is_other_role = role_of(key) in (Role.VERB, Role.POINTS, Role.RESULT)
+            return is_other_role, self._find(fields[key]) == own, fields[key].isdecimal()
+
+        field = min(reversed(found), key=doubt)
+        other = self._by_spelling[name_key(fields.pop(field))]
+        by_role = {role_of(key): text for key, text in reversed(fields.items())}
+        text = by_role.get(Role.RESULT) or by_role.get(Role.VERB) or by_role.get(None, "")
+        keys = (*keys, field) if role_of(field) in RESULTS else keys
+        self._add(own, other, keys, text, parse_number(by_role.get(Role.POINTS, "")))
+        return True
+
+    def _find(self, text: Data) -> str | None:
+        return self._by_spelling.get(name_key(text)) if isinstance(text, str) else None
+
+    def _says_result(self, keys: Keys) -> bool:
+        return any(role_of(key) in RESULTS or damage_of(key).factor is not None for key in keys)
+
+    def _add(
+        self, own: str, other: str, keys: Keys, text: str, points: float | None = None
     ) -> None:
-        """Add a subject's result against another name. With no result, the verb decides it."""
-        other = self._draft.add_name(other_name, line)
-        self._others_in_order.append(other)
-        as_win = Claim(subject, other, where, line, verb=verb, points=points)
-        if result is None:
-            self._as_wins[len(self.claims)] = as_win
-            self.claims.append(_with_meaning(as_win, _parse_wording(verb, subject, other)))
-            return
-        claim = _with_meaning(as_win, Verb(result, Certainty.KNOWN))
-        self.claims.append(claim)
-        if result is Result.WINS:
-            self._listed_by_winner.setdefault((subject, other), claim)
-        elif result is Result.LOSES:
-            self._listed_by_loser.setdefault((other, subject), claim)
+        self.links.append(Link(own, other, keys, text, _place(own, keys), None, points))
 
-    @property
-    def is_self_contained(self) -> bool:
-        """Whether the entries mention each other, and two thirds of the names have an entry."""
-        names = {name for claim in self.claims for name in claim.pair}
-        most_have_entries = len(names & self.subjects) >= 2 * len(names - self.subjects)
-        return most_have_entries and any(claim.pair <= self.subjects for claim in self.claims)
-
-    def to_source(
-        self,
-        shape: str,
-        *,
-        is_exact: bool,
-        is_direction_assumed: bool,
-        unused: Iterable[UnusedRule] = (),
-    ) -> Source:
-        """Return the game, or raise OtherShape or RulesetError.
-
-        Args:
-            shape: What the file was read as, in words.
-            is_exact: Whether every name is a gesture. If not, only those that make a game are.
-            is_direction_assumed: Whether the file leaves unsaid that its lists are of wins.
-            unused: What the reader passed over, although it looks like a rule.
-        """
-        self._treat_odd_verbs_as_wins()
-        draft, claims = self._draft, self.claims
-        if all(claim.is_tie for claim in claims):
-            draft.raise_any()
-            raise OtherShape
-        names = list(dict.fromkeys(self._subjects_in_order + self._others_in_order))
-        game = set(names if is_exact else draft.choose_game(claims))
-        draft.refuse_misspellings(claims, trusted=self.subjects)
-        strays = [
-            UnusedRule(claim.line, f"{claim.winner} against {claim.loser}, in {claim.where}")
-            for claim in claims
-            if not claim.pair <= game and not draft.given_names
-        ]
-        draft.set_game([name for name in names if name in game], claims, [*unused, *strays])
-        self._refuse_disagreements()
-        if is_direction_assumed:
-            draft.warn_if_backwards()
-        opening = "Transposed, so the first" if draft.transpose else "The first"
-        return draft.to_source(f"Read as {shape}. {opening} rule is that {draft.first_win()}.")
-
-    def _treat_odd_verbs_as_wins(self) -> None:
-        """If nine verbs in ten are wins for the subject, so is the odd "hides from" or "draws"."""
-        odd = {
-            index: win
-            for index, win in self._as_wins.items()
-            if self.claims[index].is_tie or self.claims[index].winner != win.winner
-        }
-        pair_count = len(pairs_in(self._as_wins.values()))
-        # A file that gives a pair from both sides lists losses as well as wins.
-        repeats_a_pair = pair_count < len(self._as_wins)
-        if repeats_a_pair or pair_count < 10 or pair_count < 10 * len(odd):
-            return
-        if any(_CLEARLY_NOT_A_WIN.search(fold(win.verb)) for win in odd.values()):
-            return
-        for index, win in self._as_wins.items():
-            self.claims[index] = win._replace(verb="") if index in odd else win
-        if odd:
-            rules = [f"{win.winner} beats {win.loser} ({quoted(win.verb)})" for win in odd.values()]
-            self._draft.warn(
-                "Some wording does not sound like a win, but it was read like the other rules: "
-                f"{listed(rules, most=4)}."
-            )
-
-    def _refuse_disagreements(self) -> None:
-        """In a file that lists both wins and losses, each result must be in both lists."""
-        by_winner, by_loser = self._listed_by_winner, self._listed_by_loser
-        if not (by_winner and by_loser):
-            return
-        for pair, claim in (by_winner | by_loser).items():
-            if pair in by_winner and pair in by_loser:
-                continue
-            winner, loser = pair
-            silent = loser if pair in by_winner else winner
-            self._draft.error(
-                f"{winner} beats {loser} in {claim.where}, but the entry for {silent} does not "
-                "say so. Add it there, or remove it here.",
-                claim.line,
-            )
+    def _report_unknown(self, own: str, name: str, keys: Keys) -> None:
+        self._draft.error(
+            f"{quoted(name)}, in {_place(own, keys)}, has no entry of its own. Check its spelling, "
+            "or add an entry for it."
+        )
 
 
-def _with_meaning(as_win: Claim, meaning: Verb) -> Claim:
-    """Turn a claim that the subject wins into the claim that this result makes."""
-    claim = as_win
-    if meaning.result is Result.LOSES:
-        claim = as_win.reversed()
-    # Wording is shown with the winner first, so "loses to" is of no use.
-    is_usable = meaning.result is Result.WINS or fold(as_win.verb).startswith(f"{claim.winner} ")
-    return claim._replace(
-        is_tie=meaning.result is Result.TIES,
-        certainty=meaning.certainty,
-        verb=as_win.verb if is_usable else "",
-    )
+def _place(own: str, keys: Keys) -> str:
+    return f"the entry of {own}" + (f" under {quoted(keys[-1])}" if keys else "")
 
 
-def _parse_wording(wording: str, subject: str, other: str) -> Verb:
-    """Return the subject's result. The wording is a verb, or a sentence with either name first."""
-    text = fold(wording).rstrip(".!")
-    starts_with_other = False
-    if text.startswith(f"{subject} "):
-        text = text.removeprefix(subject).partition(other)[0]
-    elif text.startswith(f"{other} "):
-        text = text.removeprefix(other).partition(subject)[0]
-        starts_with_other = True
-    verb = verbs.parse_verb(text) or Verb(Result.WINS, Certainty.GUESSED)
-    if starts_with_other and verb.result is Result.WINS:
-        return verb._replace(result=Result.LOSES)
-    if starts_with_other and verb.result is Result.LOSES:
-        return verb._replace(result=Result.WINS)
-    return verb
+def _fields(item: Data) -> dict[str, Data]:
+    if isinstance(item, list):
+        return {f"[{index}]": value for index, value in enumerate(item)}
+    return item if isinstance(item, dict) else {}

@@ -1,147 +1,105 @@
-"""Decides what a column's heading or a JSON key says about the names under it."""
+"""What a column's heading or a JSON key says about the names under it."""
 
 import re
-from collections.abc import Sequence
 from enum import Enum, auto
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from rpsls.present.text import fold
-from rpsls_importers import verbs
-from rpsls_importers.sheet import parse_number
-from rpsls_importers.verbs import Certainty, Result
+from rpsls.gestures.reading import wording
+from rpsls_importers.cells import parse_number
 
 
-class Relation(Enum):
+class Role(Enum):
     """What a column or a key holds."""
 
     #: The gesture that the row or the object is about.
-    SUBJECT = auto()
+    NAME = auto()
     WINNER = auto()
-    #: The gestures that the subject beats, loses to, or ties with.
+    #: The gestures that it beats, loses to, or ties with.
     BEATS = auto()
     LOSES_TO = auto()
     TIES = auto()
     VERB = auto()
     POINTS = auto()
+    #: How a pair ends.
+    RESULT = auto()
+    #: A number or a code that stands for the gesture.
+    ID = auto()
+    #: Facts that are not rules.
+    ABOUT = auto()
+    #: A word for the rules as a whole, which does not say who wins.
+    RULES = auto()
 
 
-#: The relations that list other gestures, and the subject's result against those.
-RESULTS = {Relation.BEATS: Result.WINS, Relation.LOSES_TO: Result.LOSES, Relation.TIES: Result.TIES}
+#: The roles that list other gestures, and the result against those.
+RESULTS = {Role.BEATS: 1, Role.LOSES_TO: -1, Role.TIES: 0}
 
-# Headings in lower case, with their spaces taken out.
+# In lower case, with their spaces and digits taken out.
 _HEADINGS = {
-    Relation.SUBJECT: "name player gesture choice item move hand weapon sign shape element type "
-    "option throw attacker title label key symbol",
-    Relation.WINNER: "winner ganador gagnant gewinner vencedor vincitore",
-    Relation.BEATS: "beats beat defeats wins winsagainst winsover strongagainst strong strengths "
-    "strength loser losers target targets kills victim victims perdedor perdant verlierer",
-    Relation.LOSES_TO: "losesto loses losesagainst lose lostto defeatedby beatenby weakagainst "
-    "weakto weak weakness weaknesses counteredby losses",
-    Relation.TIES: "ties tie tieswith draws drawswith draw",
-    Relation.VERB: "verb verbs action how reason says sentence message text phrase method",
-    Relation.POINTS: "points point pts score pointswon pointsawarded pointsperwin "
-    "pointsforwin pointsforawin winpoints winnerpoints winnerspoints puntos pontos punti punkte",
+    Role.NAME: "name player gesture choice item move hand weapon sign shape element type option "
+    "throw attacker title label key symbol nombre nom nome",
+    Role.WINNER: "winner winners ganador gagnant gewinner vencedor vincitore",
+    Role.BEATS: "win wins winsto winswith strong strongto strengths strength loser losers over "
+    "victim victims victories winningoutcomes perdedor perdant verlierer",
+    Role.LOSES_TO: "loses lose looses loosesto loseto losses weak weakness weaknesses counteredby "
+    "losingoutcomes killedby destroyedby",
+    Role.TIES: "ties tie tieswith draws drawswith draw",
+    Role.VERB: "verb verbs action how reason says sentence message text phrase method",
+    Role.POINTS: "points point pts score pointswon pointsawarded pointsperwin pointsforwin "
+    "pointsforawin winpoints winnerpoints winnerspoints puntos pontos punti punkte",
+    Role.RESULT: "result outcome payoff multiplier factor damagefactor effectiveness resultado",
+    Role.ID: "id no nr num number index code",
+    Role.ABOUT: "about author comment comments color colour description desc emoji icon image img "
+    "keywords license note notes picture schema source tags url version year",
+    Role.RULES: "rules ruleset rule game data config chart typechart table matrix matchups "
+    "outcomes results relations gestures choices items moves hands weapons signs shapes elements "
+    "types options throws symbols objects names",
 }  # fmt: skip
-_RELATION_BY_HEADING = {
-    heading: relation for relation, headings in _HEADINGS.items() for heading in headings.split()
+_ROLE_BY_HEADING = {word: role for role, words in _HEADINGS.items() for word in words.split()}
+
+_FACTORS = {
+    0.0: r"\b(no (damage|effect)|noeffect|zero|immun\w+|nullif\w+)\b",
+    0.5: r"\b(half|not ?very ?effective|not effective|resist\w*)\b",
+    2.0: r"\b(double|super ?effective|effective|vulnerab\w+)\b",
 }
-_LOSING_WORDS = {
-    "lose", "loses", "losing", "loss", "losses", "lost", "looses", "weak", "weaknesses",
-}  # fmt: skip
-_MAX_HEADING_WORDS = 4
-
-# The point between "defeated" and "By" in "defeatedBy"
-_CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")
-# The "_" of "loses_to", and the "2" of "Beats2"
-_NOT_A_LETTER = re.compile(r"[\W\d_]")
-
-# "no damage to", "immunities"
-_NO_DAMAGE = re.compile(r"\b(no (damage|effect)|noeffect|zero|immun\w+|ineffective|nullif\w+)\b")
-# "half damage from", "not very effective", "resists"
-_HALF_DAMAGE = re.compile(r"\b(half|not ?very ?effective|not effective|resist\w*|reduced)\b")
-# "double damage to", "super effective", "vulnerable"
-_DOUBLE_DAMAGE = re.compile(r"\b(double|super ?effective|effective|vulnerab\w+)\b")
-# "half damage to", "attack", "supereffective"
-_DAMAGE_DEALT = re.compile(
-    r"\b(to|attack\w*|atk|offen[sc]\w+|dealt|effective\w*|effect|against)\b|effective"
-)
-# "half damage from", "defense", "immune to"
-_DAMAGE_TAKEN = re.compile(
-    r"\b(from|defen[sc]\w+|defend\w*|def|taken|received|resist\w*|immun\w+ to|vulnerab\w+)\b"
-)
+_TAKEN = r"\b(from|defen\w+|def|taken|received|resist\w*|immun\w+ to|vulnerab\w+)\b"
+_DEALT = r"\b(to|attack\w*|atk|offen[sc]\w+|dealt|effect|against|strengths?)\b|effective"
 
 
 class Damage(NamedTuple):
     """What a heading of a type chart says. Either part is None if the heading does not say."""
 
     #: How many times the usual damage.
-    factor: Fraction | None
-    #: True if the subject deals this damage, and False if it takes it.
+    factor: float | None
+    #: True if the gesture deals this damage, and False if it takes it.
     is_dealt: bool | None
-
-    @property
-    def is_taken(self) -> bool:
-        """Whether the heading says that the subject takes this damage."""
-        return self.is_dealt is False
 
 
 @lru_cache(maxsize=4096)
-def relation_of(heading: str) -> Relation | None:
+def role_of(heading: str) -> Role | None:
     """Return what a heading such as "Beats2", "defeatedBy" or "Pierde contra" means, if known."""
-    text = _as_words(heading)
-    if relation := _RELATION_BY_HEADING.get(text.replace(" ", "")):
-        return relation
-    words = text.split()
-    if not 0 < len(words) <= _MAX_HEADING_WORDS:
-        return None
-    verb = verbs.parse_verb(text)
-    known_result = verb.result if verb and verb.certainty is Certainty.KNOWN else None
-    if known_result is Result.TIES:
-        return Relation.TIES
-    has_losing_word = any(word in _LOSING_WORDS or verbs.is_losing_word(word) for word in words)
-    if known_result is Result.LOSES or has_losing_word:
-        return Relation.LOSES_TO
-    if any(verbs.is_winning_word(word) or word in ("winning", "strong") for word in words):
-        return Relation.LOSES_TO if words[-1] == "by" else Relation.BEATS
-    return Relation.BEATS if known_result is Result.WINS else None
-
-
-def result_under(keys: Sequence[str]) -> Result | None:
-    """Return the result that the innermost key about winning, losing or tying gives."""
-    for key in reversed(keys):
-        relation = relation_of(key)
-        if relation in RESULTS:
-            return RESULTS[relation]
-    return None
+    words = re.sub(r"^(can|is|it|list of) | list$", "", _words_of(heading))
+    if role := _ROLE_BY_HEADING.get(words.replace(" ", "")):
+        return role
+    if words in wording.LOSING:
+        return Role.LOSES_TO
+    if words in wording.WINNING or words.removesuffix("s") in wording.WINNING_VERBS:
+        return Role.BEATS
+    return Role.ID if heading == "#" else None
 
 
 @lru_cache(maxsize=4096)
 def damage_of(heading: str) -> Damage:
     """Return what a heading such as "double_damage_to" or "0.5" says about damage."""
-    text = _as_words(heading)
-    factor = _factor_in_words(text)
-    if _DAMAGE_TAKEN.search(text):
+    words = _words_of(heading)
+    factors = (factor for factor, pattern in _FACTORS.items() if re.search(pattern, words))
+    factor = next(factors, parse_number(heading))
+    if re.search(_TAKEN, words):
         return Damage(factor, is_dealt=False)
-    if factor is None:
-        factor = parse_number(heading[:20])
-    if _DAMAGE_DEALT.search(text):
-        return Damage(factor, is_dealt=True)
-    return Damage(factor, is_dealt=None)
+    return Damage(factor, is_dealt=True if re.search(_DEALT, words) else None)
 
 
-def _factor_in_words(text: str) -> Fraction | None:
-    if _NO_DAMAGE.search(text):
-        return Fraction(0)
-    if _HALF_DAMAGE.search(text):
-        return Fraction(1, 2)
-    if _DOUBLE_DAMAGE.search(text):
-        return Fraction(2)
-    return None
-
-
-def _as_words(heading: str) -> str:
+def _words_of(heading: str) -> str:
     """Turn "defeatedBy" or "defeated_by_2" into "defeated by"."""
-    spaced = _CAMEL_CASE_BOUNDARY.sub(" ", heading[:100])
-    return " ".join(_NOT_A_LETTER.sub(" ", fold(spaced)).split())
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:100])
+    return " ".join(re.sub(r"[\W\d_]", " ", spaced.casefold()).split())

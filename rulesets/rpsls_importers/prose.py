@@ -1,306 +1,232 @@
-"""Reads rules that are written as sentences, among whatever else a page says.
-
-The sentences are read twice. The first pass uses every phrase that might be a name, and its claims
-show which names make a game. The second pass uses only those names, and gives the rules. A
-sentence that looks like a rule but gave none in the second pass is reported.
-"""
+"""Finds the rules about some named gestures among other text, and never takes a guess for one."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import combinations, pairwise
 
-from rpsls import Source
-from rpsls.present.text import fold, listed, quoted
-from rpsls_importers import verbs
-from rpsls_importers.claims import Claim, claims_among, count_missing_pairs, find_games, pairs_in
-from rpsls_importers.documents import Line
-from rpsls_importers.draft import Draft, OtherShape, UnusedRule
-from rpsls_importers.names import (
-    CLAUSE_BREAKS,
-    Names,
-    given_names,
-    guess_names,
-    is_filler,
-    join_words,
-    split_words,
-)
-from rpsls_importers.sentences import ASIDE_BLOCK, Reading, Sentence, read_sentence, split_sentences
-from rpsls_importers.verbs import Certainty
+from rpsls import Gesture, Problem, RpslsError, RulesetError, Source
+from rpsls.gestures.gesture import Lexicon, spellings
+from rpsls.gestures.reading import wording
+from rpsls.gestures.reading.names import tokens_of
+from rpsls.gestures.reading.reader import gesture_entry, read_ruleset
+from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence, Win, clear_win
+from rpsls.present.text import capitalised, fold, listed
+from rpsls_importers.draft import Draft, is_classic_backwards
+from rpsls_importers.lists import NotAList, has_arrow, sentences_in
+from rpsls_importers.pages import Line
+from rpsls_importers.writing import Pair, parse_gestures
 
-# "2 points" or "3pts", but not "1 point"
-_SEVERAL_POINTS = re.compile(r"\b(?:[2-9]|\d{2,9}) ?(?:points|pts)\b", re.IGNORECASE)
+_MAX_SENTENCE_LENGTH = 1000
+_MAX_UNCLEAR_WORDS = 4
+_PART_END = re.compile(r"[:()|→⇒\"“”]|\s[-–—=]+>?\s")
+_PASSIVE = re.compile(r"(?:is|are|gets?) (\w+) by(?: the| an?)?")
+# GitHub's way to write an emoji
+_EMOJI_CODE = re.compile(r":[a-z][a-z0-9_]{0,40}:")
 
 
-class _NameUse(NamedTuple):
-    """One place where a rule has a name."""
+class Unsettled(RulesetError):
+    """Some pairs have no rule that is certain. ``source`` has the rules of the others."""
 
-    name: str
-    written: str
-    starts_sentence: bool
-    line: int | None
-
-
-def read_prose(lines: Sequence[Line], draft: Draft) -> Source:
-    """Read the game that the sentences of these lines state, or raise OtherShape."""
-    sentences = [sentence for line in lines for sentence in split_sentences(line)]
-    candidates, first_pass = _first_pass(sentences, draft)
-    game = _choose_gestures(first_pass, draft)
-    readings = _read_all(sentences, candidates.only(game))
-    claims = _claims_of(readings)
-    if all(claim.is_tie for claim in claims):
-        raise OtherShape
-    could_be_backwards = any(
-        claim.certainty is Certainty.GUESSED or claim.verb == "→" for claim in claims
-    )
-    if draft.transpose and not could_be_backwards:
-        draft.error(
-            "Only a grid or a list of winners can be transposed. This file has sentences, which "
-            "already say who wins."
-        )
-    _add_names(readings, draft)
-    draft.refuse_misspellings(claims)
-    unused = _unused_rules(readings, first_pass, set(game))
-    draft.set_game(_names_in_order(readings), claims, unused)
-    _warn_of_points(readings, draft)
-    if could_be_backwards:
-        draft.warn_if_backwards()
-    return draft.to_source(
-        f"Read as a list of sentences about {len(draft.names)} gestures. "
-        f"The first says that {draft.first_win()}."
-    )
+    def __init__(self, source: Source, pairs: list[Pair]) -> None:
+        names = listed([f"{a} against {b}" for a, b in pairs], most=30)
+        super().__init__(source.file, [Problem(None, f"No clear rule was found for {names}.")])
+        self.source = source
+        self.pairs = pairs
 
 
-def _warn_of_points(readings: list[Reading], draft: Draft) -> None:
-    rule_lines = [reading.sentence.line for reading in readings if reading.claims]
-    for line in dict.fromkeys(rule_lines):
-        if points := _SEVERAL_POINTS.search(line.text):
-            draft.warn(
-                f"{quoted(points[0])} was not scored: in a list of sentences, every win is worth "
-                "1 point. To give points, use a table with Winner, Loser and Points columns.",
-                line.number,
-            )
-            return
+def read_prose(
+    names: Sequence[str],
+    tables: Sequence[Callable[[Draft], Source]],
+    lines: Iterable[Line],
+    new_draft: Callable[[], Draft],
+    *,
+    is_whole_file: bool,
+) -> Source:
+    """Return the rules that the tables and the lines give for these gestures.
 
-
-def _first_pass(sentences: list[Sentence], draft: Draft) -> tuple[Names, list[Reading]]:
-    """Return every name that may be a gesture, and how the sentences read with those names."""
-    phrases = [sentence.words.folded for sentence in sentences]
-    if draft.given_names:
-        typed_by_name = {draft.add_name(typed): typed for typed in draft.given_names}
-        names = given_names(typed_by_name, phrases)
-        return names, _read_all(sentences, names)
-    subjects = {split_words(text).folded for sentence in sentences for text in sentence.context}
-    names, *longer_guesses = guess_names(phrases, subjects)
-    readings = _read_all(sentences, names)
-    for longer_names in longer_guesses:
-        longer_readings = _read_all(sentences, longer_names)
-        if not _short_names_suffice(_claims_of(readings), _claims_of(longer_readings)):
-            return longer_names, longer_readings
-    return names, readings
-
-
-def _short_names_suffice(short_claims: list[Claim], long_claims: list[Claim]) -> bool:
-    """Return whether reading "air pockets" as "air" gives a complete game and loses no rule."""
-    short_games = find_games(short_claims)
-    if not short_games or count_missing_pairs(short_claims, short_games[0]):
-        return False
-    long_games = find_games(long_claims) or short_games
-    short_pairs = pairs_in(claims_among(short_claims, short_games[0]))
-    long_pairs = pairs_in(claims_among(long_claims, long_games[0]))
-    return len(short_pairs) >= len(long_pairs)
-
-
-def _read_all(sentences: list[Sentence], names: Names) -> list[Reading]:
-    """Read each sentence, and mark the claims that stand in a list of rules."""
-    readings = [read_sentence(sentence, names) for sentence in sentences]
-    readings_by_block = defaultdict(list)
-    for reading in readings:
-        line = reading.sentence.line
-        if not line.is_heading and line.block != ASIDE_BLOCK:
-            readings_by_block[line.block].append(reading)
-    for block, block_readings in readings_by_block.items():
-        rules = [reading for reading in block_readings if _is_bare_rule(reading)]
-        # A block is a list of rules if at least two thirds of its sentences are rules.
-        if len(rules) > 1 and 3 * len(rules) >= 2 * len(block_readings):
-            for rule in rules:
-                rule.claims[:] = [claim._replace(rule_list=block) for claim in rule.claims]
-    return readings
-
-
-def _is_bare_rule(reading: Reading) -> bool:
-    return bool(reading.claims) and all(claim.is_bare for claim in reading.claims)
-
-
-def _claims_of(readings: list[Reading]) -> list[Claim]:
-    return [claim for reading in readings for claim in reading.claims]
-
-
-def _choose_gestures(first_pass: list[Reading], draft: Draft) -> list[str]:
-    """Return the names that are gestures. In a file with nothing but rules, they all are."""
-    claims = _claims_of(first_pass)
-    if not draft.given_names and _has_only_rules(first_pass):
-        games = find_games(claims)
-        if not games or (len(games) == 1 and not _has_unrelated_block(first_pass, set(games[0]))):
-            return [name for claim in claims for name in (claim.winner, claim.loser)]
-    return draft.choose_game(claims)
-
-
-def _has_only_rules(readings: list[Reading]) -> bool:
-    """Return whether every sentence is a heading or a rule, and the rules are believable."""
-    claims = _claims_of(readings)
-    body = [reading for reading in readings if not reading.sentence.line.is_heading]
-    if not claims or not all(map(_is_bare_rule, body)):
-        return False
-    known_count = sum(claim.certainty is Certainty.KNOWN for claim in claims)
-    if 2 * known_count >= len(claims):
-        return True
-    names = {name for claim in claims for name in claim.pair}
-    return len(names) > 2 and count_missing_pairs(claims, names) < len(claims)
-
-
-def _has_unrelated_block(readings: list[Reading], game: set[str]) -> bool:
-    """Return whether some block is only about other names, and has no known verb of winning."""
-    claims_by_block = defaultdict(list)
-    for reading in readings:
-        for claim in reading.claims:
-            claims_by_block[reading.sentence.line.block].append(claim)
-
-    def is_unrelated(claim: Claim) -> bool:
-        return claim.pair.isdisjoint(game) and claim.certainty is not Certainty.KNOWN
-
-    return any(all(map(is_unrelated, claims)) for claims in claims_by_block.values())
-
-
-def _names_in_order(readings: list[Reading]) -> list[str]:
-    """Return the names that have rules, in the order of the file."""
-    names: list[str] = []
-    for reading in readings:
-        in_claims = {name for claim in reading.claims for name in claim.pair}
-        mentioned = [mention.name for mention in reading.mentions if mention.name in in_claims]
-        # A name that the sentence does not mention comes from the heading above it.
-        names += sorted(in_claims - set(mentioned))
-        names += mentioned
-    return list(dict.fromkeys(names))
-
-
-def _add_names(readings: list[Reading], draft: Draft) -> None:
-    """Give the draft each name as it is written, with its other forms as aliases."""
-    uses = list(_name_uses(readings))
-    first_lines: dict[str, int | None] = {}
-    for use in uses:
-        first_lines.setdefault(use.name, use.line)
-    inflections = []
-    for name, spellings in _spellings(uses).items():
-        draft.add_name(spellings.pop(name, name), first_lines[name])
-        if spellings:
-            draft.aliases[name] = list(spellings.values())
-        for form in spellings:
-            # A plain plural needs no warning.
-            if form.rstrip("s") != name.rstrip("s"):
-                inflections.append(f"{form} for {name}")
-    for name in _names_in_order(readings):
-        draft.add_name(name)
-    if inflections:
-        draft.warn(f"Some words were read as other forms of a name: {listed(inflections)}.")
-
-
-def _name_uses(readings: list[Reading]) -> Iterator[_NameUse]:
-    for sentence, mentions, claims in readings:
-        if not claims:
-            continue
-        for start, end, name in mentions:
-            written = join_words(sentence.words.written[start:end])
-            yield _NameUse(name, written, start == 0, sentence.line.number)
-
-
-def _spellings(uses: list[_NameUse]) -> dict[str, dict[str, str]]:
-    """For each name, return the best spelling of each of its folded forms.
-
-    Any word has a capital at the start of a sentence, so a spelling from mid-sentence is best.
+    Raises:
+        Unsettled: They give a rule for only some of the pairs.
+        RulesetError: They give none.
     """
-    file_uses_lower_case = any(use.written.islower() for use in uses if not use.starts_sentence)
-    spellings: dict[str, dict[str, str]] = {}
-    for use in sorted(uses, key=lambda use: (use.starts_sentence, not use.written.islower())):
-        written = use.written
-        if use.starts_sentence and file_uses_lower_case and not written.isupper():
-            written = written.lower()
-        spellings.setdefault(use.name, {}).setdefault(fold(written), written)
-    return spellings
+    gestures = parse_gestures(names)
+    clear: list[Win] = []
+    ties: set[frozenset[Gesture]] = set()
+    refusals = []
+    for read in tables:
+        try:
+            _read_table(read, new_draft(), gestures, clear, ties, is_whole_file=is_whole_file)
+        except (RpslsError, NotAList) as error:
+            refusals.append(error)
+    stated = list(_wins_in(lines, gestures))
+    wins = _agreed([*clear, *(win for win in stated if win.is_clear)])
+    ties -= {_pair(win) for win in (*clear, *stated) if win.is_clear}
+    wins = _with_confirmed(wins, [win for win in stated if not win.is_clear], gestures, ties)
+    if is_classic_backwards(win[:2] for win in wins):
+        # Some people draw an arrow towards the winner.
+        wins = [win for win in wins if win.is_clear and not has_arrow(win.says)]
 
-
-def _unused_rules(
-    readings: list[Reading], first_pass: list[Reading], game: set[str]
-) -> Iterator[UnusedRule]:
-    """Yield the sentences that look like rules, but are not wholly among the game's rules."""
-    claims = _claims_of(readings)
-    decided_pairs = pairs_in(claims)
-    rule_lists = {claim.rule_list for claim in claims if claim.rule_list is not None}
-    # A second game gets one warning of its own, and not a warning for each rule.
-    all_games = find_games(_claims_of(first_pass))
-    other_games_names = {name for names in all_games for name in names} - game
-    for reading, first_reading in zip(readings, first_pass, strict=True):
-        strays = [
-            claim
-            for claim in first_reading.claims
-            if not claim.pair <= game and claim.pair.isdisjoint(other_games_names)
-        ]
-        if reading.claims:
-            is_doubtful = all(claim.certainty is not Certainty.KNOWN for claim in strays)
-            is_unused = not is_doubtful and _any_looks_like_rule(strays, game, rule_lists)
-        else:
-            is_unused = (
-                _any_looks_like_rule(strays, game, rule_lists)
-                or _relates_two_gestures(reading, decided_pairs)
-                or _has_unknown_winner(reading)
-                or _is_unread_list_item(reading, rule_lists)
-            )
-        if is_unused:
-            yield UnusedRule(reading.sentence.line.number, reading.sentence.text)
-
-
-def _any_looks_like_rule(strays: list[Claim], game: set[str], rule_lists: set[int]) -> bool:
-    """Return whether any of these claims, which name something outside the game, may be a rule."""
-    for claim in strays:
-        is_known = claim.certainty is Certainty.KNOWN
-        if claim.pair.isdisjoint(game):
-            if is_known and 0 < len(claim.sentence.split()) <= 4:
-                return True
-        elif is_known or claim.rule_list in rule_lists:
-            return True
-    return False
-
-
-def _relates_two_gestures(reading: Reading, decided_pairs: set[frozenset[str]]) -> bool:
-    """Return whether a sentence says something of two gestures, and does not just list them."""
-    words = reading.sentence.words.folded
-    for first, second in pairwise(reading.mentions):
-        gap = words[first.end : second.start]
-        between = tuple(word for word in gap if word not in CLAUSE_BREAKS)
-        if first.name == second.name or is_filler(between):
-            continue
-        if any(verbs.is_winning_word(word) or verbs.is_losing_word(word) for word in between[:6]):
-            return True
-        if len(between) <= 8 and frozenset((first.name, second.name)) not in decided_pairs:
-            return True
-    return False
-
-
-def _has_unknown_winner(reading: Reading) -> bool:
-    """Return whether a sentence says that something which is not a gesture beats one."""
-    words = reading.sentence.words.folded
-    return any(
-        mention.start > 1 and words[mention.start - 1] in ("beats", "defeats")
-        for mention in reading.mentions
+    draft = new_draft()
+    if not wins:
+        if is_whole_file and refusals and isinstance(refusals[0], RulesetError):
+            raise refusals[0]
+        raise draft.refusal(
+            f"No clear rule about {listed(gestures)} was found. Spell the names as the file does. "
+            'A rule reads like "Rock crushes scissors".'
+        )
+    table = {
+        "gestures": [*map(gesture_entry, gestures)],
+        "rules": [_rule_table(win) for win in wins],
+        "ties": [[a, b] for a, b in combinations(gestures, 2) if frozenset((a, b)) in ties],
+    }
+    source = Source(
+        table, draft.file, read_as=f"Read the rules about {listed(gestures)}.", lines={}
     )
+    if missing := _missing(gestures, wins, ties):
+        raise Unsettled(source, missing)
+    return source
 
 
-def _is_unread_list_item(reading: Reading, rule_lists: set[int]) -> bool:
-    """Return whether a short sentence in a list of rules has a gesture and some other words."""
-    line, words = reading.sentence.line, reading.sentence.words.folded
-    if line.is_heading or line.block not in rule_lists or not reading.mentions:
-        return False
-    word_count = sum(word not in CLAUSE_BREAKS for word in words)
-    name_word_count = sum(mention.end - mention.start for mention in reading.mentions)
-    return word_count > name_word_count and words[-1] != ":" and len(words) < 12
+def _read_table(
+    read: Callable[[Draft], Source],
+    draft: Draft,
+    gestures: Sequence[Gesture],
+    wins: list[Win],
+    ties: set[frozenset[Gesture]],
+    *,
+    is_whole_file: bool,
+) -> None:
+    """Add a table's results for the pairs of these gestures that it has."""
+    game = read_ruleset(read(draft))
+    lexicon = Lexicon(game.gestures)
+    known = {gesture: same for gesture in gestures if (same := lexicon.exact(gesture))}
+    for a, b in combinations(known, 2):
+        verdict = game.judge(known[a], known[b])
+        if verdict.winner is not None:
+            winner, loser = (b, a) if verdict.winner else (a, b)
+            wins.append(Win(winner, loser, verdict.sentence, points=verdict.points))
+        # A table among other text may only give examples.
+        elif is_whole_file or draft.has_result(fold(known[a]), fold(known[b])):
+            ties.add(frozenset((a, b)))
+
+
+def _wins_in(lines: Iterable[Line], gestures: Sequence[Gesture]) -> Iterator[Win]:
+    lines = list(lines)
+    by_spelling = {fold(word): gesture for gesture in gestures for word in spellings(gesture)}
+    reader = SentenceReader(_other_forms(by_spelling, lines) | by_spelling)
+    for line in lines:
+        # A gesture's name may stand above its wins, as a heading or the start of a list.
+        above = line.parent if len(reader.finder.split(line.parent[:100])[0]) == 1 else ""
+        for sentence in sentences_in(line.text):
+            if len(sentence) <= _MAX_SENTENCE_LENGTH:
+                yield from _wins_in_sentence(reader, sentence, above)
+
+
+def _other_forms(by_spelling: Mapping[str, Gesture], lines: list[Line]) -> dict[str, Gesture]:
+    """Return each name's plural or singular, and its inflections in the text, such as "бумагу"."""
+    forms = {}
+    by_stem = defaultdict(set)
+    for name, gesture in by_spelling.items():
+        forms[name[:-1] if name.endswith("s") else f"{name}s"] = gesture
+        by_stem[name].add(gesture)
+        by_stem[name[:-1]].add(gesture)
+    # In English, two more letters make another word: a rocket is no rock.
+    words = {word for line in lines for word in tokens_of(fold(line.text)) if not word.isascii()}
+    for word in words:
+        found = {gesture for n in (1, 2) if len(word) - n > 2 for gesture in by_stem[word[:-n]]}
+        if len(found) == 1:
+            forms[word] = found.pop()
+    return forms
+
+
+def _wins_in_sentence(reader: SentenceReader, sentence: str, above: str) -> list[Win]:
+    if len(reader.finder.split(without_emoji := _EMOJI_CODE.sub("", sentence))[0]) > 1:
+        sentence = without_emoji
+    names, gaps = reader.finder.split(sentence)
+    if not names:
+        return []
+    if len(names) == 2 and gaps[:2] == ["", ","]:
+        # In some languages the verb comes last, and a comma follows the subject.
+        sentence = sentence.replace(",", "", 1)
+    wins = _read(reader, sentence)
+    if above and not wins:
+        wins = _read(reader, f"{above} {sentence}")
+    parts = _PART_END.split(sentence)
+    if len(parts) > 1 and not any(win.is_clear for win in wins):
+        wins += [win for part in parts for win in _read(reader, part)]
+    if not wins or len(parts) > 1:
+        wins += _guesses(names, gaps)
+    return [win for win in wins if win.winner is not win.loser]
+
+
+def _guesses(names: list[Gesture], gaps: list[str]) -> Iterator[Win]:
+    """Yield a win for each clear verb before a name, in a sentence that says other things too."""
+    subject = names[0]
+    for (previous, name), gap in zip(pairwise(names), gaps[1:], strict=False):
+        # In "rock beats scissors but loses to paper", the second verb is still about rock.
+        link = wording.parse_link(gap)
+        subject = subject if link.has_connector and link.verb else previous
+        yield from _among_other_words(subject, link.verb, name)
+
+
+def _among_other_words(first: Gesture, between: str, second: Gesture) -> list[Win]:
+    says = f"{first.label} {between} {second}"
+    win = clear_win(first, between, second, says)
+    if passive := _PASSIVE.fullmatch(between):
+        win = win or clear_win(second, passive[1], first, says)
+    return [win._replace(is_clear=False)] if win else []
+
+
+def _read(reader: SentenceReader, sentence: str) -> list[Win]:
+    """Return the sentence's wins, unless it is too far from a rule even for a guess."""
+    with suppress(UnclearSentence):
+        wins = reader.read(sentence.strip(" ,;.!。"))
+        names, gaps = reader.finder.split(sentence)
+        if len(names) > 2 or wins[0].is_clear:
+            return [win._replace(says=capitalised(win.says)) for win in wins]
+        if guess := _among_other_words(names[0], gaps[1], names[1]):
+            return guess
+        words = gaps[1].split()
+        is_short = len(words) <= _MAX_UNCLEAR_WORDS and wording.CONNECTORS.isdisjoint(words)
+        if is_short and wording.adds_nothing(gaps[0]):
+            return wins
+    return []
+
+
+def _pair(win: Win) -> frozenset[Gesture]:
+    return frozenset(win[:2])
+
+
+def _agreed(wins: Iterable[Win]) -> list[Win]:
+    """Return the first win for each pair about which all of these agree."""
+    by_pair = defaultdict(list)
+    for win in wins:
+        by_pair[_pair(win)].append(win)
+    return [
+        max(same, key=lambda win: win.points is not None)
+        for same in by_pair.values()
+        if len({win.winner for win in same}) == 1
+    ]
+
+
+def _with_confirmed(
+    wins: list[Win], guesses: list[Win], gestures: Sequence[Gesture], ties: set[frozenset[Gesture]]
+) -> list[Win]:
+    """Add the guesses for the other pairs, if that makes a whole game and it is balanced."""
+    settled = {*map(_pair, wins), *ties}
+    every = [*wins, *_agreed(win for win in guesses if _pair(win) not in settled)]
+    is_balanced = Counter(win.winner for win in every) == Counter(win.loser for win in every)
+    return every if is_balanced and not _missing(gestures, every, ties) else wins
+
+
+def _missing(
+    gestures: Sequence[Gesture], wins: list[Win], ties: set[frozenset[Gesture]]
+) -> list[Pair]:
+    settled = {*map(_pair, wins), *ties}
+    return [pair for pair in combinations(gestures, 2) if frozenset(pair) not in settled]
+
+
+def _rule_table(win: Win) -> dict[str, object]:
+    rule: dict[str, object] = {"winner": win.winner.name, "loser": win.loser.name, "says": win.says}
+    return rule if win.points in (None, 1) else {**rule, "points": win.points}

@@ -1,4 +1,4 @@
-"""Reads the sheets of a workbook: xlsx, xls or ods."""
+"""Reads the game in a workbook: xlsx or ods."""
 
 import io
 import json
@@ -6,11 +6,15 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
-from typing import NamedTuple
 
+from rpsls import RulesetError, Source
 from rpsls._engine.errors import FileError
 from rpsls._plugins.rulesets import MAX_RULESET_MEGABYTES
-from rpsls_importers.sheet import NO_VALUE, Row, make_rows
+from rpsls.present.text import listed, quoted
+from rpsls_importers.cells import NO_VALUE
+from rpsls_importers.draft import Draft
+from rpsls_importers.sheet import Row, make_rows
+from rpsls_importers.tables import NotATable, read_table
 
 _TIMEOUT_SECONDS = 20
 _MAX_UNPACKED_BYTES = MAX_RULESET_MEGABYTES * 1024 * 1024
@@ -31,23 +35,46 @@ _TOO_SPREAD_OUT = (
 )
 
 
-class Sheet(NamedTuple):
-    """One sheet of a workbook."""
-
-    name: str
-    is_hidden: bool
-    rows: list[Row]
-
-
 def is_workbook(data: bytes) -> bool:
     """Return whether a file starts as a workbook does."""
     return data.startswith((_ZIP_SIGNATURE, _XLS_SIGNATURE))
 
 
-def read_sheets(data: bytes) -> list[Sheet]:
-    """Return a workbook's sheets, or raise FileError if it is damaged or too large."""
-    if data.startswith(_ZIP_SIGNATURE):
-        _check_unpacked_size(data)
+def read_workbook(data: bytes, draft: Draft) -> Source:
+    """Read the one visible sheet that has rules."""
+    sheets = _visible_sheets(data)
+    results: dict[str, Source | RulesetError] = {}
+    for name, rows in sheets.items():
+        sheet = Draft(draft.file, transpose=draft.transpose)
+        sheet.notes.append(f"The sheet is {quoted(name)}.")
+        try:
+            results[name] = read_table(rows, sheet)
+        except NotATable:
+            if len(sheets) == 1:
+                raise
+        except RulesetError as error:
+            results[name] = error
+    if len(results) > 1:
+        raise draft.refusal(
+            f"There are rules in the sheets {listed([*map(quoted, results)])}. Hide all but one of "
+            "them, or save that one as CSV."
+        )
+    if not results:
+        raise NotATable
+    (result,) = results.values()
+    if isinstance(result, RulesetError):
+        raise result
+    return result
+
+
+def _visible_sheets(data: bytes) -> dict[str, list[Row]]:
+    if data.startswith(_XLS_SIGNATURE):
+        # That format cannot show whether a formula's value is missing.
+        raise FileError(
+            "This is an old xls workbook, or one with a password. Save it as xlsx with no "
+            'password, or as "CSV UTF-8".'
+        )
+    _check_unpacked_size(data)
     # One cell in a far corner makes python-calamine ask for gigabytes, and if that fails it ends
     # the whole process. So it gets a process of its own.
     script = Path(__file__).with_name("workbook_process.py")
@@ -63,8 +90,7 @@ def read_sheets(data: bytes) -> list[Sheet]:
         raise FileError(_UNREADABLE) from None
     if len(process.stdout) > _MAX_JSON_BYTES:
         raise FileError(_TOO_LARGE)
-    sheets = json.loads(process.stdout)
-    return [Sheet(name, is_hidden, make_rows(rows)) for name, is_hidden, rows in sheets]
+    return {name: make_rows(rows) for name, rows in json.loads(process.stdout).items()}
 
 
 def _check_unpacked_size(data: bytes) -> None:

@@ -28,19 +28,19 @@ _CELL_ADDRESS = re.compile(r"(?P<letters>[A-Z]+)(?P<row>\d+)")
 
 
 def main() -> None:
-    """Write a list with each sheet's name, whether it is hidden, and its numbered rows."""
+    """Write the numbered rows of each visible sheet that has any, by the sheet's name."""
     _limit_memory()
     data = sys.stdin.buffer.read()
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     errors = _find_errors(data, no_value=sys.argv[1])
-    sheets = []
+    sheets = {}
     for metadata in book.sheets_metadata:
-        sheet = book.get_sheet_by_name(metadata.name)
-        cells = _read_cells(sheet) | errors.get(metadata.name, {})
-        _fill_merged(cells, sheet.merged_cell_ranges or [])
-        is_hidden = metadata.visible != SheetVisibleEnum.Visible
-        sheets.append((metadata.name, is_hidden, _numbered_rows(cells)))
-    sys.stdout.write(json.dumps(sheets))
+        if metadata.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(metadata.name)
+            cells = _read_cells(sheet) | errors.get(metadata.name, {})
+            _fill_merged(cells, sheet.merged_cell_ranges or [])
+            sheets[metadata.name] = _numbered_rows(cells)
+    sys.stdout.write(json.dumps({name: rows for name, rows in sheets.items() if rows}))
 
 
 def _limit_memory() -> None:
@@ -87,14 +87,10 @@ def _numbered_rows(cells: Cells) -> list[tuple[int, list[str]]]:
 
 def _find_errors(data: bytes, no_value: str) -> dict[str, Cells]:
     """Return the cells whose formulas failed or have no value, by the name of their sheet."""
-    if not data.startswith(b"PK"):
-        return _errors_in_xls(data)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" in archive.namelist():
             return _errors_in_xlsx(archive, no_value)
-        if "content.xml" in archive.namelist():
-            return _errors_in_ods(archive, no_value)
-    return {}
+        return _errors_in_ods(archive, no_value)
 
 
 def _errors_in_xlsx(archive: zipfile.ZipFile, no_value: str) -> dict[str, Cells]:
@@ -151,21 +147,6 @@ def _errors_in_ods_sheet(sheet: ElementTree.Element, no_value: str) -> Cells:
                 errors[row_index, column] = "".join(cell.itertext()) or no_value
             column += int(cell.get(f"{_ODS_TABLE}number-columns-repeated", 1))
         row_index += int(row.get(f"{_ODS_TABLE}number-rows-repeated", 1))
-    return errors
-
-
-def _errors_in_xls(data: bytes) -> dict[str, Cells]:
-    import xlrd
-
-    # xlrd logs to standard output, which is for the result.
-    book = xlrd.open_workbook(file_contents=data, logfile=sys.stderr, ragged_rows=True)
-    errors: dict[str, Cells] = {}
-    for sheet in book.sheets():
-        cells = errors[sheet.name] = {}
-        for row in range(sheet.nrows):
-            for column, cell in enumerate(sheet.row(row)):
-                if cell.ctype == xlrd.XL_CELL_ERROR:
-                    cells[row, column] = xlrd.error_text_from_code.get(int(cell.value), "#ERROR!")
     return errors
 
 

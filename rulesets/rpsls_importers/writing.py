@@ -1,8 +1,10 @@
 """Writes a commented TOML ruleset: one to start from, or one that was read from another file."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
+
+import tomlkit
 
 from rpsls import Ruleset, RulesetError
 from rpsls._engine.errors import InvalidArgument
@@ -10,13 +12,18 @@ from rpsls._engine.source import Problems, Source
 from rpsls._plugins.rulesets import MAX_RULESET_MEGABYTES
 from rpsls.gestures.gesture import Gesture, spellings
 from rpsls.gestures.reading.gesture_list import GestureList
+from rpsls.gestures.reading.reader import gesture_entry, is_balanced
 from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence, Win
-from rpsls.present.text import capitalised, fold, one_line, printable
+from rpsls.gestures.wins import NO_RULE
+from rpsls.present.text import capitalised, fold, one_line
 from rpsls_importers.draft import split_emoji
+
+Pair = tuple[Gesture, Gesture]
 
 # A larger odd number of gestures gets a cycle, because nobody would edit so many sentences.
 _MAX_GESTURES_WITH_SENTENCES = 15
 _MAX_TIES_LISTED = 100
+_MAX_CHOICES_LISTED = 2000
 # A tenth of the limit on a ruleset's size is left for the rest of the file.
 _MAX_RULES_BYTES = MAX_RULESET_MEGABYTES * 900_000
 
@@ -51,9 +58,9 @@ cycle = "beats-previous"
 # To give one of those wins its own wording or points, add a rule for it here.
 rules = []
 """
-_TIES = """
-# With an even number of gestures, a balanced game needs some ties.
-ties = [{}]
+_UNSETTLED = """\
+  # No clear rule was found for these pairs. Keep one line of each two, and take off its #.
+  # If a pair ties, add it to ties at the end of the file, as in ties = [["a", "b"]].
 """
 
 
@@ -63,87 +70,72 @@ def starter(title: str, names: Sequence[str]) -> str:
     Raises:
         InvalidArgument: The names cannot be used as gestures, or their rules would be too long.
     """
-    entries = _gesture_entries(names)
-    gestures = _parse_gestures(entries)
-    is_odd = len(names) % 2 == 1
-    if is_odd and len(names) > _MAX_GESTURES_WITH_SENTENCES:
+    gestures = parse_gestures(names)
+    count = len(gestures)
+    if count % 2 and count > _MAX_GESTURES_WITH_SENTENCES:
         rules = _CYCLE
     else:
-        writer = _RuleWriter(gestures)
-        rules = _rules_section(
-            (writer.rule(winner, loser) for winner, loser in _starter_wins(gestures)),
-            len(gestures),
-            advice="Add or remove one gesture: an odd number of them needs no list of rules.",
-        )
-    if not is_odd and len(names) > 2:
-        half = len(names) // 2
-        opposites = zip(gestures[:half], gestures[half:], strict=True)
-        rules += _TIES.format(", ".join(map(_toml_value, opposites)))
-    return _TEMPLATE.format(
-        title=_toml_value(capitalised(one_line(title))),
-        gestures=", ".join(
-            _gesture_value({"name": gesture, "emoji": gesture.emoji} if gesture.emoji else gesture)
-            for gesture in gestures
-        ),
-        balanced=_balanced_line(is_balanced=len(names) > 2),
-        rules=rules,
-    )
+        wins = ({"winner": a, "loser": b} for a, b in _starter_wins(gestures))
+        advice = "Add or remove one gesture: an odd number of them needs no list of rules."
+        rules = _rules_section(gestures, wins, advice)
+    if count % 2 == 0 and count > 2:
+        rules += "\n# With an even number of gestures, a balanced game needs some ties."
+        rules += _ties_section([*zip(gestures, gestures[count // 2 :], strict=False)])
+    return _document(title, gestures, rules, balanced=count > 2)
 
 
-def as_toml(ruleset: Ruleset, default_title: str = "") -> str:
-    """Return a ruleset as TOML, with comments that say how its file was read.
-
-    ``default_title`` is used if the ruleset has no title of its own.
+def as_toml(ruleset: Ruleset, default_title: str) -> str:
+    """Return a ruleset as TOML, with a comment that says how its file was read.
 
     Raises:
         InvalidArgument: The rules would be too long for a ruleset file.
     """
-    source, gestures = ruleset.source, ruleset.gestures
-    writer = _RuleWriter(gestures)
-
-    def rule(winner: Gesture, loser: Gesture) -> str:
-        wording_and_points = ruleset.written.get((winner, loser), ())
-        return writer.rule(winner, loser, *wording_and_points)
-
-    rules = _rules_section(
-        (rule(winner, loser) for winner, loser in ruleset.wins()),
-        len(gestures),
-        advice="Keep the file that you have: it can be played as it is.",
+    source = ruleset.source
+    wins = (
+        {"winner": pair[0], "loser": pair[1], **ruleset.written.get(pair, NO_RULE)._asdict()}
+        for pair in ruleset.wins()
     )
-    ties = list(ruleset.ties())
-    is_balanced = all(
-        len(ruleset.beats(gesture)) == len(ruleset.loses_to(gesture)) for gesture in gestures
-    )
-    title = source.title if source.table.get("title") else default_title or source.title
-    return _TEMPLATE.format(
-        title=_toml_value(capitalised(one_line(title))),
-        gestures=", ".join(map(_gesture_value, source.table["gestures"])),
-        balanced=_balanced_line(is_balanced),
-        rules=_reading_comments(source) + rules + _ties_section(ties),
-    )
+    advice = "Keep the file that you have: it can be played as it is."
+    rules = _rules_section(ruleset.gestures, wins, advice)
+    ties = [*ruleset.ties()]
+    if len(ties) > _MAX_TIES_LISTED:
+        rules += '\n# A pair with no rule is a tie.\nunlisted = "tie"\n'
+    else:
+        rules += _ties_section(ties)
+    if source.read_as:
+        rules = f"# {one_line(source.read_as)}\n{rules}"
+    title = source.title if source.table.get("title") else default_title
+    return _document(title, ruleset.gestures, rules, balanced=is_balanced(ruleset))
 
 
-def _gesture_entries(names: Sequence[str]) -> Sequence[object]:
-    """Return the names as a ruleset lists them, with the emoji split from one like "moon 🌙"."""
+def with_pairs_to_fill_in(source: Source, pairs: Sequence[Pair], title: str) -> str:
+    """Return, as TOML, some rules and a comment for each pair that still needs one."""
+    gestures = GestureList(source.table["gestures"], Problems(source)).gestures
+    choices = [{"winner": a, "loser": b} for pair in pairs for a, b in (pair, pair[::-1])]
+    rules = _rules_section(gestures, source.table["rules"], "Name fewer gestures.", choices)
+    return _document(title, gestures, rules + _ties_section(source.table["ties"]), balanced=False)
+
+
+def parse_gestures(names: Sequence[str]) -> Sequence[Gesture]:
+    """Return the gestures that a user typed, with the emoji split from one like "moon 🌙"."""
     pairs = [split_emoji(name) for name in names]
+    entries: list[object] = [
+        {"name": name, "emoji": emoji} if emoji else name for name, emoji in pairs
+    ]
     # In "🔴 team" and "🔵 team", the emoji is all that tells the two apart.
     words = [fold(word) for pair in pairs for word in pair if word]
-    if len(set(words)) < len(words):
-        return names
-    return [{"name": name, "emoji": emoji} if emoji else name for name, emoji in pairs]
-
-
-def _parse_gestures(entries: Sequence[object]) -> Sequence[Gesture]:
     problems = Problems(Source({}))
-    gesture_list = GestureList(list(entries), problems)
+    gestures = GestureList(
+        entries if len(set(words)) == len(words) else [*names], problems
+    ).gestures
     try:
         problems.raise_any()
     except RulesetError as error:
         raise InvalidArgument("\n".join(problem.message for problem in error.problems)) from None
-    return gesture_list.gestures
+    return gestures
 
 
-def _starter_wins(gestures: Sequence[Gesture]) -> Iterator[tuple[Gesture, Gesture]]:
+def _starter_wins(gestures: Sequence[Gesture]) -> Iterator[Pair]:
     """Yield winners and losers, so that each gesture beats the half of the others before it."""
     if len(gestures) == 2:
         yield gestures[0], gestures[1]
@@ -153,70 +145,59 @@ def _starter_wins(gestures: Sequence[Gesture]) -> Iterator[tuple[Gesture, Gestur
             yield gesture, gestures[gesture.position - distance]
 
 
-def _rules_section(rules: Iterable[str], gesture_count: int, advice: str) -> str:
+def _document(title: str, gestures: Sequence[Gesture], rules: str, *, balanced: bool) -> str:
+    return _TEMPLATE.format(
+        title=_toml(capitalised(one_line(title))),
+        gestures=", ".join(_toml(gesture_entry(gesture)) for gesture in gestures),
+        balanced="balanced = true" if balanced else "# balanced = true",
+        rules=rules,
+    )
+
+
+def _rules_section(
+    gestures: Sequence[Gesture],
+    rules: Iterable[Mapping[str, Any]],
+    advice: str,
+    choices: Sequence[Mapping[str, Any]] = (),
+) -> str:
     """Return the list of rules, or raise an error with the advice as soon as it is too long."""
+    by_spelling = {fold(word): gesture for gesture in gestures for word in spellings(gesture)}
+    reader = SentenceReader(by_spelling)
+
+    def written(rule: Mapping[str, Any]) -> str:
+        """Return the rule as a sentence if that reads back with no doubt, or else as a table."""
+        winner, loser = by_spelling[fold(rule["winner"])], by_spelling[fold(rule["loser"])]
+        sentence = rule.get("says") or f"{winner.label} beats {loser}"
+        with suppress(UnclearSentence):
+            if not rule.get("points") and reader.read(sentence) == [Win(winner, loser, sentence)]:
+                return _toml(sentence)
+        return _toml({key: value for key, value in rule.items() if value})
+
     lines = []
     size = 0
     for rule in rules:
-        line = f"  {rule},\n"
-        size += len(line.encode())
+        lines.append(f"  {written(rule)},\n")
+        size += len(lines[-1].encode())
         if size > _MAX_RULES_BYTES:
             raise InvalidArgument(
-                f"The rules for {gesture_count:,} gestures would make the file larger than the "
+                f"The rules for {len(gestures):,} gestures would make the file larger than the "
                 f"limit of {MAX_RULESET_MEGABYTES} MB. {advice}"
             )
-        lines.append(line)
+    if choices:
+        lines += [
+            _UNSETTLED,
+            *(f"  # {written(rule)},\n" for rule in choices[:_MAX_CHOICES_LISTED]),
+        ]
     return _RULES.format("".join(lines))
 
 
-def _ties_section(ties: Sequence[tuple[Gesture, Gesture]]) -> str:
-    if not ties:
-        return ""
-    if len(ties) > _MAX_TIES_LISTED:
-        return '\n# A pair with no rule is a tie.\nunlisted = "tie"\n'
-    lines = "".join(f"  {_toml_value(pair)},\n" for pair in ties)
-    return f"\nties = [\n{lines}]\n"
+def _ties_section(ties: Sequence[Sequence[str]]) -> str:
+    lines = "".join(f"  {_toml(pair)},\n" for pair in ties)
+    return f"\nties = [\n{lines}]\n" if ties else ""
 
 
-def _reading_comments(source: Source) -> str:
-    """Return comments that say how the original file was read, and give its warnings."""
-    notes = [source.read_as, *(f"Check this. {warning.message}" for warning in source.warnings)]
-    lines = [line for note in notes for line in printable(note).split("\n")]
-    return "".join(f"# {line}\n" for line in lines if line)
-
-
-def _balanced_line(is_balanced: bool) -> str:
-    return "balanced = true" if is_balanced else "# balanced = true"
-
-
-class _RuleWriter:
-    """Writes a rule as a sentence if that reads back with no doubt, and otherwise as a table."""
-
-    def __init__(self, gestures: Sequence[Gesture]) -> None:
-        self._reader = SentenceReader(
-            {fold(word): gesture for gesture in gestures for word in spellings(gesture)}
-        )
-
-    def rule(
-        self, winner: Gesture, loser: Gesture, says: str | None = None, points: float | None = None
-    ) -> str:
-        sentence = says or f"{winner.label} beats {loser}"
-        with suppress(UnclearSentence):
-            if not points and self._reader.read(sentence) == ([Win(winner, loser, sentence)], {}):
-                return _toml_value(sentence)
-        return _inline_table({"winner": winner, "loser": loser, "says": says, "points": points})
-
-
-def _gesture_value(gesture: str | Mapping[str, object]) -> str:
-    return _toml_value(gesture) if isinstance(gesture, str) else _inline_table(gesture)
-
-
-def _inline_table(table: Mapping[str, object]) -> str:
-    """Return a TOML table on one line, without the keys whose values are empty."""
-    items = ", ".join(f"{key} = {_toml_value(value)}" for key, value in table.items() if value)
-    return f"{{ {items} }}"
-
-
-def _toml_value(value: object) -> str:
-    # JSON's strings, numbers and lists are also valid TOML.
-    return json.dumps(value, ensure_ascii=False)
+def _toml(value: object) -> str:
+    """Return a value as TOML, on one line."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_toml(item)}' for key, item in value.items())} }}"
+    return tomlkit.item(value).as_string()

@@ -146,15 +146,9 @@ def test_the_diagram_shows_points_and_ties(folder, size):
 
 
 def test_new_writes_a_spreadsheet_as_a_ruleset_with_its_verbs(folder):
-    run("new", "garden.toml", "--from", SAMPLES / "rulesets" / "tables" / "readme.md")
+    run("new", "garden.toml", "--from", SAMPLES / "rulesets" / "tables" / "shouted.txt")
     assert "Oak shelters moth" in (folder / "garden.toml").read_text(encoding="utf-8")
     assert "Balanced" in run("check", "garden.toml").stdout
-
-
-def test_check_and_play_both_warn_about_an_ambiguous_sentence(folder):
-    (folder / "a.toml").write_text('gestures = ["fire", "ice"]\nrules = ["Fire hates ice"]')
-    assert "taken to mean that fire beats ice" in run("check", "a.toml").stdout
-    assert "taken to mean that fire beats ice" in " ".join(play("a.toml").stderr.split())
 
 
 def test_the_rulesets_folder_is_named_and_so_are_the_files_ignored_in_it(tmp_path, monkeypatch):

@@ -138,7 +138,7 @@ def test_a_bad_file_gets_all_its_errors_and_no_others(name, expected):
         (CLEAN.replace('paper",\n"Paper', 'paper"\n"Paper'), 5, "comma"),
         (f"```toml\n{CLEAN}```", 1, "backticks"),
         ("gestures = [rock, paper]", 1, "in quotes"),
-        ((CLEAN + 'title = "Épée"').encode("cp1252"), 6, "legacy code page"),
+        ((CLEAN + 'title = "Épée"').encode("cp1252"), 6, "not UTF-8"),
         (CLEAN.encode("utf-16-le"), None, "without a byte-order mark"),
         ("a = " + "[" * 5000, 1, "levels deep"),
         ("a" + ".a" * 50_000 + " = 1", 1, "levels deep"),
@@ -171,15 +171,21 @@ def test_any_ordinary_encoding_and_line_end_gives_the_same_ruleset(folder, encod
     [
         "Rock knocks scissors flat",
         "The rock, as ever, blunts the scissors.",
-        "rock > scissors",
         "Rock wins by crushing scissors",
-        "Rock beats scissors by blunting them",
         "Rock falls on scissors",
         "Rock crushes scissors, as rock always has",
         "Rock rockets past scissors",
     ],
 )
-def test_the_winner_comes_first(folder, sentence):
+def test_unclear_wording_names_the_winner_first_once_that_is_confirmed(sentence):
+    table = {"gestures": ["rock", "scissors"], "rules": [sentence]}
+    with pytest.raises(rpsls.RulesetError, match="winner_first = true"):
+        rpsls.load(table)
+    assert wins(rpsls.load(table | {"winner_first": True})) == {("rock", "scissors")}
+
+
+def test_saying_how_a_gesture_wins_leaves_the_rule_clear(folder):
+    sentence = "Rock beats scissors by blunting them"
     assert wins(rpsls.load(one_rule(folder, sentence))) == {("rock", "scissors")}
 
 
@@ -219,8 +225,9 @@ def test_a_doubtful_sentence_is_refused_and_not_guessed_at(folder, sentence, pat
         (("straße", "weg"), "STRASSE schlägt Weg"),
     ],
 )
-def test_sentences_in_other_scripts(folder, gestures, sentence):
-    assert wins(rpsls.load(one_rule(folder, sentence, gestures))) == {gestures}
+def test_sentences_in_other_scripts(gestures, sentence):
+    table = {"gestures": [*gestures], "rules": [sentence], "winner_first": True}
+    assert wins(rpsls.load(table)) == {gestures}
 
 
 def test_points_decide_a_fixed_length_and_wins_decide_a_best_of():
@@ -300,10 +307,3 @@ def test_a_likely_mistake_in_toml_gets_advice_that_fits_it(tmp_path, text, line,
     (error,) = rpsls.check(write_ruleset(tmp_path, text)).errors
     assert error.line == line
     assert advice in error.message
-
-
-def test_points_that_are_only_words_in_a_sentence_get_a_warning():
-    rules = rpsls.load({"gestures": ["sun", "cloud"], "rules": ["Sun dries cloud (2 points)"]})
-    assert rules.judge("sun", "cloud").points == 1
-    (warning,) = rules.source.warnings
-    assert "not scored" in warning.message

@@ -1,134 +1,50 @@
-"""Rules in the shapes that people already have: grids, charts, lists and JSON."""
+"""Tables, JSON and YAML: each shape in the manual is read, and anything unclear is refused."""
 
 import csv
 import io
 import json
 from itertools import combinations
-from pathlib import Path
 
 import openpyxl
 import pytest
+import yaml
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rpsls
+from tests.support.command import SAMPLES
 
-TABLES = Path(__file__).parents[1] / "samples" / "rulesets" / "tables"
-GARDEN = ["oak", "moth", "owl", "frost", "ivy"]
-GARDEN_WINS = {(GARDEN[n], GARDEN[(n + step) % 5]) for n in range(5) for step in (1, 2)}
-VALID_FILES = sorted(p for p in TABLES.iterdir() if not p.name.startswith(("bad-", "chart")))
-RPS = {("rock", "scissors"), ("paper", "rock"), ("scissors", "paper")}
-
-
-def wins_in(rules):
-    """Return every winner and loser of a ruleset, in lower case."""
-    names = [str(gesture) for gesture in rules.gestures]
-    return {(a.lower(), b.lower()) for a in names for b in names if rules.judge(a, b).winner == 0}
-
-
-def write_file(folder, name, content):
-    path = folder / name
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
-
-
-@pytest.mark.parametrize("path", VALID_FILES, ids=lambda path: path.name)
-def test_each_shape_of_the_garden_gives_the_same_game(path):
-    assert wins_in(rpsls.load(path)) == GARDEN_WINS
-    warnings = [warning.message for warning in rpsls.check(path).warnings]
-    if path.name == "saved-in-europe.csv":
-        (warning,) = warnings
-        assert "is not UTF-8" in warning
-    else:
-        assert warnings == []
-
-
-def test_in_a_type_chart_the_winner_scores_the_difference_in_damage():
-    rules = rpsls.load(TABLES / "chart.csv")
-    points = {pair: rules.judge(*pair).points for pair in wins_in(rules)}
-    ring = [("water", "fire"), ("fire", "grass"), ("grass", "water")]
-    assert points == dict.fromkeys(ring, 1.5) | {("ghost", "grass"): 1}
-
-
-def test_every_bad_cell_is_named_in_one_run():
-    assert [error.message for error in rpsls.check(TABLES / "bad-cells.csv").errors] == [
-        "oak and moth both win, in C2 and B3.",
-        '"wni" in F5 may be win.',
-    ]
-
-
-def test_a_grid_says_how_it_was_read_and_can_be_transposed():
-    path = TABLES / "results.csv"
-    assert "Rows are the player: oak beats moth" in str(rpsls.check(path))
-    assert wins_in(rpsls.load(path, transpose=True)) == {pair[::-1] for pair in GARDEN_WINS}
-
-
-def test_a_record_still_opens_after_its_spreadsheet_is_deleted(tmp_path):
-    path = write_file(tmp_path, "garden.xlsx", (TABLES / "results.xlsx").read_bytes())
-    match = rpsls.Match(rpsls.load(path), rounds=1)
-    match.submit(0, "oak")
-    match.submit(1, "moth")
-    path.unlink()
-    assert rpsls.Match.from_json(match.to_json()).outcome.winner == 0
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("no-corner.csv", "rock,paper,scissors\nrock,T,L,W\npaper,W,T,L\nscissors,L,W,T"),
-        ("triangle.csv", "x,rock,paper,scissors\nrock,,lose,win\npaper,,,lose\nscissors,,,"),
-        ("order.tsv", "\tpaper\tscissors\trock\nrock\t0\t1\t0\npaper\t0\t0\t1\nscissors\t1\t0\t0"),
-        ("named.csv", ",rock,paper,scissors\nrock,-,paper,rock\npaper,,-,scissors\nscissors,,,-"),
-        ("side.csv", "rock,,paper,scissors,Aside\nT,rock,L,W,hm\nW,paper,T,L\nL,scissors,W,T"),
-        ("mac.csv", "winner,loser\rrock,scissors\rpaper,rock\rscissors,paper\r"),
-        ("bare.csv", "rock,scissors\npaper,rock\nscissors,paper"),
-        ("losses.csv", "Hand,Loses to\nrock,paper\npaper,scissors\nscissors,rock"),
-        ("flipped.csv", "loser,winner\nrock,paper\npaper,scissors\nscissors,rock"),
-        ("verbs.csv", "rock,loses to,paper\nscissors,cut,paper\nrock,blunts,scissors"),
-        ("one.json", '{"rock": "scissors", "paper": "rock", "scissors": "paper"}'),
-        ("l.json", '{"losesTo": {"rock": "paper", "paper": "scissors", "scissors": "rock"}}'),
-        (
-            "prose.md",
-            "Install with `npm install`.\n\n1. **Rock** blunts scissors (ouch)\n2. Paper "
-            "wraps rock\n"
-            "3. Scissors cut paper\n\nHave fun, and play nicely.",
-        ),
-        ("line.txt", "Rock beats scissors. Scissors beat paper. Paper beats rock."),
-    ],
+RULESETS = SAMPLES / "rulesets"
+GARDEN = (
+    "oak>moth oak>owl moth>owl moth>frost owl>frost owl>ivy frost>ivy frost>oak ivy>oak ivy>moth"
 )
-def test_each_way_to_write_rock_paper_scissors_is_read(tmp_path, name, text):
-    assert wins_in(rpsls.load(write_file(tmp_path, name, text))) == RPS
+NEWT = "heron>newt newt>gnat gnat>heron"
+SHORE = "tide>ember ember>moss moss>tide"
+CHART = "tide>ember=1.5 ember>moss=1.5 moss>tide=1.5"
+OAK = "oak>moth moth>owl owl>oak"
+# Each gesture of that game, the one that it beats, and the one that it loses to.
+RING = [("oak", "moth", "owl"), ("moth", "owl", "oak"), ("owl", "oak", "moth")]
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "message"),
-    [
-        ("a.csv", "0,1,-1\n-1,0,1\n1,-1,0", "no names over its columns"),
-        ("a.csv", "town,people\nOslo,7\nBern,1", "not of a shape"),
-        ("a.json", '{"rock": ["paper"],', "not valid JSON"),
-        ("a.json", '{"a": {"beats": ["b"], "defeated_by": ["b"]}, "b": {}}', "both win"),
-        ("a.txt", "Dear diary", "No rules were found"),
-        ("a.xlsx", b"PK\x03\x04 cut short", "cannot be read"),
-        ("a.csv", "", "empty"),
-    ],
-)
-def test_a_file_that_cannot_be_read_is_refused_with_the_reason(tmp_path, name, text, message):
-    with pytest.raises(rpsls.RulesetError, match=message):
-        rpsls.load(write_file(tmp_path, name, text))
+def parse(text):
+    """Turn "oak>moth owl>oak=2" into the points of each win."""
+    wins = (win.partition("=") for win in text.split())
+    return {tuple(pair.split(">")): float(points or 1) for pair, _, points in wins}
 
 
-def test_a_short_row_of_losers_is_not_mistaken_for_the_header_of_a_grid(tmp_path):
-    # The third row has just the names that the third column has below it.
-    rows = [
-        ["Player", "Beats"],
-        ["oak", "moth", "owl", "ivy"],
-        ["moth", "owl"],
-        ["owl", "frost"],
-        ["frost", "oak", "moth", "ivy"],
-        ["ivy", "moth", "owl"],
-    ]
-    wins = {(winner, loser) for winner, *losers in rows[1:] for loser in losers}
-    assert wins_in(rpsls.load(write_file(tmp_path, "a.csv", as_csv(rows)))) == wins
+def points_in(game):
+    return {
+        (a.lower(), b.lower()): game.judge(a, b).points
+        for a in game.gestures
+        for b in game.beats(a)
+    }
+
+
+def write(folder, name, content):
+    if not isinstance(content, str | bytes):
+        content = json.dumps(content)
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder / name
 
 
 def as_csv(rows, separator=","):
@@ -137,36 +53,265 @@ def as_csv(rows, separator=","):
     return text.getvalue()
 
 
-def as_workbook(rows):
+def three_by_three(oak, moth, owl, corner=""):
+    return f"{corner},oak,moth,owl\noak,{oak}\nmoth,{moth}\nowl,{owl}"
+
+
+RESULTS = ("-,W,L", "L,-,W", "W,L,-")
+BACKWARDS = ("-,L,W", "W,-,L", "L,W,-")
+
+
+@pytest.mark.parametrize(
+    ("name", "wins"),
+    [
+        *((f"tables/{name}", GARDEN) for name in ("payoffs.tsv", "results.csv", "results.xlsx")),
+        *((f"tables/winners.{suffix}", GARDEN) for suffix in ("csv", "json")),
+        ("files/merged-winners.xlsx", GARDEN),
+        *((f"files/{name}.json", NEWT) for name in ("by-number", "titled", "verb-pairs")),
+        ("files/verbs.yaml", NEWT),
+        ("files/hidden-sheet.xlsx", NEWT),
+        ("tables/chart.csv", "water>fire=1.5 fire>grass=1.5 grass>water=1.5 ghost>grass"),
+        ("files/damage-from.json", CHART),
+        ("files/weak-resist.json", f"{CHART} ember>shade=0.5 moss>shade"),
+        ("guesses/corner-defender.csv", CHART),
+        ("guesses/corner-you.csv", SHORE),
+        ("guesses/payoff-pairs.csv", SHORE),
+        ("guesses/equals-sign.yaml", SHORE),
+        ("guesses/number-names.csv", "1>2=3 2>3=5 3>1=2"),
+        ("guesses/number-name.yaml", "007>shark shark>q q>007"),
+    ],
+)
+def test_each_sample_gives_its_game(name, wins):
+    assert points_in(rpsls.load(RULESETS / name)) == parse(wins)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("tables/bad-cells.csv", 'oak and moth both win, in C2 and B3.*\n.*"wni" in F5 may be win'),
+        ("tables/saved-in-europe.csv", 'not UTF-8.*"CSV UTF-8"'),
+        ("files/polish.csv", "not UTF-8"),
+        ("guesses/shift-jis.csv", "not UTF-8"),
+        ("files/error-cell.xlsx", "B3 holds #REF!"),
+        ("files/misspelt-column.csv", '"Sumoner" may be Summoner'),
+        ("guesses/band-you.csv", '"You" in C1 may say which side'),
+        ("guesses/title-says-columns.csv", "in A1 may say which side"),
+        ("guesses/damage-column.csv", '"Damage" has numbers'),
+        ("guesses/distances.csv", r"numbers \(12, 21, 30\)"),
+        ("guesses/player-numbers.csv", r"numbers \(1, 2\)"),
+        ("guesses/prey-predator.csv", '"Winner" and "Loser"'),
+    ],
+)
+def test_each_unclear_sample_is_refused_with_the_place_and_the_cause(name, message):
+    with pytest.raises(rpsls.RulesetError, match=message):
+        rpsls.load(RULESETS / name)
+
+
+@pytest.mark.parametrize("name", ["band-you.csv", "title-says-columns.csv"])
+def test_the_advice_about_the_sides_works(folder, name):
+    text = (RULESETS / "guesses" / name).read_text("utf-8")
+    path = write(folder, name, text.replace(",Ember,Tide", "Opponent \\ Player,Ember,Tide"))
+    assert points_in(rpsls.load(path)) == parse(SHORE)
+
+
+def test_a_grid_says_how_it_was_read_and_can_be_transposed():
+    path = RULESETS / "tables/results.csv"
+    assert "Rows are the player: oak beats moth" in str(rpsls.check(path))
+    assert set(points_in(rpsls.load(path, transpose=True))) == {win[::-1] for win in parse(GARDEN)}
+
+
+def test_a_record_still_opens_after_its_spreadsheet_is_deleted(folder):
+    path = write(folder, "garden.csv", three_by_three(*RESULTS))
+    match = rpsls.Match(rpsls.load(path), rounds=1)
+    match.submit(0, "oak")
+    match.submit(1, "moth")
+    path.unlink()
+    assert rpsls.Match.from_json(match.to_json()).outcome.winner == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "oak,moth,owl\noak,T,W,L\nmoth,L,T,W\nowl,W,L,T",
+        ",OA,MOT,OW\noak,T,W,L\nmoth,L,T,W\nowl,W,L,T",
+        "\tmoth\towl\toak\noak\t1\t0\t0\nmoth\t0\t1\t0\nowl\t0\t0\t1",
+        "sep=;\nMy game, again;;\n\n;Oak ;MOTH;owl\n oak;1;1,5;0,5\nmoth;0,5;1;1,5\nowl;1,5;0,5;1",
+        ",oak,moth,owl,Wins,Notes\noak,-,W,L,1,hm\nmoth,L,-,W,1\nowl,W,L,-,1\nTotal,1,1,1\n# Ends",
+        ",,Defending\n,,oak,moth,owl\nAttacking,oak,1,2,1\n,moth,1,1,2\n,owl,2,1,1",
+        "Rows beat columns\n" + three_by_three(*RESULTS),
+        three_by_three(",win,lose", ",,win", ",,", corner="vs"),
+        three_by_three("-,oak,owl", ",-,Moth wins", ",,-"),
+        three_by_three(",shades,", ",,dodges", "claws,,"),
+        three_by_three("tie,Oak shades moth,Owl claws oak", ",tie,dodges owl", ",,tie"),
+        three_by_three(",2,", ",,2", "2,,"),
+        three_by_three(*RESULTS, corner="Defence → Attack ↓"),
+        three_by_three(*RESULTS, corner="P1 vs P2"),
+        three_by_three(*BACKWARDS, corner="Computer/Player"),
+        three_by_three(*BACKWARDS, corner="Attack → Defence ↓"),
+        "winner,loser\roak,moth\rmoth,owl\rowl,oak\r",
+        "loser,winner\nmoth,oak\nowl,moth\noak,owl",
+        "My game\nHand,verliert gegen\noak,owl\nmoth,oak\nowl,moth",
+        as_csv([("Mano", "Gana a", "Pierde contra"), *RING]),
+        "#,Name,Beats,PT\n1,oak,moth,carvalho\n2,moth,owl,traça\n3,owl,oak,coruja",
+        "oak,loses to,owl\nmoth,dodges,owl\noak,shades,moth",
+        "oak,makes a home for,moth\nmoth,flits past,owl\nowl,nests in,oak",
+        "Computer,Player,Result\nmoth,oak,win\noak,owl,win\nmoth,owl,lose",
+        "P1,P2,Winner\noak,moth,P1\nowl,moth,P2\noak,owl,owl\noak,oak,draw",
+        "attacker,defender,multiplier\noak,moth,2\nmoth,owl,2\nowl,oak,2\noak,oak,1",
+        as_csv((a, "double_damage_from", c) for a, _, c in RING),
+    ],
+)
+def test_each_way_to_lay_out_a_table_is_read(folder, text):
+    assert points_in(rpsls.load(write(folder, "a.csv", text))) == parse(OAK)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        three_by_three(",1,", ",,2", "1,,"),
+        three_by_three("0,1,0", "0,0,2", "1,0,0"),
+        three_by_three("-,1,0", "0,-,2", "1,0,-"),
+        three_by_three("-,win,lose", "lose,-,win 2", "win,lose,-"),
+        three_by_three("-,W,L", "L,-,W", "W (1),L (2 points),-"),
+        three_by_three(',"(1, -1)",', ',,"(2, -2)"', '"(1, -1)",,'),
+        "Winner,Verb,Loser,Pts\noak,shades,moth,\nmoth,dodges,owl,2\nowl,claws,oak,1\nTotal,,,4",
+        "Winner,Loser,Points won\noak,moth,1 pt\nmoth,owl,2 pts\nowl,oak,1",
+        "One,Two,Result,Points\noak,moth,win,1\nmoth,owl,win,2\noak,owl,lose,\noak,oak,draw,0",
+    ],
+)
+def test_each_way_to_give_points_is_read(folder, text):
+    assert points_in(rpsls.load(write(folder, "a.csv", text))) == parse(f"{OAK} moth>owl=2")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {a: b for a, b, _ in RING},
+        {"losesTo": {a: c for a, _, c in RING}, "labels": {"oak": "Eiche"}},
+        {"title": "Wood", "moves": RING[0], **{a: [b] for a, b, _ in RING}},
+        {a: {"weak": [c], "strong": [b], "emoji": "🌳", "cost": 3} for a, b, c in RING},
+        {a: {"wins": [f"zaps {b}"]} for a, b, _ in RING},
+        {a: {a: False, b: True, c: False} for a, b, c in RING},
+        {a: {"defense": {c: 2}} for a, _, c in RING},
+        {"types": RING[0], "chart": [[0, 1, -1], [-1, 0, 1], [1, -1, 0]]},
+        {
+            "gestures": [{"name": a} for a in RING[0]],
+            "rules": [f"{a} eats {b}" for a, b, _ in RING],
+        },
+        [{"name": a, "beats": [{"name": b, "verb": "zaps"}]} for a, b, _ in RING],
+        [{"id": a[:2], "name": a, "beats": [b[:2]]} for a, b, _ in RING],
+        [{"Attacking": a, a: 1, b: 2, c: 1} for a, b, c in RING],
+        [{"winner": a, "loser": b, "verb": "zaps"} for a, b, _ in RING],
+        [[a, "zaps", b] for a, b, _ in RING],
+    ],
+)
+def test_each_way_to_lay_out_json_is_read(folder, data):
+    assert points_in(rpsls.load(write(folder, "a.json", data))) == parse(OAK)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("0,1,-1\n-1,0,1\n1,-1,0", "not of a shape"),
+        ("oak,1,2,.5\nmoth,.5,1,2\nowl,2,.5,1", "not of a shape"),
+        ("oak,moth\nmoth,owl\nowl,oak", "not of a shape"),
+        ("town,people\nOslo,7\nBern,1", "not of a shape"),
+        (three_by_three("-,T,T", "T,-,T", "T,T,-"), "Every pair ties"),
+        (three_by_three("-,W,", "L,-,W", ",L,-"), "D2 and B4 are empty"),
+        (three_by_three("-,win 2,lose", "lose 3,-,win", "win,lose,-"), "points in C2 and B3"),
+        (three_by_three("-,2 win,lose", "lose,-,win", "win,lose,-"), 'points as in "win 2"'),
+        (three_by_three("0,1,-1", "-2,0,1", "1,-1,0"), "C2 and B3 disagree"),
+        (three_by_three('0,"1,000",-1', '"-1,000",0,1', "1,-1,0"), "C2 has a comma"),
+        (three_by_three(",2,", ",,.5", "2,,"), "not clear what the numbers"),
+        (three_by_three("-,1,0", ",-,2", "1,,-"), "not clear what the numbers"),
+        (three_by_three("-,1,2", "2,-,1", "1,2,-"), "not clear what the numbers"),
+        (three_by_three("3,1,2", "2,3,1", "1,2,3"), "not clear what the numbers"),
+        (',share,steal\nshare,"3,3","0,5"\nsteal,"5,0","1,1"', "not opposites"),
+        (three_by_three(*RESULTS, corner="Defender"), "which side is the player"),
+        (three_by_three(*RESULTS, corner="Gast \\ Heim"), "which side is the player"),
+        ("Damage taken\n" + three_by_three(*RESULTS), "which side is the player"),
+        (three_by_three(*RESULTS) + "\nStorm beats them all", "A5 is not the heading"),
+        (three_by_three("-,W,L,W", *RESULTS[1:]), "E1 is empty"),
+        (",rock,paper,scissors\nrock,-,W,L\npaper,L,-,W\nscissors,W,L,-", "scissors would beat"),
+        ("Name,Worth,Beats\noak,100,moth\nmoth,5,owl\nowl,20,oak", '"Worth" has numbers'),
+        (as_csv([("Name", "Beats", "Fears"), *RING]), '"Fears" has gestures'),
+        ("Winner,Loser\noak,moth\nmoht,owl\nowl,oak", "is in only one rule"),
+        ("Winner,Loser\noak,moth\n,owl", "A3 needs a gesture's name"),
+        ("oak,beats,moth\nowl,bounces off,moth\nowl,beats,oak", '"bounces off" in B2'),
+        (
+            "oak,is eaten by,moth\nmoth,is eaten by,owl\nowl,is eaten by,oak",
+            "does not say who wins",
+        ),
+    ],
+)
+def test_an_unclear_table_is_refused_with_the_cause(folder, text, message):
+    with pytest.raises(rpsls.RulesetError, match=message):
+        rpsls.load(write(folder, "a.csv", text))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.json", '{"oak": ["moth"],', "not valid JSON"),
+        ("a.json", '{"oak": ["moth"], "oak": []}', "given twice"),
+        ("a.json", {"a": {"beats": ["b"], "defeated_by": ["b"]}, "b": {}}, "both win"),
+        (
+            "a.json",
+            {"oak": ["moth"], "moth": ["owl"], "owl": ["oka"]},
+            '"oka", in the entry of owl',
+        ),
+        ("a.json", [{"name": a, "foes": [b]} for a, b, _ in RING], '"foes" does not say'),
+        ("a.json", {"counters": {a: b for a, b, _ in RING}}, '"counters" does not say'),
+        ("a.json", {"beats": {a: b for a, b, _ in RING}, "special": {"oak": "owl"}}, '"special"'),
+        ("a.json", {"title": "rps-25", "tags": ["a", "b"], "deps": {"x": "1"}}, "No rules"),
+        ("a.yaml", "oak: &a [moth]\nowl: *a", "alias"),
+        ("a.xlsx", b"PK\x03\x04 cut short", "cannot be read"),
+        ("a.xls", b"\xd0\xcf\x11\xe0 and so on", "Save it as xlsx"),
+    ],
+)
+def test_other_unclear_files_are_refused_with_the_cause(folder, name, content, message):
+    with pytest.raises(rpsls.RulesetError, match=message):
+        rpsls.load(write(folder, name, content))
+
+
+def as_workbook(*sheets):
     book = openpyxl.Workbook()
-    for row in rows:
-        book.active.append(row)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()
 
 
+def test_a_workbook_may_have_notes_on_other_sheets_but_not_rules(folder):
+    rules = [("Winner", "Loser"), *parse(OAK)]
+    game = rpsls.load(write(folder, "a.xlsx", as_workbook([["Ideas for later"]], rules)))
+    assert 'The sheet is "Sheet2"' in game.source.read_as
+    with pytest.raises(rpsls.RulesetError, match='"Sheet1" and "Sheet2"'):
+        rpsls.load(write(folder, "a.xlsx", as_workbook(rules, [*rules, ("moth", "oak")])))
+
+
 def as_markdown(rows):
     header, *body = rows
-    border = ["-"] * len(header)
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, border, *body])
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["-"] * len(header), *body])
+
+
+def as_html(rows):
+    lines = (f"  <tr>\n\n    <td>{'<td>'.join(row)}" for row in rows)
+    return "<h1>A game</h1>\n<table>\n{}\n</table>".format("\n".join(lines))
 
 
 def grid(names, wins, win, lose, tie):
     def cell(a, b):
-        if (a, b) in wins:
-            return win
-        if (b, a) in wins:
-            return lose
-        return tie
+        return win if (a, b) in wins else lose if (b, a) in wins else tie
 
-    rows = [["", *names]]
-    for a in names:
-        rows.append([a, *(cell(a, b) for b in names)])
-    return rows
+    return [["", *names], *([a, *(cell(a, b) for b in names)] for a in names)]
 
 
-def losers_by_winner(names, wins):
+def losers(names, wins):
     return {a: [b for b in names if (a, b) in wins] for a in names}
 
 
@@ -174,26 +319,58 @@ def losers_by_winner(names, wins):
 WRITERS = {
     "results.csv": lambda *game: as_csv(grid(*game, "Win", "Lose", "Draw")),
     "payoffs.tsv": lambda *game: as_csv(grid(*game, 1, -1, 0), "\t"),
-    "chart.csv": lambda *game: as_csv(grid(*game, "2x", "0,5", ""), ";"),
+    "textbook.csv": lambda *game: as_csv(grid(*game, "1,-1", "-1,1", "0,0")),
+    "ones.csv": lambda *game: as_csv(grid(*game, 1, 0, 0)),
+    "chart.csv": lambda *game: as_csv(grid(*game, "1,5x", "0,5", ""), ";"),
+    "excel.txt": lambda *game: as_csv(grid(*game, "W", "L", "T"), "\t").encode("utf-16"),
     "letters.md": lambda *game: as_markdown(grid(*game, "W", "L", "-")),
+    "page.html": lambda *game: as_html(grid(*game, "win", "lose", "tie")),
     "book.xlsx": lambda *game: as_workbook(grid(*game, 1, -1, 0)),
     "rows.csv": lambda *game: as_csv(
-        [["Player", "Beats"], *([a, *losers] for a, losers in losers_by_winner(*game).items())]
+        [["Player", "Beats"], *([a, *others] for a, others in losers(*game).items())]
     ),
-    "pairs.csv": lambda _, wins: as_csv(
+    "lists.csv": lambda *game: as_csv(
+        [["Name", "Beats"], *([a, ", ".join(others)] for a, others in losers(*game).items())]
+    ),
+    "verbs.csv": lambda _, wins: as_csv(
         [["winner", "verb", "loser"], *([a, "zaps", b] for a, b in wins)]
     ),
-    "map.json": lambda *game: json.dumps(losers_by_winner(*game)),
-    "objects.json": lambda *game: json.dumps(
-        [{"name": a, "defeats": losers} for a, losers in losers_by_winner(*game).items()]
+    "pairs.csv": lambda names, wins: as_csv(
+        [["A", "B", "Result"]]
+        + [
+            [a, b, "win" if (a, b) in wins else "draw"]
+            for a in names
+            for b in names
+            if (b, a) not in wins
+        ]
     ),
-    "list.txt": lambda _, wins: "\n".join(f"- {a} crushes {b}" for a, b in wins),
+    "map.json": losers,
+    "map.yaml": lambda *game: yaml.safe_dump({"version": 2, "rules": losers(*game)}),
+    "verbs.json": lambda *game: {a: dict.fromkeys(bs, "zaps") for a, bs in losers(*game).items()},
+    "verb-pairs.json": lambda *game: {
+        a: [["zaps", b] for b in bs] for a, bs in losers(*game).items()
+    },
+    "objects.json": lambda *game: [{"name": a, "defeats": bs} for a, bs in losers(*game).items()],
+    "types.json": lambda *game: {
+        a: {"double_damage_to": bs, "half_damage_to": []} for a, bs in losers(*game).items()
+    },
 }
 
 
 @st.composite
 def games(draw):
-    pool = [*GARDEN, "fire", "fire truck", "épée", "scissors", "камень", "r2d2", "sponge"]
+    pool = [
+        "oak",
+        "moth",
+        "owl",
+        "fire",
+        "fire truck",
+        "épée",
+        "scissors",
+        "камень",
+        "r2d2",
+        "null",
+    ]
     names = draw(st.lists(st.sampled_from(pool), min_size=2, max_size=7, unique=True))
     results = [draw(st.sampled_from([pair, pair[::-1], None])) for pair in combinations(names, 2)]
     wins = [pair for pair in results if pair]
@@ -202,150 +379,32 @@ def games(draw):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-@settings(max_examples=30)
-@given(game=games())
-def test_any_ruleset_reads_back_from_each_shape(tmp_path_factory, name, game):
-    names, wins = game
-    path = write_file(tmp_path_factory.mktemp("shape"), name, WRITERS[name](names, wins))
-    assert wins_in(rpsls.load(path)) == set(wins)
+def test_any_ruleset_reads_back_from_each_shape(folder, name):
+    # Each workbook is read by a new process.
+    @settings(max_examples=5 if name.endswith("xlsx") else 40)
+    @given(games())
+    def check(game):
+        read = rpsls.load(write(folder, name, WRITERS[name](*game)))
+        assert points_in(read) == dict.fromkeys(game[1], 1)
+
+    check()
 
 
 @st.composite
 def damaged_files(draw):
-    data = draw(st.sampled_from(VALID_FILES)).read_bytes()
+    paths = [path for path in sorted(RULESETS.glob("[tfg]*/*")) if path.suffix != ".xlsx"]
+    path = draw(st.sampled_from(paths))
+    data = path.read_bytes()
     start = draw(st.integers(0, len(data)))
-    return data[:start] + draw(st.binary(max_size=8)) + data[start + draw(st.integers(0, 40)) :]
+    added = draw(st.text(',;\n"[]{}:|-1 ', max_size=4)).encode()
+    return path.name, data[:start] + added + data[start + draw(st.integers(0, 40)) :]
 
 
 @settings(max_examples=200)
-@given(
-    st.binary() | damaged_files(),
-    st.sampled_from(["csv", "tsv", "xlsx", "md", "json", "yaml", "txt"]),
-)
-def test_any_bytes_give_a_ruleset_or_a_refusal(tmp_path_factory, data, suffix):
-    path = write_file(tmp_path_factory.mktemp("bytes"), f"any.{suffix}", data)
-    report = rpsls.check(path)
-    # The catalogue turns a crash in a reader into a refusal with these words.
-    assert "could not read" not in str(report)
-
-
-def points_in(rules):
-    return {pair: rules.judge(*pair).points for pair in wins_in(rules)}
-
-
-def three_by_three(oak, moth, owl):
-    return f",oak,moth,owl\noak,{oak}\nmoth,{moth}\nowl,{owl}"
-
-
-POINTS = {("oak", "moth"): 1, ("moth", "owl"): 2, ("owl", "oak"): 1}
-
-
-@pytest.mark.parametrize(
-    "rows", [(",1,", ",,2", "1,,"), ("0,1,0", "0,0,2", "1,0,0"), ("-,1,0", "0,-,2", "1,0,-")]
-)
-def test_a_grid_may_give_only_the_winners_points(tmp_path, rows):
-    rules = rpsls.load(write_file(tmp_path, "a.csv", three_by_three(*rows)))
-    assert points_in(rules) == POINTS
-    assert "winners' points" in rules.source.read_as
-    assert not rules.source.warnings
-
-
-@pytest.mark.parametrize(
-    ("rows", "is_doubtful"),
-    [
-        ((",2,", ",,2", "2,,"), False),
-        ((",3x,", ",,2x", "2x,,"), False),
-        ((",2,.5", ".5,,2", "2,,"), False),
-        ((",2,", ",,.5", "2,,"), True),
-        ((",1,", ",,2", "1,1,"), True),
-        (("-,1,0", ",-,2", "1,,-"), True),
-    ],
-)
-def test_a_type_chart_that_could_be_points_gets_a_warning(tmp_path, rows, is_doubtful):
-    source = rpsls.load(write_file(tmp_path, "a.csv", three_by_three(*rows))).source
-    assert "type chart" in source.read_as
-    assert bool(source.warnings) == is_doubtful
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Winner,Verb,Loser,Pts\noak,shades,moth,\nmoth,dodges,owl,2\nowl,claws,oak,1",
-        "Winner,Loser,Points won\noak,moth,1 pt\nmoth,owl,2 pts\nowl,oak,1",
-        "One,Two,Result,Points\noak,moth,win,1\nmoth,owl,win,2\noak,owl,lose,\noak,oak,draw,0",
-        three_by_three("-,win,lose", "lose,-,win 2", "win,lose,-"),
-        three_by_three("-,W,L", "L,-,W", "W (1),L (2 points),-"),
-    ],
-)
-def test_each_way_to_give_points_in_a_spreadsheet_is_read(tmp_path, text):
-    rules = rpsls.load(write_file(tmp_path, "a.csv", text))
-    assert points_in(rules) == POINTS
-    assert not rules.source.warnings
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("Winner,Loser,Gold\noak,moth,1\nmoth,owl,2\nowl,oak,1", '"Gold" was left out. If it'),
-        ("Winner,Loser,Notes\noak,moth,hm\nmoth,owl\nowl,oak", '"Notes" was left out.'),
-        ("A,B,Result\noak,moth,win\nmoth,owl,win,2\nowl,oak,win", "column of D3 was left out"),
-        ("A,B,Result,Score\noak,moth,win,7\noak,owl,lose,1\nmoth,owl,win,2", "beside a loss"),
-        (three_by_three("-,win 2,lose", "lose 3,-,win", "win,lose,-"), "C2 and B3 disagree"),
-        (three_by_three("-,win 2,lose", "win,-,win", "win,lose,-"), "both win"),
-        (three_by_three("-,2 win,lose", "lose,-,win", "win,lose,-"), 'points as in "win 2"'),
-    ],
-)
-def test_no_column_or_points_are_dropped_in_silence(tmp_path, text, message):
-    assert message in str(rpsls.check(write_file(tmp_path, "a.csv", text)))
-
-
-def test_a_workbook_names_the_other_sheets_that_have_rules(tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append(["Ideas for later"])
-    for name, extra_rows in (("First", []), ("Same", []), ("Faulty", [("rock", "paper")])):
-        sheet = book.create_sheet(name)
-        for row in [("Winner", "Loser"), *RPS, *extra_rows]:
-            sheet.append(row)
-    book.save(tmp_path / "a.xlsx")
-    source = rpsls.load(tmp_path / "a.xlsx").source
-    assert 'The sheet is "First"' in source.read_as
-    (warning,) = source.warnings
-    assert 'also rules in "Same" and "Faulty"' in warning.message
-
-
-@pytest.mark.parametrize("first_points", ["1", ""])
-def test_rows_with_points_and_a_total_are_not_mistaken_for_a_grid(tmp_path, first_points):
-    rows = [[*pair, "2"] for pair in sorted(GARDEN_WINS)]
-    rows[0][2] = first_points
-    text = as_csv([["Winner", "Loser", "Points"], *rows, ["Total", "", "19"]])
-    rules = rpsls.load(write_file(tmp_path, "a.csv", text))
-    assert points_in(rules) == dict.fromkeys(GARDEN_WINS, 2) | {min(GARDEN_WINS): 1}
-    assert len(rules.gestures) == 5
-
-
-def test_points_beside_a_sentence_are_not_dropped_in_silence(tmp_path):
-    path = tmp_path / "rules.txt"
-    path.write_text("Oak beats moth\nMoth beats owl (2 points)\nOwl beats oak")
-    (warning,) = rpsls.load(path).source.warnings
-    assert (warning.line, '"2 points" was not scored' in warning.message) == (2, True)
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("a.txt", "Oak beats moth.\nMoth beats owl.\nOwl beats oak.\nThe judge sits on the left."),
-        ("a.csv", "Name,Beats,PT\noak,moth,carvalho\nmoth,owl,traça\nowl,oak,coruja"),
-        ("a.csv", "Name,Worth,Beats\noak,100,moth\nmoth,5,owl\nowl,20,oak"),
-        ("a.csv", "Win,1,Points\nvs,oak,moth,owl\noak,0,1,-1\nmoth,-1,0,1\nowl,1,-1,0"),
-    ],
-)
-def test_words_that_only_look_like_rules_or_points_change_nothing(tmp_path, name, text):
-    rules = rpsls.load(write_file(tmp_path, name, text))
-    assert len(rules.gestures) == 3
-    assert points_in(rules) == dict.fromkeys(POINTS, 1)
-
-
-def test_a_type_chart_with_empty_cells_and_one_written_1_is_still_a_chart(tmp_path):
-    text = ",fire,water,grass,plain\nfire,,,2,1\nwater,2,,,\ngrass,,2,,\nplain,,,,"
-    rules = rpsls.load(write_file(tmp_path, "a.csv", text))
-    assert (rules.beats("fire"), len(rules.source.warnings)) == (("grass",), 1)
+@given(damaged_files())
+def test_a_damaged_file_gives_a_ruleset_or_a_refusal(tmp_path_factory, file):
+    try:
+        rpsls.load(write(tmp_path_factory.getbasetemp(), *file))
+    except rpsls.RulesetError as error:
+        # The catalogue turns a crash in a reader into a refusal with these words.
+        assert "could not read" not in str(error)

@@ -1,38 +1,95 @@
-"""A sentence with clear wording is trusted. Any other gets a warning or an error."""
+"""A sentence is read rightly, or it is an error whose advice works."""
 
 import csv
-from pathlib import Path
+import re
+import tomllib
 
 import pytest
 
 import rpsls
+from tests.support.command import SAMPLES
 
-SAMPLES = Path(__file__).parents[1] / "samples" / "rulesets"
-with (SAMPLES / "sentences.tsv").open(encoding="utf-8") as file:
+RULESETS = SAMPLES / "rulesets"
+with (RULESETS / "sentences.tsv").open(encoding="utf-8") as file:
     SENTENCES = list(csv.reader(file, delimiter="\t"))[1:]
+SHORE = {"gestures": ["ember", "tide", "moss"], "rules": ["Ember burns moss", "Moss drinks tide"]}
+
+
+def shore_with(*sentences, **keys):
+    return {**SHORE, "rules": [*SHORE["rules"], *sentences], **keys}
 
 
 @pytest.mark.parametrize(("names", "winner", "sentence", "expected"), SENTENCES)
-def test_no_sentence_is_read_backwards_without_a_warning(names, winner, sentence, expected):
+def test_a_sentence_is_read_rightly_or_refused(names, winner, sentence, expected):
     table = {"gestures": names.split("|"), "rules": [sentence]}
+    if expected == "no misread":
+        assert sentence in rpsls.check(table).errors[0].message
+    else:
+        assert rpsls.load(table).beats(winner)
+
+
+@pytest.mark.parametrize("name", ["bounces-off", "weakness", "passive-de"])
+def test_a_rule_that_would_be_backwards_is_refused_with_its_line(name):
+    (error,) = rpsls.check(RULESETS / "guesses" / f"{name}.toml").errors
+    assert (error.line, 'winner = "tide"' in error.message) == (5, True)
+
+
+@pytest.mark.parametrize(
+    "verb",
+    [
+        *("bounces off", "slips on", "trips over", "backs away from", "gives in to", "fears"),
+        *("runs from", "is soaked by", "never-beats", "fizzles in", "passes through", "fuels"),
+        *("is no match for", "evaporates near", "can't touch", "dances around", "falls back"),
+    ],
+)
+def test_wording_that_may_be_a_loss_never_makes_a_win(verb):
+    assert f"Ember {verb} tide" in rpsls.check(shore_with(f"Ember {verb} tide")).errors[0].message
+
+
+@pytest.mark.parametrize(
+    "verb", ["boils", "pounces on", "swiftly leaps upon the", "de-salts", "dries up", "can boil"]
+)
+def test_a_plain_verb_needs_no_confirming(verb):
+    assert rpsls.load(shore_with(f"Ember {verb} tide")).beats("ember") == ("tide", "moss")
+
+
+@pytest.mark.parametrize(
+    "wording", ["{} wird von {} besiegt", "{} is cut by {}", "{} est coupé par {}", "{}は{}に弱い"]
+)
+def test_balance_does_not_confirm_a_game_in_which_every_rule_is_backwards(wording):
+    table = {
+        "gestures": ["a", "b", "c"],
+        "rules": [wording.format(*pair) for pair in ("ab", "bc", "ca")],
+    }
     report = rpsls.check(table)
-    if expected == "no misread" and (report.errors or report.warnings):
-        return
-    assert rpsls.load(table).judge(*table["gestures"]).winner == table["gestures"].index(winner)
-    assert not report.warnings
+    if "besiegt" in wording:
+        assert rpsls.load(table).beats("b") == ("a",)
+    else:
+        assert len(report.errors) == 3
 
 
-def test_an_unclear_rule_loads_and_the_warning_says_who_was_taken_to_win():
-    report = rpsls.check({"gestures": ["fire", "water"], "rules": ["Fire's weakness is water"]})
-    (warning,) = report.to_dict()["warnings"]
-    assert report.valid
-    assert "fire beats water" in warning["message"]
-    assert '{ winner = "fire", loser = "water"' in warning["message"]
-
-
-def test_a_list_in_another_language_gets_one_warning():
+def test_a_balanced_game_confirms_unclear_wording():
+    game = rpsls.load(RULESETS / "guesses" / "makes-cry.toml")
+    assert (game.beats("onion"), game.beats("mouse")) == (("chef",), ("onion",))
     rules = ["Kámen tupí nůžky", "Nůžky stříhají papír", "Papír balí kámen"]
-    assert len(rpsls.check({"gestures": ["kámen", "nůžky", "papír"], "rules": rules}).warnings) == 1
+    czech = rpsls.load({"gestures": ["kámen", "nůžky", "papír"], "rules": rules})
+    assert czech.beats("kámen") == ("nůžky",)
+
+
+def test_a_cycle_decides_unclear_wording():
+    table = {"gestures": ["a", "b", "c"], "cycle": "beats-next", "rules": ["B bounces off a"]}
+    assert rpsls.load(table).judge("b", "a") == rpsls.Verdict(1, "B bounces off a", 1)
+
+
+def test_both_ways_to_mend_unclear_wording_work():
+    sentence = 'Ember makes "tide" steam'
+    (error,) = rpsls.check(shore_with(sentence)).errors
+    line = tomllib.loads(re.search(r"winner_first = \w+", error.message)[0])
+    game = rpsls.load(shore_with(sentence, **line))
+    assert game.beats("ember") == ("tide", "moss")
+    assert "winner_first" not in rpsls.Match(game).to_json()
+    rule = tomllib.loads("rule = " + re.search(r"\{.*\}", error.message)[0])["rule"]
+    assert rpsls.load(shore_with(rule)).judge("tide", "ember") == rpsls.Verdict(0, sentence, 1)
 
 
 def test_each_loser_keeps_its_own_verb():
@@ -41,43 +98,41 @@ def test_each_loser_keeps_its_own_verb():
     assert game.judge("frost", "moth").sentence == "Moth outlasts frost"
 
 
+@pytest.mark.parametrize(
+    ("ending", "points"),
+    [("(3 points)", 3), ("(1,000 points)", 1000), ("(0,5 points)", 0.5), ("for 2 pts.", 2)],
+)
+def test_points_at_the_end_of_a_sentence_are_scored(ending, points):
+    verdict = rpsls.load(shore_with(f"Tide douses ember {ending}")).judge("tide", "ember")
+    assert verdict == rpsls.Verdict(0, "Tide douses ember", points)
+
+
+def test_points_elsewhere_in_a_sentence_are_not_dropped_in_silence():
+    (error,) = rpsls.check(shore_with("Tide (3 points) douses ember")).errors
+    assert '"3 points"' in error.message
+
+
+def test_a_stored_rule_never_gains_points_from_its_wording():
+    rule = {"winner": "tide", "loser": "ember", "says": "Tide douses ember (3 points)"}
+    assert not rpsls.load(shore_with(rule)).has_points
+
+
+@pytest.mark.parametrize(
+    ("sentence", "keys"),
+    [
+        ("Chef traps mice", {}),
+        ("Chef traps mouses", {}),
+        ("Chef cuts onion and mouses", {"unlisted": "tie"}),
+    ],
+)
+def test_the_advice_to_add_an_alias_works(sentence, keys):
+    rules = [sentence, "Mouse nibbles onion", "Chef cuts onion"]
+    table = {"gestures": ["chef", "onion", "mouse"], "rules": rules, **keys}
+    (error,) = rpsls.check(table).errors
+    table["gestures"][2] = tomllib.loads("g = " + re.search(r"\{.*\}", error.message)[0])["g"]
+    assert rpsls.load(table).beats("chef") == ("onion", "mouse")
+
+
 def test_an_inflected_name_gets_the_advice_to_add_an_alias():
-    errors = rpsls.check(SAMPLES / "tables" / "bad-inflected.toml").errors
+    errors = rpsls.check(RULESETS / "tables" / "bad-inflected.toml").errors
     assert 'aliases = ["курицу"]' in errors[0].message
-
-
-def test_the_built_ins_get_no_warnings():
-    for name in ("classic", "rpsls", "rps-7", "well", "hidden-threat"):
-        assert "warnings" not in rpsls.check(name).to_dict()
-
-
-def check_one(sentence):
-    return rpsls.check({"gestures": ["cat", "fire", "rat"], "rules": [sentence], "unlisted": "tie"})
-
-
-@pytest.mark.parametrize("verb", ["pounces on", "swiftly leaps upon the", "de-tails", "trips up"])
-def test_a_verb_that_can_only_be_a_win_gets_no_warning(verb):
-    report = check_one(f"Cat {verb} rat")
-    assert "Cat beats rat" in str(report)
-    assert not report.warnings
-
-
-@pytest.mark.parametrize("verb", ["slips on", "chokes on", "trips over", "never-beats"])
-def test_a_verb_that_may_be_a_loss_is_never_trusted(verb):
-    report = check_one(f"Cat {verb} rat")
-    assert report.warnings or report.errors
-
-
-def test_a_cycle_still_decides_who_pounces_on_whom():
-    table = {"gestures": ["a", "b", "c"], "cycle": "beats-next", "rules": ["B pounces on a"]}
-    assert rpsls.load(table).beats("a") == ("b",)
-
-
-def test_only_a_passive_is_said_for_certain_to_read_backwards():
-    assert "may read backwards" in str(check_one("Cat naps by the fire"))
-    assert '" reads backwards' in str(check_one("Cat is burnt by the fire"))
-
-
-def test_a_verb_that_looks_like_a_name_gets_no_advice_to_add_an_alias():
-    assert "alias" not in str(check_one("Rat gets cat fired"))
-    assert "alias" in str(check_one("Rat outlasts cat and fires"))

@@ -49,12 +49,11 @@ def decode(data: bytes | bytearray) -> str:
     except UnicodeDecodeError as error:
         line = tidy_text(data[: error.start].decode(encoding, "replace")).count("\n") + 1
         if encoding == "utf-8":
-            cause = (
-                "The file is not UTF-8: it seems to be in a legacy code page, such as Windows-1252."
-            )
+            cause = "The file is not UTF-8."
         else:
             cause = f"The file is saved as {encoding.upper()}, but part of it is damaged."
-        raise FileError(f"{cause} Save it with the encoding UTF-8.", line) from None
+        advice = 'Save it with the encoding UTF-8. In Excel, save it as "CSV UTF-8" or as xlsx.'
+        raise FileError(f"{cause} {advice}", line) from None
 
 
 def tidy_text(text: str) -> str:

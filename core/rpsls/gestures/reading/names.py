@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from functools import cache, cached_property
+from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
+from rpsls._engine.text import fold
 from rpsls.gestures.gesture import Gesture
+from rpsls.gestures.reading.wording import without_asides
 
 # Chinese, Japanese, Thai, Lao, Tibetan, Burmese and Khmer put no spaces between words.
 _UNSPACED = (
@@ -17,8 +19,6 @@ _ASCII_TOKEN = re.compile(r"[a-z0-9]+|\S")
 
 #: The key under which a node of the trie holds the gesture whose name ends there.
 _END = ""
-#: The most letters that a plural or another inflection may add to a name.
-_MAX_SUFFIX_LENGTH = 3
 
 
 class Mention(NamedTuple):
@@ -33,8 +33,6 @@ class NameFinder:
     """Finds a ruleset's gestures in sentences, with a trie of the tokens in their spellings."""
 
     def __init__(self, by_spelling: Mapping[str, Gesture]) -> None:
-        self._by_spelling = by_spelling
-        self.gestures = list(dict.fromkeys(by_spelling.values()))
         self._trie: dict[str, Any] = {}
         for spelling, gesture in by_spelling.items():
             node = self._trie
@@ -44,10 +42,19 @@ class NameFinder:
             is_ambiguous = _END in node and node[_END] is not gesture
             node[_END] = None if is_ambiguous else gesture
 
-    def mentions(self, tokens: list[str]) -> list[Mention]:
-        """Return the gestures that the tokens name, from left to right."""
-        mentions = _without_overlaps(self._all_mentions(tokens), tokens)
-        return _merge_neighbours(mentions, tokens)
+    def split(self, sentence: str) -> tuple[list[Gesture], list[str]]:
+        """Return the gestures that a sentence names, and the folded words around and between them.
+
+        There is one more gap than there are names.
+        """
+        tokens = tokens_of(fold(sentence))
+        mentions = _merge_neighbours(_without_overlaps(self._all_mentions(tokens), tokens), tokens)
+        starts = [0, *(mention.end for mention in mentions)]
+        ends = [*(mention.start for mention in mentions), len(tokens)]
+        gaps = [" ".join(tokens[start:end]) for start, end in zip(starts, ends, strict=True)]
+        if "(" in tokens or "[" in tokens:
+            gaps = [without_asides(gap) for gap in gaps]
+        return [mention.gesture for mention in mentions], gaps
 
     def _all_mentions(self, tokens: list[str]) -> list[Mention]:
         mentions = []
@@ -60,23 +67,6 @@ class NameFinder:
                 node = node.get(tokens[end]) if end < len(tokens) else None
                 end += 1
         return mentions
-
-    def near_names(self, words: Iterable[str]) -> dict[Gesture, str]:
-        """Return the words that look like a plural or an inflection of a name, by gesture."""
-        word_by_gesture = {}
-        for word in words:
-            for suffix_length in range(_MAX_SUFFIX_LENGTH + 1):
-                if gesture := self._by_stem.get(word[: len(word) - suffix_length]):
-                    word_by_gesture[gesture] = word
-                    break
-        return word_by_gesture
-
-    @cached_property
-    def _by_stem(self) -> dict[str, Gesture]:
-        """The gestures by each spelling, and by each without its last letter, which may inflect."""
-        whole = {name: gesture for name, gesture in self._by_spelling.items() if len(name) >= 3}
-        shortened = {name[:-1]: gesture for name, gesture in whole.items() if len(name) >= 4}
-        return shortened | whole
 
 
 def _without_overlaps(mentions: list[Mention], tokens: list[str]) -> list[Mention]:

@@ -2,42 +2,34 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice
 from typing import Any
 
-from rpsls._engine.errors import Problem, RulesetError, UnbalancedRuleset
+from rpsls._engine.errors import RulesetError, UnbalancedRuleset
 from rpsls._engine.source import COMMON_KEYS, Problems, Source
 from rpsls._engine.text import counted, did_you_mean, nearest, one_line, quoted
 from rpsls._engine.toml import Place
 from rpsls.gestures.gesture import Gesture
 from rpsls.gestures.reading.gesture_list import GestureList, read_points
-from rpsls.gestures.reading.sentences import Doubts, SentenceReader, UnclearSentence
+from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence, Win, table_form
+from rpsls.gestures.reading.spelling import alias_advice, near_names
 from rpsls.gestures.ruleset import Ruleset
 from rpsls.gestures.wins import NO_RULE, Pair, Rule
 
-KEYS = ("gestures", "rules", "cycle", "ties", "unlisted", "balanced")
+KEYS = ("gestures", "rules", "cycle", "ties", "unlisted", "balanced", "winner_first")
 _MAX_SENTENCE_LENGTH = 1000
 _RULE_KEYS = ("winner", "loser", "says", "points")
 _CYCLES = ("beats-next", "beats-previous")
 _MAX_PAIRS_LISTED = 200
-# "(2 points)", "for 3 pts"
-_POINTS_IN_WORDS = re.compile(r"(?<![\d.,])(?P<number>\d{1,9}) ?(?:points?|pts?)\b", re.IGNORECASE)
+# A search for misspelt names compares with every gesture, so a file full of mistakes gets few.
+_MAX_SPELLING_SEARCHES = 100
+_POINTS_IN_WORDS = r"(?i)(?<![\d.,])(\d{1,9}) ?(?:points?|pts?)\b"
 
 
 def read_ruleset(source: Source) -> Ruleset:
     """Return the ruleset that the source describes, or raise RulesetError with all its errors."""
-    reader = _Reader(source, allow_loser_first=True)
-    try:
-        return reader.read()
-    except RulesetError as error:
-        # Version 1.0 read wording such as "verliert gegen" as a win. A file that is valid only when
-        # it is read that way must still load, and it gets a warning.
-        if reader.saw_loser_first:
-            with suppress(RulesetError):
-                return _Reader(source, allow_loser_first=False).read()
-        raise error
+    return _Reader(source).read()
 
 
 def _cycle_grid(size: int, direction: str) -> list[bytearray]:
@@ -49,14 +41,13 @@ def _cycle_grid(size: int, direction: str) -> list[bytearray]:
 
 
 class _Reader:
-    """One attempt to read a ruleset. It carries on after an error, to find the others."""
+    """Reads one ruleset. It carries on after an error, to find the others."""
 
-    def __init__(self, source: Source, *, allow_loser_first: bool) -> None:
+    def __init__(self, source: Source) -> None:
         self._source = source
-        self._allow_loser_first = allow_loser_first
-        self.saw_loser_first = False
-        self._doubts = Doubts(source)
-        self._points_warnings: list[Problem] = []
+        #: The wins whose wording needs to be confirmed, and the sentences with too few names.
+        self._unclear: list[tuple[Win, Place]] = []
+        self._misspelt: list[tuple[str, UnclearSentence, Place]] = []
         self._table = _with_keys_corrected(source.table)
         self._problems = Problems(source)
         self._gesture_list = GestureList(self._table.get("gestures"), self._problems)
@@ -75,6 +66,8 @@ class _Reader:
         self._problems.raise_any()
         grid = tuple(map(bytes, self._grid))
         ruleset = Ruleset(self._resolved_source(), tuple(self._gestures), grid, self._rules)
+        self._confirm_wording(ruleset)
+        self._problems.raise_any()
         self._check_balance(ruleset)
         try:
             self._problems.raise_any()
@@ -91,12 +84,18 @@ class _Reader:
         self._read_choice("unlisted", ("tie",))
         if cycle:
             self._read_cycle(cycle)
+        is_cycle = any(map(any, self._grid))
+        self._sentences = SentenceReader(
+            self._gesture_list.by_spelling, self._beats if is_cycle else None
+        )
         self._read_rules()
         self._read_ties()
+        self._report_misspelt_names()
         if "cycle" not in self._table and "unlisted" not in self._table:
             self._report_missing_pairs()
-        if not isinstance(self._table.get("balanced", False), bool):
-            self._problems.add("balanced must be true or false, without quotes.", "balanced")
+        for key in ("balanced", "winner_first"):
+            if not isinstance(self._table.get(key, False), bool):
+                self._problems.add(f"{key} must be true or false, without quotes.", key)
 
     def _on_line(self, *place: str | int) -> str:
         """Return " on line N" for a message, or "" if the ruleset has no lines."""
@@ -136,28 +135,82 @@ class _Reader:
             )
 
     def _read_rules(self) -> None:
-        cycle = self._beats if any(map(any, self._grid)) else None
-        sentences = SentenceReader(
-            self._gesture_list.by_spelling, cycle, allow_loser_first=self._allow_loser_first
-        )
         for index, entry in enumerate(self._read_list("rules", '["Rock crushes scissors"]')):
             place = ("rules", index)
             if isinstance(entry, dict):
                 self._read_rule_table(entry, place)
             elif sentence := self._read_text(entry, place):
-                self._read_sentence(sentences, sentence, place)
-        self.saw_loser_first = sentences.saw_loser_first
+                self._read_sentence(sentence, place)
 
-    def _read_sentence(self, sentences: SentenceReader, sentence: str, place: Place) -> None:
+    def _read_sentence(self, sentence: str, place: Place) -> None:
         try:
-            reading = sentences.read(sentence)
+            wins = self._sentences.read(sentence)
         except UnclearSentence as error:
-            self._problems.add(str(error), *place)
-            self._account_for(*error.gestures)
+            if len(error.gestures) < 2:
+                self._misspelt.append((sentence, error, place))
+            else:
+                self._problems.add(str(error), *place)
+                self._account_for(*error.gestures)
             return
-        self._doubts.add(reading, place)
-        for win in reading.wins:
-            self._add_win(win.winner, win.loser, Rule(win.says), place)
+        for win in wins:
+            points = read_points({"points": win.points}, self._problems, *place)
+            self._add_win(win.winner, win.loser, Rule(win.says, points), place)
+            if not win.is_clear:
+                self._unclear.append((win, place))
+        in_words = "p" in sentence and re.search(_POINTS_IN_WORDS, sentence)
+        if in_words and wins[0].points is None and int(in_words[1]) != wins[0].winner.points:
+            self._problems.add(
+                f"{quoted(in_words[0])} is not where it can be scored. Give each pair a sentence "
+                'that ends with its points, as in "Rock crushes scissors (2 points)".',
+                *place,
+            )
+
+    def _report_misspelt_names(self) -> None:
+        """Report each sentence that seems to have another form of a name, with the likely one."""
+        for index, (sentence, error, place) in enumerate(self._misspelt):
+            named = error.gestures
+            gaps = self._sentences.finder.split(sentence)[1]
+            guesses = {}
+            if index < _MAX_SPELLING_SEARCHES:
+                others = [gesture for gesture in self._gestures if gesture not in named]
+                guesses = near_names(gaps, others, cutoff=0.7)
+                # "mice" is not much like "mouse", but that may be the only rule that is missing.
+                if named and not guesses:
+                    guesses = near_names(gaps, self._without_result(named[0]), cutoff=0.4)
+            likeliest = list(guesses.items())[: 2 - len(named)]
+            advice = "".join(alias_advice(sentence, *guess) for guess in likeliest) or (
+                " Check the spelling. If it has another form of a name, add that as an alias, as "
+                'in { name = "mouse", aliases = ["mice"] }. Add any new gesture to gestures.'
+            )
+            self._problems.add(f"{error}{advice}", *place)
+            self._account_for(*named, *dict(likeliest))
+        if "unlisted" in self._table:
+            # Otherwise the rule for "Rat outlasts cat and fires" would leave a tie with fire.
+            for win, place in self._unclear[:_MAX_SPELLING_SEARCHES]:
+                sentence = self._table["rules"][place[1]]
+                gaps = self._sentences.finder.split(sentence)[1]
+                for gesture, word in near_names(
+                    gaps, self._without_result(win.winner), 0.8
+                ).items():
+                    if not word.endswith(("ed", "ing")):
+                        advice = alias_advice(sentence, gesture, word)
+                        self._problems.add(
+                            f"{quoted(sentence)} may name another gesture.{advice}", *place
+                        )
+
+    def _confirm_wording(self, ruleset: Ruleset) -> None:
+        """Report any unclear wording, unless something confirms that its first gesture wins."""
+        # One backwards rule would unbalance the game.
+        if not self._unclear or self._table.get("winner_first") or is_balanced(ruleset):
+            return
+        for win, place in self._unclear:
+            a, b = win.winner, win.loser
+            self._problems.add(
+                f"{quoted(win.says)} does not say clearly who wins. If each such rule names its "
+                "winner first, add the line winner_first = true at the top of the file. "
+                f"Otherwise name the winner, as in {table_form(b, a, win.says)} if {b} wins.",
+                *place,
+            )
 
     def _read_text(self, value: object, place: Place) -> str | None:
         """Return a rule's sentence on one line, or report an error and return None."""
@@ -217,20 +270,8 @@ class _Reader:
             self._grid[winner.position][loser.position] = 1
             self._rules[pair] = Rule(earlier.says or rule.says, earlier.points or rule.points)
             self._places.setdefault(pair, place)
-            self._note_unscored_points(self._rules[pair], winner, place)
             return
         self._problems.add(message, *place)
-
-    def _note_unscored_points(self, rule: Rule, winner: Gesture, place: Place) -> None:
-        """Warn, once, of a sentence that names other points than its win scores."""
-        words = _POINTS_IN_WORDS.search(rule.says or "")
-        points = rule.points or winner.points
-        if words and int(words["number"]) != points and not self._points_warnings:
-            message = (
-                f"{quoted(words[0])} in a sentence is shown, but not scored. To give points, use a "
-                'TOML rule such as { winner = "rock", loser = "scissors", points = 2 }.'
-            )
-            self._points_warnings.append(Problem(self._source.line(*place), message))
 
     def _read_ties(self) -> None:
         example = '[["water", "rock"]]'
@@ -284,10 +325,15 @@ class _Reader:
             )
 
     def _missing_pairs(self) -> Iterator[tuple[Gesture, Gesture]]:
-        for a, b in combinations(self._gestures, 2):
-            is_accounted_for = self._accounted_for[a.position] >> b.position & 1
-            if not (is_accounted_for or self._beats(a, b) or self._beats(b, a)):
-                yield a, b
+        return (pair for pair in combinations(self._gestures, 2) if not self._has_result(*pair))
+
+    def _without_result(self, gesture: Gesture) -> list[Gesture]:
+        others = (other for other in self._gestures if other is not gesture)
+        return [other for other in others if not self._has_result(gesture, other)]
+
+    def _has_result(self, a: Gesture, b: Gesture) -> bool:
+        is_accounted_for = self._accounted_for[a.position] >> b.position & 1
+        return bool(is_accounted_for) or self._beats(a, b) or self._beats(b, a)
 
     def _check_balance(self, ruleset: Ruleset) -> None:
         """If the file says balanced = true, report each gesture whose wins and losses differ."""
@@ -310,15 +356,21 @@ class _Reader:
         A record stores this, so it does not depend on how a later version reads a sentence.
         """
         table = {**self._table, "name": self._source.name}
-        table["gestures"] = list(map(_gesture_entry, self._gestures))
+        table["gestures"] = list(map(gesture_entry, self._gestures))
         table["rules"] = [
             _given(winner=winner.name, loser=loser.name, says=rule.says, points=rule.points)
             for (winner, loser), rule in self._rules.items()
         ]
         if self._ties:
             table["ties"] = self._ties
-        warnings = (*self._source.warnings, *self._doubts.warnings(), *self._points_warnings)
-        return replace(self._source, table=table, _text="", lines=None, warnings=warnings)
+        # No sentence is left for it to confirm, and an older rpsls would not know it.
+        table.pop("winner_first", None)
+        return replace(self._source, table=table, _text="", lines=None)
+
+
+def is_balanced(ruleset: Ruleset) -> bool:
+    """Return whether every gesture beats as many gestures as it loses to."""
+    return [*map(sum, ruleset.grid)] == [*map(sum, zip(*ruleset.grid, strict=True))]
 
 
 def _with_keys_corrected(table: Mapping[str, Any]) -> dict[str, Any]:
@@ -335,7 +387,7 @@ def _with_keys_corrected(table: Mapping[str, Any]) -> dict[str, Any]:
     return corrected
 
 
-def _gesture_entry(gesture: Gesture) -> str | dict[str, object]:
+def gesture_entry(gesture: Gesture) -> str | dict[str, object]:
     """Return a gesture as a file would give it: its name, or a table if there is more to say."""
     points = None if gesture.points == 1 else gesture.points
     extras = _given(aliases=list(gesture.aliases), emoji=gesture.emoji, points=points)

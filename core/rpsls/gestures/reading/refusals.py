@@ -1,6 +1,7 @@
 """Wording that is refused with an error, since it most likely does not name the winner first.
 
-Do not widen these patterns: a ruleset that loads with one version must load with the next.
+A game in which every rule is backwards is still balanced, so nothing confirms this wording. Widen
+these patterns only with wording that no ruleset could rightly have used for a win.
 
 Each function takes folded words joined by single spaces: ``between`` is those between the two
 gestures' names, and ``after`` is those after the second name.
@@ -25,15 +26,20 @@ _BACKWARDS = re.compile(
         |afraid|scared|terrified|prey|victim|loser|no\ match|no\ chance|beaten|defeated)\b
     | \b(?:is|are|was|were|be|been|being|gets?|got|becomes?)\b
         .*\b(?:by|with|in|inside|below|beneath|under|underneath)\b
+    | ^'\ s\ (?:\w+\ )?(?:weakness|nemesis)\ is\b | ^(?:is|are)\ ineffective\b
+    | ^takes?\ (?:\w+\ )?damage\ from\b | ^(?:has|have)\ no\ effect\b
+    | ^(?:wird|werden)\ (?:von|vom|durch)\b | ^(?:wordt|worden)\ .*\bdoor\b
+    | ^(?:est|sont)\ \w+\ par\b | ^(?:es|son|é|são)\ \w+\ (?:por|pel[oa]s?)\b
+    | ^(?:è|sono|viene|vengono)\ \w+\ da(?:l|ll\w*)?\b
     | [<←≤⇐] | 被 | 输 | 輸 | 败给 | 敗給 | 怕
     """,
     re.VERBOSE,
 )
-# "is cut by", "soaked by"
-_PASSIVE = re.compile(r"\b(?:is|are|was|were|be|been|being|gets?|got|\w+ed|\w+en)\b.*\bby\b")
-_LOSING_AFTER = re.compile(r"^(?:(?:and|but|,) )*(?:it )?(?:always )?(?:loses?|lost)$|負|负|输|輸")
+_LOSING_AFTER = re.compile(
+    r"^(?:(?:and|but|,) )*(?:it )?(?:always )?(?:loses?|lost)$|負|负|输|輸|弱"
+)
 _WINNING_AFTER = re.compile(r"^(?:always )?(?:wins?|won)$")
-_NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n ' t\b")
+_NEGATION = re.compile(r"\b(?:not|never|cannot|cant|doesnt)\b|n ' t\b")
 _TIE = re.compile(
     r"^(?:always )?(?:ties?|tied|draws?|equals?|= =|=)$"
     r"|\b(?:ties?|tied|draws?|drew|level|equal|same) (?:with|against|to|as)(?: the| an?)?$"
@@ -49,12 +55,6 @@ def is_tie(between: str) -> bool:
 def is_backwards(between: str, after: str) -> bool:
     """Whether the words seem to say that the first gesture loses."""
     return bool(_BACKWARDS.search(between) or _LOSING_AFTER.search(after))
-
-
-def is_backwards_only_for_by(between: str, after: str) -> bool:
-    """Whether words that seem backwards have no sign of it but "by", as in "naps by"."""
-    without_by = " ".join(word for word in between.split() if word != "by")
-    return not (_PASSIVE.search(between) or is_backwards(without_by, after))
 
 
 def says_nothing(between: str, after: str) -> bool:
