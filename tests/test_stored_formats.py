@@ -84,7 +84,7 @@ def test_a_tournament_folder_resumes_with_nothing_to_play(folder):
     means = [(row["name"], row["mean"], row["forfeits"]) for row in results["standings"]]
     assert (results["seed"], means) == (
         7,
-        [("random", 2.75, 0), ("paper", 1.5, 0), ("quitter", -4.25, 4)],
+        [("random", 2, 0), ("paper", -2, 0), ("quitter", -4.25, 4)],
     )
     assert {
         path: path.stat().st_mtime_ns for path in Path("tournament/matches").iterdir()

@@ -54,10 +54,10 @@ def test_the_pages_explain_forfeits_and_keep_the_teachers_notes_private():
     )
     run_tournament("class", rounds=60, out="out")
     text = {name: unescape(page.decode()) for name, page in pages("out/feedback").items()}
-    assert "rpsls debug 'my bot.py' --game classic --rounds 60" in text["ann"]
+    assert "rpsls debug . --game classic --rounds 60" in text["ann"]
     assert "Losses by forfeit: 1 of 1." in text["ann"]
     assert "illegal" not in text["ann"]
-    assert "Their forfeits" in text["bo"]
+    assert "on its slowest move" in text["bo"]
     assert "rpsls debug" not in text["cy"]
     assert "101" not in Path("out/report.html").read_text("utf-8")
 

@@ -112,7 +112,8 @@ def test_a_choose_function_plays_the_card_game_where_a_win_counts_one():
     )
     rows = {row.name: row for row in results.standings}
     assert (rows["bad"].mean, rows["bad"].forfeits, rows["last"].forfeits) == (-1, 6, 0)
-    assert rows["last"].mean * 6 == pytest.approx(rows["last"].wins - rows["last"].losses)
+    # Its three wins against the bot that forfeits are not in its mean.
+    assert rows["last"].mean * 3 == pytest.approx(rows["last"].wins - 3 - rows["last"].losses)
     assert "move 1: You have no red 9 card" in results.faults[0].message
 
 

@@ -65,6 +65,16 @@ def test_it_says_which_differences_are_within_chance():
     assert "~" not in second
 
 
+def test_with_a_field_the_summary_is_one_table():
+    write_bots({"rocky.py": ROCK, "sheet.py": PAPER})
+    field = ["--against", "rocky.py", "--against", "sheet.py"]
+    output = run("tournament", "rocky.py", "sheet.py", *field, "--rounds", 10, "--jobs", 1).stdout
+    assert [line.split()[:10] for line in output.splitlines()[3:]] == [
+        ["1", "sheet", "rpsls", "5", "5", "0", "0", "+5.00", "0.00", "+0.00"],
+        ["2", "rocky", "rpsls", "0", "5", "5", "0", "-5.00", "0.00", "+10.00"],
+    ]
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()

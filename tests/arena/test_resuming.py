@@ -8,6 +8,7 @@ import subprocess
 import sys
 from dataclasses import astuple
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -53,6 +54,7 @@ def test_only_what_is_missing_damaged_or_outdated_is_played_again():
     [
         ("nash", {"seed": 2}, "seed: 1, not 2"),
         ("nash", {"rounds": 11}, "rounds: 10, not 11"),
+        ("nash", {"move_seconds": 0.5}, "move_seconds: 1, not 0.5"),
         ("nash", {"game": "rpsls"}, "not the same game"),
         ("novice", {}, r"not the same entrants\). To continue it, also enter nash\."),
     ],
@@ -164,3 +166,65 @@ def test_a_stored_match_of_another_length_is_played_again():
     run_tournament("a.py", "b.py", rounds=3, out="out")
     shutil.copytree("long/matches", "out/matches", dirs_exist_ok=True)
     assert run_tournament("a.py", "b.py", rounds=3, out="out").pairs[0].mean == 3
+
+
+def test_a_raised_limit_replays_just_the_matches_that_went_over_it():
+    slow = "import time\ndef choose(view, moves): return time.sleep(0.7) or 'paper'"
+    write_bots(
+        {"c/slow.py": slow, "c/stone.py": ROCK, "c/wrong.py": "def choose(view, moves): pass"}
+    )
+    settings = {"against": "random", "rounds": 1, "out": "out", "overage_seconds": 0}
+    first = run_tournament("c", **settings, move_seconds=0.4)
+    assert [fault.kind for fault in first.faults] == ["timeout", "illegal"]
+    before = snapshot()
+
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    # The folder has its new limits by now, which must not make the old matches look current.
+    with pytest.raises(KeyboardInterrupt):
+        run_tournament("c", **settings, move_seconds=9, progress=stop)
+    notes = []
+    second = run_tournament("c", **settings, move_seconds=9, tell=notes.append)
+    assert ([fault.bot for fault in second.faults], replayed(before)) == (
+        ["wrong"],
+        ["slow-v-random"],
+    )
+    assert "Matches to play again, because a bot ran out of time under lower limits: 1." in notes
+    before = snapshot()
+    run_tournament("c", **settings, move_seconds=9, megabytes=2048)
+    assert replayed(before) == ["wrong-v-random"]
+
+
+def test_a_new_version_of_an_installed_bot_plays_its_matches_again(monkeypatch):
+    def play(*entrants):
+        notes = []
+        against = ["hunter", "random"]
+        results = run_tournament(*entrants, against=against, out="out", tell=notes.append)
+        return {pair.mean for pair in results.pairs if pair.b == "hunter"}, notes
+
+    write_bots({"a.py": ROCK, "b.py": ROCK})
+    with monkeypatch.context() as older:
+        older.setattr("rpsls_bots.hunter.Hunter.choose", lambda self, view, moves: "scissors")
+        assert play("a.py")[0] == {10}
+    before = snapshot()
+    # An upgrade leaves the package's new version in the name of a folder.
+    Path("site/rpsls-99.dist-info").mkdir(parents=True)
+    monkeypatch.setattr(sys, "path", [*sys.path, "site"])
+    (mean,), notes = play("a.py", "b.py")
+    assert mean < 0
+    assert replayed(before) == ["a-v-hunter", "b-v-hunter", "b-v-random"]
+    assert "Matches to play again, because the bot hunter has changed: 1." in notes
+    # Until the code changes again, no bot is asked for its old moves.
+    monkeypatch.setattr("rpsls_bots.hunter.Hunter.choose", None)
+    assert "Matches reused from out: 4 of 4." in play("a.py", "b.py")[1]
+
+
+def test_a_new_version_of_a_programs_own_bot_plays_its_matches_again():
+    write_bots({"stone.py": ROCK})
+    for move, mean, reused in [("paper", 10, False), ("paper", 10, True), ("rock", 0, False)]:
+        bot = SimpleNamespace(choose=lambda view, moves, move=move: move)
+        spec = rpsls.BotSpec("mine", "", lambda game, chance, bot=bot: bot)
+        notes = []
+        results = run_tournament(spec, "stone.py", out="out", tell=notes.append)
+        assert (results.pairs[0].mean, "reused" in "".join(notes)) == (mean, reused)

@@ -1,7 +1,6 @@
-"""Games in which each bot scores its own points, and how forfeits rank."""
+"""Games in which each bot scores its own points, and what forfeits and seats do to a mark."""
 
 import csv
-import re
 import statistics
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -10,14 +9,19 @@ import pytest
 
 import rpsls
 from rpsls.testing import check_game
-from rpsls_cli.commands.tournament import _show_results
-from tests.support.bots import write_bots
+from tests.support.bots import PAPER, ROCK, run_tournament, write_bots
 from tests.support.examples import DILEMMA, NIM
 from tests.support.games import catalogue_with, plugin
 
 pytestmark = pytest.mark.usefixtures("folder")
 
 CRASH = "def choose(view, moves): 1 / 0"
+BOTS = {
+    "sheet.py": PAPER,
+    "stone.py": ROCK,
+    "crash.py": CRASH,
+    "shy.py": "def choose(view, moves): return 1 / 0 if 'paper' in view.theirs else 'scissors'",
+}
 
 
 def dilemma(*entrants, **settings):
@@ -128,7 +132,45 @@ def test_an_unknown_scoring_is_refused():
         rpsls.Family("dilemma", DILEMMA.Dilemma, scoring="total")
 
 
-def test_the_table_against_a_field_shows_own_points_without_a_sign(capsys):
-    _show_results(dilemma("tit-for-tat", against=["defector", "cooperator"]))
-    output = capsys.readouterr().out
-    assert re.search(r"^defector +199\.0$", output, re.MULTILINE)
+@pytest.mark.parametrize(
+    ("entrants", "field"),
+    [
+        (["crash.py", "shy.py"], []),
+        (["crash.py"], ["novice"]),
+        ([], ["novice", "shy.py"]),
+    ],
+)
+def test_a_bot_that_forfeits_changes_no_other_mean_or_place(entrants, field):
+    def marks(results):
+        rows = [(row.name, row.mean, row.interval) for row in results.standings[:3]]
+        return rows, [results.exploitability[name] for name, _, _ in rows]
+
+    write_bots(BOTS)
+    sound = ["sheet.py", "random", "hunter"]
+    before = run_tournament(*sound, against=field[:1], repeats=2)
+    after = run_tournament(*sound, *entrants, against=field, repeats=2)
+    assert marks(after) == marks(before)
+    assert "forfeit" in after.remarks[-1]
+
+
+def test_a_bot_that_forfeits_is_measured_against_those_that_do_not():
+    write_bots(BOTS)
+    results = run_tournament("sheet.py", "stone.py", "crash.py", "shy.py")
+    # Its scissors lose ten rounds to the rock. Against paper it wins one, and forfeits nine.
+    assert [(row.name, row.mean, row.forfeits) for row in results.standings] == [
+        ("sheet", 10, 0),
+        ("stone", -10, 0),
+        ("shy", -9, 1),
+        ("crash", -10, 3),
+    ]
+
+
+@pytest.mark.parametrize("against", [[], ["bouton"]])
+def test_by_default_identical_bots_are_level_where_the_first_mover_wins(against):
+    (bouton,) = NIM.rpsls_bots()
+    twins = [replace(bouton, name=name) for name in "abc"]
+    game = {"game": "nim", "heaps": [3, 4, 5]}
+    results = rpsls.tournament(
+        twins, against=against, game=game, catalogue=catalogue_with(NIM), jobs=1
+    )
+    assert [(row.mean, row.wins - row.losses) for row in results.standings] == [(0, 0)] * 3

@@ -14,7 +14,7 @@ import rpsls
 from rpsls_arena.debugging import debug
 from rpsls_arena.running import starting
 from rpsls_arena.running.match import MatchResult
-from rpsls_arena.scoring.tally import FieldTally
+from rpsls_arena.scoring.tally import Tally
 from tests.support.bots import PAPER, RANDOM_BOT, moves_in, write_bots
 from tests.support.command import COMMAND, SAMPLES, run, wait_until
 from tests.support.examples import GOOFSPIEL, NIM
@@ -87,11 +87,11 @@ def test_against_a_field_two_copies_score_alike_and_a_better_bot_stands_out():
 
 
 def test_two_leads_that_happen_to_agree_prove_nothing():
-    tally = FieldTally({"a": "", "b": ""}, "round", ["x"])
+    tally = Tally({"a": "", "b": ""}, ["x"])
     for name, first, second in (("a", 3, -1), ("b", 1, -3)):
         tally.add(MatchResult((name, "x"), 0, first, (), ("", ""), None))
         tally.add(MatchResult(("x", name), 1, -second, (), ("", ""), None))
-    (lead,) = tally.comparisons(tally.standings())
+    lead = tally.compare(*tally.standings())
     # Each mean has a variance of 4, and Student's t for two degrees of freedom is 4.303.
     assert (lead.mean, lead.interval) == (2, pytest.approx(4.303 * 8**0.5))
 

@@ -32,21 +32,28 @@ class OwnFiles:
         except OSError as error:
             raise cannot_write(self._list, error) from None
 
+    def knows(self, name: str, contents: bytes) -> bool:
+        return _checksum(name, contents) in self._known
+
+    def remember(self, name: str, contents: bytes) -> None:
+        """Add a checksum to the list, for later runs."""
+        if self.knows(name, contents):
+            return
+        try:
+            with self._list.open("ab") as file:
+                # The newline comes first, in case the last line was cut short.
+                file.write(b"\n" + _checksum(name, contents))
+        except OSError as error:
+            raise cannot_write(self._list, error) from None
+
     def write(self, name: str, text: str, *, sync: bool = True) -> None:
         """Write a file. If it holds anything that rpsls did not write, keep that beside it."""
-        checksum = _checksum(name, encoded(text))
-        if checksum not in self._known:
-            try:
-                with self._list.open("ab") as file:
-                    # The newline comes first, in case the last line was cut short.
-                    file.write(b"\n" + checksum)
-            except OSError as error:
-                raise cannot_write(self._list, error) from None
+        self.remember(name, encoded(text))
         path = self._folder / name
         write_text(
             path,
             text,
-            lambda contents: _checksum(name, contents) in self._known,
+            partial(self.knows, name),
             partial(self._tell_of_copy, path.parent),
             sync=sync,
         )
@@ -57,7 +64,7 @@ class OwnFiles:
             # A page that cannot be read or removed does no harm where it is.
             with suppress(OSError):
                 is_spare = path.name not in names and path.is_file()
-                if is_spare and _checksum(path.name, path.read_bytes()) in self._known:
+                if is_spare and self.knows(path.name, path.read_bytes()):
                     path.unlink()
 
     def _tell_of_copy(self, folder: Path, note: str) -> None:

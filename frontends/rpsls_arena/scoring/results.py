@@ -1,12 +1,9 @@
 """The results of a tournament, and the text that the terminal and the report show for them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
-
-_COLUMNS = ("#", "Bot", "Format", "Won", "Tied", "Lost", "Forfeits", "Mean", "± 95%")
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,8 @@ class Standing:
         losses: The matches that it lost, including those that it forfeited.
         forfeits: The matches in which it failed.
         mean: Its average score in a match. A score is its points minus its opponent's, or just its
-            own points if the game's family has ``scoring="own"``.
+            own points if the game's family has ``scoring="own"``. Matches against a bot that
+            forfeited any match are left out, unless every opponent did.
         interval: Half the width of the 95% confidence interval of ``mean``. It is None if the bot
             played only one match.
     """
@@ -91,6 +89,11 @@ class Fault:
     kind: str
     message: str
 
+    @property
+    def detail(self) -> str:
+        """The message without the bot's name, for places that show that already."""
+        return self.message.removeprefix(f"{self.bot}: ").removeprefix(f"{self.bot}, ")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Results:
@@ -109,6 +112,8 @@ class Results:
         against: The names of the opponents in the field. It is empty after a round robin.
         comparisons: With a field, each entrant compared with the one just below it.
         tips: For each entrant that has any, advice about likely mistakes that were not faults.
+        exploitability: For each entrant, the best mean score that any opponent got against it.
+        seconds: For each entrant, the time that it spent on its moves in an average match.
 
     The other attributes are for rpsls's own tables and pages, and may change.
     """
@@ -122,37 +127,23 @@ class Results:
     against: tuple[str, ...]
     comparisons: tuple[Comparison, ...]
     tips: Mapping[str, tuple[str, ...]] = field(compare=False, repr=False)
+    exploitability: Mapping[str, float] = field(repr=False)
+    seconds: Mapping[str, float] = field(compare=False, repr=False)
 
     #: A sentence that says what was played.
     heading: str = field(repr=False)
-    #: A warning that there were too few matches to judge by. It is empty if there were enough.
-    caution: str = field(repr=False)
-    #: The head-to-head results that chance could explain.
-    close_pairs: frozenset[tuple[str, str]] = field(repr=False)
+    #: The sentences that go below the standings, to explain them.
+    remarks: tuple[str, ...] = field(repr=False)
     #: Whether each bot scores its own points, instead of net points.
     own_points: bool = field(repr=False)
-    #: For each bot, the opponent that got the best mean from it, and that mean.
-    exploiters: Mapping[str, tuple[str, float]] = field(repr=False)
-    #: Whether the rounds that are left after a forfeit go to the opponent.
-    forfeit_gives_points: bool = field(repr=False)
-    #: How many matches a bot forfeited, and how many its opponent did, by their names.
-    forfeits: Mapping[tuple[str, str], int] = field(repr=False)
-    opponents_forfeits: Mapping[tuple[str, str], int] = field(repr=False)
-    #: For each entrant that has a file to run, the ``rpsls debug`` command for a whole match.
-    debug_commands: Mapping[str, str] = field(compare=False, repr=False)
-    tracebacks: Mapping[Fault, str] = field(compare=False, repr=False)
-
-    @property
-    def exploitability(self) -> dict[str, float]:
-        """For each entrant, the best mean score that any opponent got against it."""
-        return {row.name: self.exploiters[row.name][1] for row in self.standings}
 
     def to_dict(self) -> dict[str, Any]:
         """Return the results as plain data, as ``rpsls tournament --json`` prints them.
 
         The keys ``seed``, ``standings``, ``pairs`` and ``faults`` are always there. ``scoring`` is
         added if the game scores own points, and ``tips`` if there are any. A field adds
-        ``against``, ``comparisons``, ``population_return`` and ``exploitability``.
+        ``against``, ``comparisons``, ``population_return`` and ``exploitability``. Times are left
+        out, so that the same seed gives the same data.
         """
         data: dict[str, Any] = {"seed": self.seed}
         if self.own_points:
@@ -179,68 +170,34 @@ class Results:
         sign = "" if self.own_points else "+"
         return f"{mean:{sign}z.{self.decimals}f}"
 
-    def close_leaders(self) -> set[str]:
-        """Return the bots whose lead over the next may be chance. A level bot has no lead."""
-        keys = {row.name: row.rank_key for row in self.standings}
-        return {upper for upper, lower in self.within_chance if keys[upper] != keys[lower]}
+    @cached_property
+    def ranks(self) -> dict[str, int]:
+        """Each entrant's place, from 1. Bots that are level share one."""
+        keys = [row.rank_key for row in self.standings]
+        return {row.name: keys.index(row.rank_key) + 1 for row in self.standings}
 
-    def table_rows(self) -> list[tuple[str, ...]]:
+    def table_rows(self) -> list[list[str]]:
         """Return the standings as rows of text. The first row holds the headings."""
-        close = self.close_leaders()
-        rows: list[tuple[str, ...]] = [(*_COLUMNS, "Lead" if close else "")]
+        # A bot that is level with the next has no lead to doubt.
+        close = {a for a, b in self.within_chance if self.ranks[a] != self.ranks[b]}
+        rows = []
         for row in self.standings:
-            rank = 1 + sum(other.rank_key < row.rank_key for other in self.standings)
-            counts = map(str, (row.wins, row.ties, row.losses, row.forfeits))
-            mean = self.format_mean(row.mean)
-            interval = "?" if row.interval is None else f"{row.interval:.{self.decimals}f}"
-            mark = "~ may be chance" if row.name in close else ""
-            rows.append((str(rank), row.name, row.format, *counts, mean, interval, mark))
-        return rows
-
-    def means(self) -> dict[str, dict[str, float]]:
-        """Return each entrant's mean score against each of its opponents."""
-        means: dict[str, dict[str, float]] = {row.name: {} for row in self.standings}
-        is_listed_one_way = not (self.against or self.own_points)
-        for pair in self.pairs:
-            means[pair.a][pair.b] = pair.mean
-            if is_listed_one_way:
-                means[pair.b][pair.a] = -pair.mean
-        return means
-
-    def explanations(self) -> Iterator[str]:
-        """Yield the sentences that go below the standings, to explain them."""
-        if self.own_points:
-            yield "Each bot scores its own points, so it can lose matches and still come first."
-        if any(upper.mean < lower.mean for upper, lower in pairwise(self.standings)):
-            yield "A bot with more forfeits ranks lower, whatever its mean."
-        if len(self.against) > 1:
-            yield from self._describe_field_scores()
-        yield from self._describe_comparisons()
-
-    def _describe_field_scores(self) -> Iterator[str]:
-        places = self.decimals
-        for row in self.standings:
-            exploiter, best = self.exploiters[row.name]
-            yield (
-                f"{row.name} averages {row.mean:z.{places}f} a match (population return). "
-                f"Its hardest opponent, {exploiter}, averages {best:z.{places}f} against it "
-                "(exploitability)."
-            )
-
-    def _describe_comparisons(self) -> Iterator[str]:
-        places = self.decimals
-        forfeits = {row.name: row.forfeits for row in self.standings}
-        for comparison in self.comparisons:
-            upper, lower = comparison.a, comparison.b
-            if forfeits[upper] != forfeits[lower]:
-                yield f"{upper} ranks above {lower}, which forfeited more matches."
-            elif comparison.interval is None:
-                continue
-            elif comparison.mean == 0:
-                yield f"{upper} and {lower} score the same."
-            else:
-                lead = f"{comparison.mean:.{places}f} ± {comparison.interval:.{places}f}"
-                verdict = "That could be due to chance."
-                if comparison.mean > comparison.interval:
-                    verdict = "That is unlikely to be due to chance."
-                yield f"{upper} leads {lower} by {lead} a match. {verdict}"
+            name = row.name
+            cells = {
+                "#": self.ranks[name],
+                "Bot": name,
+                "Format": row.format,
+                "Won": row.wins,
+                "Tied": row.ties,
+                "Lost": row.losses,
+                "Forfeits": row.forfeits,
+                "Mean": self.format_mean(row.mean),
+                "± 95%": "?" if row.interval is None else f"{row.interval:.{self.decimals}f}",
+            }
+            if len(self.against) > 1:
+                cells["Exploitability"] = self.format_mean(self.exploitability[name])
+            cells["Time"] = f"{self.seconds[name]:.1f} s" if name in self.seconds else "?"
+            if close:
+                cells["Lead"] = "~ may be chance" if name in close else ""
+            rows.append([str(cell) for cell in cells.values()])
+        return [list(cells), *rows]

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import rpsls
-from rpsls._engine.text import listed
 from rpsls_cli.lookup import catalogue, complete_bot, complete_game, load_game, transpose_option
 from rpsls_cli.output import console, note, say, say_json, say_table
 
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from rpsls_arena.scoring.results import Results
 
 _TEXT_COLUMNS = ("Bot", "Format", "Lead")
-_MAX_BOT_COLUMNS = 8
 
 
 @click.command(context_settings={"show_default": True})
@@ -51,7 +49,12 @@ _MAX_BOT_COLUMNS = 8
     metavar="N",
     help="Rounds in each match, if the game has rounds.  [default: 1000]",
 )
-@click.option("--repeats", default=5, metavar="N", help="How many matches each pair plays.")
+@click.option(
+    "--repeats",
+    type=int,
+    metavar="N",
+    help="How many matches each pair plays.  [default: 5 in a game of gestures, or else 6]",
+)
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same results.")
 @click.option(
     "--jobs",
@@ -69,9 +72,14 @@ _MAX_BOT_COLUMNS = 8
     "--overage-seconds",
     default=5.0,
     metavar="S",
-    help="Extra time that a Kaggle bot may spend on slow moves in each match.",
+    help="Spare time that each bot may spend on slow moves in each match.",
 )
 @click.option("--megabytes", default=1024, metavar="N", help="Memory limit for a bot's file.")
+@click.option(
+    "--unconfined",
+    is_flag=True,
+    help="Let bots reach your files and the network. Use it only for code that you trust.",
+)
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
@@ -93,15 +101,7 @@ def tournament(
     out = settings["out"]
     loaded = load_game(game, transpose)
     try:
-        with _progress_bar() as progress, redirect_stdout(sys.stderr):
-            results = rpsls.tournament(
-                entrants,
-                game=loaded,
-                catalogue=catalogue(),
-                progress=progress,
-                tell=note,
-                **settings,
-            )
+        results = _play_or_ask(entrants, game=loaded, **settings)
     except KeyboardInterrupt:
         if out and not settings["check"]:
             note(f"The finished matches are in {out}. Run the same command to resume.")
@@ -115,17 +115,29 @@ def tournament(
     else:
         _show_results(results)
     if out and not settings["check"]:
-        note(f"The report is {out / 'report.html'}.")
-        if left_out := [fault.bot for fault in results.faults if fault.kind == "load"]:
-            note(
-                f"standings.csv has no row for work that did not load: {listed(left_out)}. "
-                "See Faults in the report."
-            )
+        note(f"The marks are in {out / 'students.csv'}, and the report is {out / 'report.html'}.")
     if out:
         from rpsls_arena.scoring.folder import feedback_folder
 
         pages = feedback_folder(out, check=settings["check"])
         note(f"Each entrant has a feedback page in {pages}.")
+
+
+def _play_or_ask(entrants: tuple[str, ...], **settings: Any) -> Results:
+    """Run the tournament. If its bots cannot be confined, a person at a terminal may allow that."""
+    from rpsls_arena.running.confinement import CannotConfine
+
+    try:
+        with _progress_bar() as progress, redirect_stdout(sys.stderr):
+            return rpsls.tournament(
+                entrants, catalogue=catalogue(), progress=progress, tell=note, **settings
+            )
+    except CannotConfine as error:
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            raise
+        note(str(error))
+        click.confirm("Run these bots unconfined?", abort=True, err=True)
+        return _play_or_ask(entrants, **settings | {"unconfined": True})
 
 
 @contextmanager
@@ -150,38 +162,22 @@ def _show_results(results: Results) -> None:
     headings, *rows = results.table_rows()
     numbers = [index for index, heading in enumerate(headings) if heading not in _TEXT_COLUMNS]
     say_table(rows, headings, numbers)
-    if results.caution:
-        say("\n", (f"{results.caution} More --repeats may settle it.", "dim"))
-    _show_means_by_opponent(results)
-    if lines := list(results.explanations()):
-        say("\n", "\n".join(lines))
+    if results.remarks:
+        say("\n", "\n".join(results.remarks))
     _show_faults(results)
-
-
-def _show_means_by_opponent(results: Results) -> None:
-    """Print each bot's mean score against each ``--against`` opponent, if such a table fits."""
-    means = results.means()
-    if len(results.against) < 2 or len(means) > _MAX_BOT_COLUMNS:
-        return
-    rows = []
-    for opponent in results.against:
-        scores = [results.format_mean(by_opponent[opponent]) for by_opponent in means.values()]
-        rows.append((opponent, *scores))
-    say()
-    say_table(rows, ("Against", *means), numbers=range(1, len(means) + 1))
 
 
 def _show_check(results: Results, *, is_short: bool) -> None:
     faulty = {fault.bot for fault in results.faults}
     working = [row for row in results.standings if row.name not in faulty]
     for row in sorted(working, key=lambda row: row.name):
-        say(("plays", "green"), f": {row.name} ({row.format})")
+        seconds = results.seconds[row.name]
+        time = f", in {seconds:.1f} s a match" if seconds >= 1 else ""
+        say(("plays", "green"), f": {row.name} ({row.format}){time}")
     _show_faults(results)
     say("\n", results.heading)
     if is_short:
         say("This short check misses faults in later rounds. For full matches, add --rounds 1000.")
-    if len(working) + len(faulty) > 1:
-        say("The count is of entries, so a student with two bots counts twice.")
     say((f"Without a fault: {len(working)} of {len(working) + len(faulty)}.", "bold"))
 
 
