@@ -52,14 +52,17 @@ def test_the_pages_explain_forfeits_and_keep_the_teachers_notes_private():
             "class/cy_103_9003_report.pdf": "%PDF",
         }
     )
-    run_tournament("class", rounds=60, out="out")
+    run_tournament("class", rounds=60, out="out", seed=8675309)
     text = {name: unescape(page.decode()) for name, page in pages("out/feedback").items()}
     assert "rpsls debug . --game classic --rounds 60" in text["ann"]
     assert "Losses by forfeit: 1 of 1." in text["ann"]
     assert "illegal" not in text["ann"]
     assert "on its slowest move" in text["bo"]
     assert "rpsls debug" not in text["cy"]
-    assert "101" not in Path("out/report.html").read_text("utf-8")
+    report = Path("out/report.html").read_text("utf-8")
+    assert "101" not in report
+    # A student who may still hand in a fix could work out the other bots' moves from the seed.
+    assert "8675309" not in report + text["ann"]
 
 
 def test_bots_that_are_level_have_no_lead_to_doubt():

@@ -130,7 +130,7 @@ class Results:
     exploitability: Mapping[str, float] = field(repr=False)
     seconds: Mapping[str, float] = field(compare=False, repr=False)
 
-    #: A sentence that says what was played.
+    #: What was played. It leaves out the seed, from which students could work out moves to come.
     heading: str = field(repr=False)
     #: The sentences that go below the standings, to explain them.
     remarks: tuple[str, ...] = field(repr=False)

@@ -65,7 +65,7 @@ def _heading(settings: MatchSettings, repeats: int, against: Sequence[str]) -> s
     pairing = "for each pair"
     if against:
         pairing = f"against {'each of ' if against[1:] else ''}{listed(against, most=4)}"
-    return f"{settings.game.source.title}: {matches} {pairing}, with seed {settings.seed}."
+    return f"{settings.game.source.title}: {matches} {pairing}"
 
 
 def _remarks(tally: Tally, settings: MatchSettings, repeats: int) -> Iterator[str]:

@@ -158,7 +158,7 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 def _show_results(results: Results) -> None:
     """Print the standings, and then whatever else there is to say about the tournament."""
-    say((results.heading, "bold"), "\n")
+    say((f"{results.heading}, with seed {results.seed}.", "bold"), "\n")
     headings, *rows = results.table_rows()
     numbers = [index for index, heading in enumerate(headings) if heading not in _TEXT_COLUMNS]
     say_table(rows, headings, numbers)
@@ -175,7 +175,7 @@ def _show_check(results: Results, *, is_short: bool) -> None:
         time = f", in {seconds:.1f} s a match" if seconds >= 1 else ""
         say(("plays", "green"), f": {row.name} ({row.format}){time}")
     _show_faults(results)
-    say("\n", results.heading)
+    say(f"\n{results.heading}, with seed {results.seed}.")
     if is_short:
         say("This short check misses faults in later rounds. For full matches, add --rounds 1000.")
     say((f"Without a fault: {len(working)} of {len(working) + len(faulty)}.", "bold"))
