@@ -10,7 +10,9 @@ import psutil
 import pytest
 
 import rpsls
+from tests.support.classics import LiarsDice
 from tests.support.command import ROOT
+from tests.support.games import plugin
 
 pytest.importorskip("pettingzoo", reason="the extra rl is not installed")
 import gymnasium
@@ -43,7 +45,7 @@ def test_a_round_pays_its_points_and_is_seen_from_each_side():
     env = envs.parallel_env("glico", rounds=2, history=2)
     env.reset(seed=1)
     env.step({"player_0": 0, "player_1": 2})
-    seen, rewards, over, _, _ = env.step({"player_0": 0, "player_1": 1})
+    seen, rewards, _, over, _ = env.step({"player_0": 0, "player_1": 1})
     assert (rewards, all(over.values())) == ({"player_0": -6, "player_1": 6}, True)
     assert seen["player_1"].tolist() == [0, 1, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0]
     assert "Paper covers rock" in env.render()
@@ -99,9 +101,9 @@ def play(env, steps):
     """What the agent sees and earns by always taking its first legal action, across resets."""
     seen = []
     for _ in range(steps):
-        observation, reward, over, _, _ = env.step(env.unwrapped.action_masks().argmax())
+        observation, reward, *ending, _ = env.step(env.unwrapped.action_masks().argmax())
         seen.append((observation.tolist(), reward))
-        if over:
+        if any(ending):
             env.reset()
     return seen
 
@@ -176,9 +178,9 @@ def test_asking_for_pictures_raises_the_error_on_which_stable_baselines_retries(
         gymnasium.make("rpsls/RPSLS-v0", render_mode="rgb_array")
 
 
-@pytest.mark.parametrize("truncate", [False, True])
-def test_the_round_limit_is_truncation_only_on_request(truncate):
-    options = {"game": "glico", "rounds": 1, "truncate": truncate}
+@pytest.mark.parametrize(("given", "truncate"), [({}, True), ({"truncate": False}, False)])
+def test_the_round_limit_is_truncation_by_default(given, truncate):
+    options = {"game": "glico", "rounds": 1, **given}
     for env in (envs.parallel_env(**options), aec_to_parallel(envs.env(**options))):
         env.reset()
         _, rewards, terminated, truncated, _ = env.step({"player_0": 0, "player_1": 1})
@@ -231,14 +233,10 @@ def encode_dilemma(game, history):
     return rpsls.Encoding("CDX", 1, lambda view, moves, numbers: None)
 
 
-def dilemma(scoring, bonus=0):
-    class Plugin:
-        @rpsls.hookimpl
-        def rpsls_games(self):
-            options = {"keys": ["bonus"], "encoding": encode_dilemma, "scoring": scoring}
-            return [rpsls.Family("dilemma", Dilemma, **options)]
-
-    game = rpsls.Catalogue([Plugin()]).load({"game": "dilemma", "bonus": bonus})
+def dilemma(scoring, bonus=0, score=None):
+    options = {"keys": ["bonus"], "encoding": encode_dilemma, "scoring": scoring, "score": score}
+    family = rpsls.Family("dilemma", Dilemma, **options)
+    game = rpsls.Catalogue([plugin(games=[family])]).load({"game": "dilemma", "bonus": bonus})
     env = envs.parallel_env(game, rounds=10)
     env.reset(seed=1)
     return env
@@ -266,6 +264,32 @@ def test_an_illegal_action_is_no_way_out_of_a_losing_match(scoring, bonus):
 
     assert total(2, 1) < total(1, 1)
     assert total(2, 2) < total(1, 1)
+
+
+def test_points_that_are_paid_as_they_come_add_up_to_the_familys_score():
+    env = dilemma("net", score=lambda view, outcome: outcome.points[0] / 2)
+    rewards = [env.step({"player_0": 1, "player_1": 0})[1]["player_0"] for _ in range(10)]
+    assert (rewards[0], sum(rewards)) == (5, 25)
+
+
+def test_a_familys_score_is_the_reward_and_an_illegal_action_is_no_cheap_way_out():
+    family = rpsls.Family(
+        "dice",
+        LiarsDice,
+        score=lambda view, outcome: -7 if outcome.winner else 7,
+        encoding=lambda game, history: rpsls.Encoding(("liar", *game.BIDS), 1, lambda *_: None),
+    )
+    env = envs.env(rpsls.Catalogue([plugin(games=[family])]).load({"game": "dice"}))
+    # The first player bids six sixes, and then the second can only call.
+    for reply, expected in [(0, (-7, 7)), (1, (-7, -1))]:
+        env.reset(seed=1)
+        env.step(36)
+        env.step(reply)
+        assert tuple(env.rewards.values()) == expected
+        assert all(env.terminations.values())
+    env.reset(seed=1)
+    env.step(0)
+    assert (env.rewards["player_0"], env.terminations["player_0"]) == (-1, False)
 
 
 def test_the_opponent_may_be_a_function():

@@ -41,9 +41,11 @@ class Coder:
                 f"history must be a whole number from 1 to {MAX_HISTORY:,}, not {history!r}."
             )
 
-        self.scoring = family.scoring
+        self.has_own_points = family.scoring == "own"
+        self.score = None if self.has_own_points else family.score
         self.encoding = family.encoding(self.game, rounds)
         self._history = rounds
+        self._zeros = np.zeros(self.encoding.size, np.float32)
         self._move_of_action = dict(enumerate(self.encoding.actions))
         self._action_of_move = {move: action for action, move in self._move_of_action.items()}
 
@@ -58,7 +60,7 @@ class Coder:
         return self
 
     def observation(self, view: Any, moves: Sequence[Any]) -> NDArray[np.float32]:
-        numbers = np.zeros(self.encoding.size, np.float32)
+        numbers = self._zeros.copy()
         self.encoding.observe(view, moves, numbers)
         return numbers
 

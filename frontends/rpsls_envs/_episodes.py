@@ -42,11 +42,12 @@ class Episodes:
         self._rounds = rounds
         self._truncate = truncate
         keeps_score = self.has_rounds and hasattr(coder.game, "points_so_far")
-        self._rewards_points = keeps_score or coder.scoring == "own"
+        self._pays_as_it_goes = keeps_score or coder.has_own_points
+        self._rewards_points = self._pays_as_it_goes or coder.score is not None
         self.chance = Chance()
         # Starting a match validates the arguments at once, and gives render something to show.
         self.start(None)
-        self._was_reset = False
+        self.was_reset = False
 
     def __getstate__(self) -> dict[str, Any]:
         # A plugin's state may not pickle, so the match is stored as its seed and moves.
@@ -74,10 +75,10 @@ class Episodes:
         self.offenders: set[int] = set()
         self._penalties_due: set[int] = set()
         self._totals_rewarded = self._totals()
-        self._was_reset = True
+        self.was_reset = True
 
     def require_reset(self) -> None:
-        if not self._was_reset:
+        if not self.was_reset:
             raise ResetNeeded("Call reset() before the first step().")
 
     @property
@@ -135,31 +136,34 @@ class Episodes:
         match = self.match
         if match.waiting:
             return False, False
-        if self._truncate and self.has_rounds and match.view(None).played == self._rounds:
-            return False, True
-        return True, False
+        played = getattr(match.view(None), "played", match.steps)
+        is_truncated = self._truncate and played == self._rounds
+        return not is_truncated, is_truncated
 
     def _totals(self) -> tuple[float, float]:
         """What each seat has earned in this match, before any penalty."""
-        points = self.match.points if self._rewards_points else None
-        if points and self.coder.scoring != "own":
-            lead = float(points[0] - points[1])
-            # Negating would turn a level score into -0.0.
-            return lead, 0.0 - lead
-        outcome = self.match.outcome
-        if self.coder.scoring == "own" and not points and outcome:
-            points = outcome.points
-        if points:
+        match, coder = self.match, self.coder
+        points = match.points if self._pays_as_it_goes else None
+        outcome = None if match.waiting else match.outcome
+        if coder.has_own_points and (points := points or (outcome and outcome.points)):
             return float(points[0]), float(points[1])
-        if not outcome or outcome.winner is None or outcome.reason == "forfeited":
-            return 0.0, 0.0
-        return (1.0, -1.0) if outcome.winner == 0 else (-1.0, 1.0)
+        if outcome and coder.score:
+            lead = float(coder.score(match.view(None), outcome))
+        elif points:
+            lead = float(points[0] - points[1])
+        elif outcome and outcome.winner is not None and outcome.reason != "forfeited":
+            lead = -1.0 if outcome.winner else 1.0
+        else:
+            lead = 0.0
+        # Negating would turn a level score into -0.0.
+        return lead, 0.0 - lead
 
     def render(self, seat: int | None) -> str:
         """The scene as text, as one seat sees it, or for None as an onlooker does."""
         match = self.match
+        moves = () if seat is None else match.moves(seat)
         perspective = Perspective(
-            match.view(seat), seat, (), AGENTS, match.length, match.outcome, None, seat
+            match.view(seat), seat, moves, AGENTS, match.length, match.outcome, None, seat
         )
         scene = self.coder.catalogue.presenter(match.game).scene(perspective)
         lines = [perspective.ending or scene.status]

@@ -30,7 +30,7 @@ class gym_env(gymnasium.Env[NDArray[np.float32], Any]):
         rounds: The length of an episode in a game of rounds. The default is 100.
         history: How many past rounds an observation shows.
         render_mode: ``"ansi"`` or None.
-        truncate: Report the last round as truncation instead of termination.
+        truncate: Whether the round limit is truncation. With False it is termination.
         catalogue: Where to look up the game and the bots. By default, the installed plugins.
 
     Raises:
@@ -48,7 +48,7 @@ class gym_env(gymnasium.Env[NDArray[np.float32], Any]):
         rounds: int | None = None,
         history: int = 1,
         render_mode: str | None = None,
-        truncate: bool = False,
+        truncate: bool = True,
         catalogue: Catalogue | None = None,
     ) -> None:
         coder = Coder(game, history, catalogue)

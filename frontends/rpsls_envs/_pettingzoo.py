@@ -26,7 +26,7 @@ class _TwoAgents:
         rounds: int | None = None,
         history: int = 1,
         render_mode: str | None = None,
-        truncate: bool = False,
+        truncate: bool = True,
         catalogue: Catalogue | None = None,
     ) -> None:
         coder = Coder(game, history, catalogue)
@@ -53,9 +53,11 @@ class _TwoAgents:
         In a game with a mask it is a dict of ``observation`` and ``action_mask``.
         """
         seat = _SEAT_OF_AGENT[agent]
-        observation = self._episodes.observe(seat)
+        coder, match = self._episodes.coder, self._episodes.match
+        moves = match.moves(seat)
+        observation = coder.observation(match.view(seat), moves)
         if self._masked:
-            return {"observation": observation, "action_mask": self._episodes.mask(seat)}
+            return {"observation": observation, "action_mask": coder.mask(moves)}
         return observation
 
     def render(self) -> str:
@@ -92,7 +94,7 @@ class parallel_env(_TwoAgents, ParallelEnv):  # type: ignore[misc]
         rounds: The length of an episode in a game of rounds. The default is 100.
         history: How many past rounds an observation shows.
         render_mode: ``"ansi"`` or None.
-        truncate: Report the last round as truncation instead of termination.
+        truncate: Whether the round limit is truncation. With False it is termination.
         catalogue: Where to look up the game. By default, the installed plugins.
 
     Raises:
@@ -163,24 +165,33 @@ class env(_TwoAgents, AECEnv):  # type: ignore[misc]
             IllegalMove: The action is outside the action space, or the episode is over.
             RpslsError: ``reset`` has not been called.
         """
-        self._require_episode()
         episodes = self._episodes
-        agent = self.agent_selection
-        if self.terminations[agent] or self.truncations[agent]:
+        match = episodes.match
+        if not (match.waiting and episodes.was_reset):
+            self._require_episode()
             self._was_dead_step(action)
             return
-        episodes.act({_SEAT_OF_AGENT[agent]: episodes.coder.move(action)})
+        agent = self.agent_selection
+        steps = match.steps
+        seat, move = _SEAT_OF_AGENT[agent], episodes.coder.move(action)
         if self._masked:
+            episodes.act({seat: move})
             self.infos = self._infos()
-        first, second = episodes.rewards()
-        self.rewards = {_FIRST: first, _SECOND: second}
+        else:
+            match.submit(seat, move)
         self._cumulative_rewards[agent] = 0.0
-        self._cumulative_rewards[_FIRST] += first
-        self._cumulative_rewards[_SECOND] += second
-        if waiting := episodes.match.waiting:
-            self.agent_selection = AGENTS[waiting[0]]
+        # A legal move that is only locked earns nothing yet.
+        if match.steps == steps and not episodes.offenders:
+            self.rewards = {_FIRST: 0.0, _SECOND: 0.0}
+        else:
+            first, second = episodes.rewards()
+            self.rewards = {_FIRST: first, _SECOND: second}
+            self._cumulative_rewards[_FIRST] += first
+            self._cumulative_rewards[_SECOND] += second
+        if match.waiting:
+            self.agent_selection = AGENTS[match.waiting[0]]
         else:
             terminated, truncated = episodes.ending()
             self.terminations = dict.fromkeys(AGENTS, terminated)
             self.truncations = dict.fromkeys(AGENTS, truncated)
-            self.agent_selection = AGENTS[1 - _SEAT_OF_AGENT[agent]]
+            self.agent_selection = AGENTS[1 - seat]

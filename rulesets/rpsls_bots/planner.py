@@ -3,9 +3,14 @@
 Each trial guesses a whole state that fits the bot's view, and plays it out with the game's own
 ``step``. A seat's statistics are kept under its own view, so the search never lets one seat act on
 the other's secrets. Where nothing is hidden or left to chance, it also proves results exactly.
+
+With secrets, the mover has a node for every hand that it might hold, so most are seldom
+reached. If the seats played at random there, a wild bid would seldom be called, and would look as
+good as a sound one. So from an unfamiliar view, a seat mostly plays what has done best elsewhere.
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
@@ -22,6 +27,8 @@ _TREE_STEP_COST = 3
 _EXPLORATION = 0.55
 # Guessing at hidden state makes results noisy, so more moves deserve another try.
 _EXPLORATION_WITH_SECRETS = 0.9
+# How often a seat that has favourite moves plays at random all the same.
+_RANDOM_SHARE = 0.3
 #: The most steps in one trial.
 _HORIZON = 300
 # Where points come in as the game goes, a long random ending would only add noise to them.
@@ -78,6 +85,35 @@ class _Node:
         self.proved: dict[int, Values] = {}
         #: The result of best play from here, once that is known.
         self.value: Values | None = None
+
+
+class _Favourites:
+    """Chooses a seat's moves where the tree knows too little, by how each has done anywhere."""
+
+    def __init__(self, chance: rpsls.Chance) -> None:
+        self._chance = chance
+        self._means: dict[Hashable, float] = {}
+        self._tries: Counter[Hashable] = Counter()
+        self._played: list[Hashable] = []
+
+    def choose(self, moves: Sequence[Any]) -> int:
+        """Return the index of the move to play. One that has never been played comes first."""
+        try:
+            means = [self._means.get(move, math.inf) for move in moves]
+        except TypeError:
+            return self.choose([*map(str, moves)])
+        is_random = self._chance.random() < _RANDOM_SHARE
+        index = self._chance.below(len(moves)) if is_random else means.index(max(means))
+        self._played.append(moves[index])
+        return index
+
+    def learn(self, value: float) -> None:
+        """Credit the moves of the trial that has just ended with its result."""
+        while self._played:
+            move = self._played.pop()
+            self._tries[move] += 1
+            mean = self._means.get(move, 0)
+            self._means[move] = mean + (value - mean) / self._tries[move]
 
 
 #: A move that a trial chose in the tree: the node, the seat, the move's index, and whether that
@@ -144,6 +180,7 @@ class _Search:
         if self._has_own_points and hasattr(game, "points_so_far"):
             self._horizon = _HORIZON_WITH_OWN_POINTS
         self._nodes: dict[Hashable, _Node] = {}
+        self._favourites = _Favourites(chance), _Favourites(chance)
         self._steps = 0
         # The range of the values that trials have given, which sets the scale for exploring.
         self._min_value, self._max_value = math.inf, -math.inf
@@ -184,7 +221,7 @@ class _Search:
         return self._chance.random()
 
     def _trial(self, state: Any, root: _Node, own_seat: int) -> None:
-        """Go down the tree to a new node, play on at random, and record the result on the way."""
+        """Go down the tree to a new node, play on from there, and record the result on the way."""
         game = self._game
         path: list[_Decision] = []
         depth = 0
@@ -210,6 +247,8 @@ class _Search:
         self._min_value = min(self._min_value, *values)
         self._max_value = max(self._max_value, *values)
         self._back_up(path, values, is_proved)
+        for favourites, value in zip(self._favourites, values, strict=True):
+            favourites.learn(value)
 
     def _tree_step(
         self, state: Any, seats: Sequence[int], nodes: list[_Node], path: list[_Decision]
@@ -218,7 +257,11 @@ class _Search:
         choices = []
         moves = {}
         for node, seat in zip(nodes, seats, strict=True):
-            index = self._select(node, seat)
+            # The first decision is the one that is being weighed, so it has no favourites.
+            if path and self._has_secrets and len(seats) == 1 and node.visits < len(node.moves):
+                index = self._favourites[seat].choose(node.moves)
+            else:
+                index = self._select(node, seat)
             choices.append((node, seat, index))
             moves[seat] = node.moves[index]
         self._used_chance = False
@@ -283,11 +326,15 @@ class _Search:
         return best
 
     def _play_out(self, state: Any, steps_left: int) -> Values:
-        """Play at random to the end or to the horizon, and return what the result is worth."""
+        """Play on to the end or to the horizon, and return what the result is worth."""
         game = self._game
         choice = self._chance.choice
         while steps_left > 0 and (seats := game.to_move(state)):
-            moves = {seat: choice(game.moves(state, seat)) for seat in seats}
+            if self._has_secrets and len(seats) == 1:
+                legal = game.moves(state, seats[0])
+                moves = {seats[0]: legal[self._favourites[seats[0]].choose(legal)]}
+            else:
+                moves = {seat: choice(game.moves(state, seat)) for seat in seats}
             state = game.step(state, moves, self._chance)
             steps_left -= 1
             self._steps += 1

@@ -1,4 +1,4 @@
-"""The planner at four well-known games, and beside OpenSpiel's Python MCTS bot."""
+"""The planner at five well-known games, and beside OpenSpiel's Python MCTS bot."""
 
 import statistics
 import sys
@@ -10,17 +10,17 @@ from open_spiel.python.algorithms import mcts
 
 import rpsls
 from tests.benchmarks.measure import target
-from tests.support.classics import CLASSICS, CONNECT_FOUR, NOUGHTS, winner_of
+from tests.support.classics import CLASSICS, CONNECT_FOUR, LIARS_DICE, NOUGHTS, winner_of
 from tests.support.examples import GOOFSPIEL, NIM
 from tests.support.games import catalogue_with
 
 MATCHES = int(sys.argv[1]) if len(sys.argv) > 1 else 40
 
 
-def results(catalogue, game, opponent):
+def results(catalogue, game, opponent, matches=MATCHES):
     """The percentages that the planner wins and loses, from each seat in turn."""
     won = lost = 0
-    for seed in range(MATCHES):
+    for seed in range(matches):
         seat = seed % 2
         bots = {seat: catalogue.bot("planner", game, seed)}
         bots[1 - seat] = catalogue.bot(opponent, game, seed + 1000)
@@ -29,7 +29,7 @@ def results(catalogue, game, opponent):
             won += 1
         elif winner is not None:
             lost += 1
-    return 100 * won / MATCHES, 100 * lost / MATCHES
+    return 100 * won / matches, 100 * lost / matches
 
 
 def timed(job, *arguments):
@@ -70,4 +70,6 @@ if __name__ == "__main__":
     for name, least in (("nim", 90), ("goofspiel", 70)):
         won = results(examples, examples.load(name), "random")[0]
         target(f"{name}, % won against random", won, at_least=least)
+    won = results(CLASSICS, LIARS_DICE, "random", 5 * MATCHES)[0]
+    target("Liar's Dice, % won against random", won, at_least=90)
     beside_open_spiel()

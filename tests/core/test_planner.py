@@ -6,7 +6,7 @@ import pytest
 
 import rpsls
 from rpsls_bots.planner import Planner
-from tests.support.classics import CLASSICS, CONNECT_FOUR, NOUGHTS, winner_of
+from tests.support.classics import CLASSICS, CONNECT_FOUR, LIARS_DICE, NOUGHTS, winner_of
 from tests.support.examples import GOOFSPIEL, NIM
 from tests.support.games import Pennies, bot_spec, catalogue_with, plugin
 
@@ -49,6 +49,14 @@ def test_it_beats_random_at_goofspiel_from_either_seat(seat):
         if winner_of(game, bots, seed) == seat:
             wins += 1
     assert wins >= 8
+
+
+def test_at_liars_dice_it_opens_with_a_bid_that_is_likely_to_be_true():
+    for seed in range(8):
+        match = rpsls.Match(LIARS_DICE, seed=seed)
+        count, face = planner(LIARS_DICE, seed, 8000).choose(match.view(0), match.moves(0))
+        # The other three dice have one of a face 42% of the time, and two only 7%.
+        assert count <= match.view(0).dice[0].count(face) + 1
 
 
 class Guess(NamedTuple):

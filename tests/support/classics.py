@@ -65,7 +65,69 @@ class InARow:
         return int(text)
 
 
-CLASSICS = catalogue_with(plugin(games=[rpsls.Family("row", InARow, keys=["shape"])]))
+class Cups(NamedTuple):
+    #: Each seat's dice. In a view, those of the other seat are None.
+    dice: tuple
+    bids: tuple = ()
+    is_called: bool = False
+
+
+class LiarsDice:
+    """Three dice each. Players raise a bid, such as (2, 5) for two fives, until one calls it."""
+
+    BIDS = tuple((count, face) for count in range(1, 7) for face in range(1, 7))
+
+    def __init__(self, source):
+        self.source = source
+        self.wild = 1 if source.table.get("wild_ones") else None
+
+    def describe(self):
+        return ["Raise the bid, or call it a lie."]
+
+    def roll(self, chance):
+        return tuple(1 + chance.below(6) for _ in range(3))
+
+    def start(self, chance):
+        return Cups((self.roll(chance), self.roll(chance)))
+
+    def to_move(self, state):
+        return () if state.is_called else (len(state.bids) % 2,)
+
+    def view(self, state, seat):
+        return state._replace(dice=tuple(state.dice[n] if n == seat else None for n in (0, 1)))
+
+    def sample_state(self, view, chance):
+        return view._replace(dice=tuple(dice or self.roll(chance) for dice in view.dice))
+
+    def moves(self, state, seat):
+        if not state.bids:
+            return self.BIDS
+        return ("liar", *self.BIDS[self.BIDS.index(state.bids[-1]) + 1 :])
+
+    def step(self, state, moves, chance):
+        (move,) = moves.values()
+        if move == "liar":
+            return state._replace(is_called=True)
+        return state._replace(bids=(*state.bids, move))
+
+    def outcome(self, state):
+        if not state.is_called:
+            return None
+        count, face = state.bids[-1]
+        is_true = sum(die in (face, self.wild) for dice in state.dice for die in dice) >= count
+        caller = len(state.bids) % 2
+        return rpsls.Outcome(1 - caller if is_true else caller)
+
+    def read_move(self, view, text):
+        raise rpsls.IllegalMove("Choose one of the moves.")
+
+
+_FAMILIES = [
+    rpsls.Family("row", InARow, keys=["shape"]),
+    rpsls.Family("dice", LiarsDice, keys=["wild_ones"]),
+]
+CLASSICS = catalogue_with(plugin(games=_FAMILIES))
+LIARS_DICE = CLASSICS.load({"game": "dice"})
 NOUGHTS = CLASSICS.load({"game": "row", "shape": [3, 3, 3, False]})
 CONNECT_FOUR = CLASSICS.load({"game": "row", "shape": [7, 6, 4, True]})
 

@@ -66,9 +66,9 @@ class Stage:
         topics = {"": self.presenter.count(perspective(match, you, you, self.earlier.get("", {})))}
         for page in self.presenter.pages:
             for person, seat in enumerate(people):
-                if page.count:
+                if page.tally:
                     seen = page_perspective(perspective(match, seat, you), match)
-                    topics[page_topic(page.word, person)] = page.count(seen)
+                    topics[page_topic(page.word, person)] = page.tally(seen)
         return topics
 
 
@@ -259,7 +259,7 @@ class Screen:
         for person, seat in enumerate(people_in(match)):
             if seat in self._people and self._may_show(seat):
                 seen = page_perspective(self._perspective(seat), match)
-                if page.count:
+                if page.tally:
                     earlier = self._stage.earlier.get(page_topic(word, person), {})
                     seen = replace(seen, earlier=dict(earlier))
                 readers.append(seen)

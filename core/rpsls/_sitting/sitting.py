@@ -292,12 +292,13 @@ class Sitting(Generic[ViewT]):
         self.match.names = names
 
     def forget_player(self, seat: int) -> None:
-        """Note that a new person has this seat in matches between two people.
+        """Note that a new person has this seat.
 
         Pages such as "Your tells" then leave out the earlier matches. Call it once the new
         person's first match has started.
         """
-        self._setup.totals[2].forget(seat)
+        for totals in self._setup.totals.values():
+            totals.forget(seat)
 
     def hide_seeds(self) -> None:
         """Make the seeds of later matches impossible to work out from this match's seed.

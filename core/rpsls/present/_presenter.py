@@ -91,7 +91,7 @@ class Page(NamedTuple):
         summary: A short description, for help.
         write: ``write(seen)`` returns its contents, as lines of text and cells with pictures. It
             may be slow, and may be called on another thread.
-        count: For a page about the whole sitting. ``count(seen)`` returns numbers by name for a
+        tally: For a page about the whole sitting. ``tally(seen)`` returns numbers by name for a
             match that the player leaves, and ``write`` gets their sums as ``seen.earlier``.
     """
 
@@ -99,7 +99,7 @@ class Page(NamedTuple):
     title: str
     summary: str
     write: Callable[[Perspective], Iterable[str | Cell]]
-    count: Callable[[Perspective], Mapping[str, float]] | None = None
+    tally: Callable[[Perspective], Mapping[str, float]] | None = None
 
 
 class Hint(NamedTuple):
