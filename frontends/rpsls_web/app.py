@@ -1,17 +1,16 @@
 """The routes. Every link is relative, so the app works wherever it is mounted."""
 
 import io
-import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import segno
 from starlette.applications import Starlette
-from starlette.datastructures import MutableHeaders
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders, QueryParams
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection, Request
@@ -22,7 +21,6 @@ from starlette.websockets import WebSocket
 
 from rpsls.present import Cell, Presenter, about
 from rpsls_web.connection import Connection, close_with_reason
-from rpsls_web.errors import Unavailable
 from rpsls_web.lobby import Lobby
 from rpsls_web.room import Room
 
@@ -54,12 +52,10 @@ def build_app(lobby: Lobby, origins: Iterable[str]) -> Starlette:
         Route("/static/{name}", _static),
         Route("/icon.svg", site.icon),
         Route("/menu", site.menu),
-        Route("/games/{game}", site.about),
-        Route("/games/{game}/diagram.svg", site.diagram),
-        Route("/games/{game}/topic", site.topic),
         Route("/rooms", site.open_room, methods=["POST"]),
         Route("/rooms/{code}/qr.svg", site.qr_code),
         Route("/rooms/{code}/record.json", site.record),
+        Route("/rooms/{code}/game/{part}", site.about_the_game),
         WebSocketRoute("/rooms/{code}/socket", site.socket),
     ]
     return Starlette(routes=routes, middleware=[Middleware(_with_headers)])
@@ -94,8 +90,37 @@ async def _static(request: Request) -> Response:
 
 
 @lru_cache(maxsize=32)
-def _diagram(presenter: Presenter, dark: bool) -> str | None:
+def _svg_diagram(presenter: Presenter, dark: bool) -> str | None:
     return presenter.diagram(dark)
+
+
+def _rules(presenter: Presenter, query: QueryParams) -> Response:
+    # The rules are cut short only if the page can look up the rest by topic.
+    rules = list(islice(presenter.rules(), _MAX_RULE_LINES + 1 if presenter.topics else None))
+    is_truncated = bool(presenter.topics) and len(rules) > _MAX_RULE_LINES
+    if is_truncated:
+        rules[-1] = "There are more. Use the filter to find them."
+    return JSONResponse(
+        {
+            "rules": [asdict(rule if isinstance(rule, Cell) else Cell(rule)) for rule in rules],
+            "more": is_truncated,
+            "diagram": _svg_diagram(presenter, False) is not None,
+            "background": presenter.background(),
+        }
+    )
+
+
+def _diagram(presenter: Presenter, query: QueryParams) -> Response:
+    if svg := _svg_diagram(presenter, "dark" in query):
+        return Response(svg, media_type=_SVG)
+    raise HTTPException(404)
+
+
+def _topic(presenter: Presenter, query: QueryParams) -> Response:
+    return JSONResponse(presenter.look_up(query.get("name", "")[:_MAX_TOPIC_LENGTH]))
+
+
+_ABOUT_THE_GAME = {"rules": _rules, "diagram.svg": _diagram, "topic": _topic}
 
 
 class _Site:
@@ -105,51 +130,29 @@ class _Site:
         self._lobby = lobby
         self._origins = {origin.rstrip("/").lower() for origin in origins}
 
-    async def menu(self, request: Request) -> Response:
+    def menu(self, request: Request) -> Response:
         menu = self._lobby.menu
         games = [
             {
-                "title": game.source.title,
+                "title": title,
                 "bots": list(menu.bots(game).items()),
-                "lengths": list(menu.lengths(game).values()),
+                "lengths": [*menu.lengths(game)],
             }
-            for game in menu.games
+            for title, game in menu.games.items()
         ]
         return JSONResponse({"games": games, "clocks": menu.clocks, "about": about()})
 
     def icon(self, request: Request) -> Response:
         menu = self._lobby.menu
-        return Response(menu.catalogue.presenter(menu.games[0]).picture(), media_type=_SVG)
+        return Response(menu.catalogue.presenter(menu.first_game).picture(), media_type=_SVG)
 
-    def about(self, request: Request) -> Response:
-        presenter = self._presenter(request)
-        rules = list(islice(presenter.rules(), _MAX_RULE_LINES + 1))
-        is_truncated = False
-        if len(rules) > _MAX_RULE_LINES:
-            # The rules are cut short only if the page can look up the rest by topic.
-            if presenter.topics:
-                rules[-1] = "There are more. Use the filter to find them."
-                is_truncated = True
-            else:
-                rules = list(presenter.rules())
-        cells = [rule if isinstance(rule, Cell) else Cell(rule) for rule in rules]
-        return JSONResponse(
-            {
-                "rules": [asdict(cell) for cell in cells],
-                "more": is_truncated,
-                "diagram": _diagram(presenter, False) is not None,
-                "background": presenter.background(),
-            }
-        )
-
-    def diagram(self, request: Request) -> Response:
-        if svg := _diagram(self._presenter(request), "dark" in request.query_params):
-            return Response(svg, media_type=_SVG)
-        raise HTTPException(404)
-
-    def topic(self, request: Request) -> Response:
-        name = request.query_params.get("name", "")[:_MAX_TOPIC_LENGTH]
-        return JSONResponse(self._presenter(request).look_up(name))
+    async def about_the_game(self, request: Request) -> Response:
+        """Answer for the game that the room is playing, which need not be on the menu any more."""
+        answer = _ABOUT_THE_GAME.get(request.path_params["part"])
+        if answer is None:
+            raise HTTPException(404)
+        presenter = self._room(request).sitting.presenter
+        return await run_in_threadpool(answer, presenter, request.query_params)
 
     async def open_room(self, request: Request) -> Response:
         if not self._is_own_origin(request):
@@ -158,10 +161,7 @@ class _Site:
                 "The server does not accept this page's address. "
                 "The host can allow it with --origin, or with origins in create_app.",
             )
-        try:
-            return JSONResponse({"room": await self._lobby.open_room()}, 201)
-        except Unavailable as error:
-            raise HTTPException(503, str(error)) from None
+        return JSONResponse({"room": await self._lobby.open_room()}, 201)
 
     async def qr_code(self, request: Request) -> Response:
         # Only the browser knows the public address, as there may be a proxy between.
@@ -198,7 +198,7 @@ class _Site:
         except HTTPException as error:
             await close_with_reason(socket, error.detail)
         else:
-            await Connection(socket, room, self._lobby.addresses).run()
+            await Connection(socket, room).run(self._lobby.addresses)
 
     def _is_own_origin(self, connection: HTTPConnection) -> bool:
         """Whether the request comes from this app's own page, or from no page at all.
@@ -208,32 +208,12 @@ class _Site:
         origin = connection.headers.get("origin", "").lower()
         if not origin or origin in self._origins:
             return True
-        try:
-            origin_host = urlsplit(origin).netloc
-        except ValueError:
-            return False
-        if not origin_host:
-            return False
-        for header in ("host", "x-forwarded-host"):
-            first_host = connection.headers.get(header, "").split(",")[0]
-            if first_host.strip().lower() == origin_host:
-                return True
-        return False
+        hosts = [connection.headers.get(header, "") for header in ("host", "x-forwarded-host")]
+        own_hosts = {host.split(",")[0].strip().lower() for host in hosts if host}
+        return origin.partition("://")[2] in own_hosts
 
     def _room(self, connection: HTTPConnection) -> Room:
-        try:
-            room = self._lobby.room(connection.path_params["code"])
-        except Unavailable as error:
-            raise HTTPException(503, str(error)) from None
+        room = self._lobby.room(connection.path_params["code"])
         if room is None:
             raise HTTPException(404, _ROOM_GONE)
         return room
-
-    def _presenter(self, request: Request) -> Presenter:
-        # Starlette's int converter would raise an error on a number with thousands of digits.
-        number: str = request.path_params["game"]
-        if re.fullmatch("[0-9]{1,6}", number):
-            presenter = self._lobby.menu.presenter(int(number))
-            if presenter:
-                return presenter
-        raise HTTPException(404)

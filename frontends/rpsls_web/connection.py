@@ -3,8 +3,7 @@
 import asyncio
 import json
 import time
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -14,238 +13,183 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from rpsls import RpslsError
 from rpsls.present import in_background
 from rpsls_web.errors import log_failure
-from rpsls_web.room import ROOM_CLOSED, Room
+from rpsls_web.guest import Guest
+from rpsls_web.room import Room
 from rpsls_web.updates import Updates
 
-# The fields of each type of message, in the order in which its handler takes them.
-_MESSAGE_FIELDS: dict[str, dict[str, type]] = {
-    "hello": {"name": str, "token": str, "spare": str, "own": str, "watching": bool},
-    "ping": {},
-    "move": {"ticket": str, "move": str},
-    "rename": {"name": str},
-    "reset": {"match": int},
-    "resign": {"match": int},
-    "configure": {"game": int, "bot": str, "length": int, "clock": int},
+# The fields of each type of message, in the order in which its handler takes them. A message that
+# leaves one out gets the value here. Each action is the name of a method of Room.
+_ACTIONS: dict[str, dict[str, object]] = {
+    "move": {"ticket": "", "move": ""},
+    "rename": {"name": ""},
+    "reset": {"match": 0},
+    "resign": {"match": 0},
+    "configure": {"game": "", "bot": "", "length": "", "clock": 0},
     "sit": {},
     "stand": {},
     "free": {},
-    "take over": {},
-    "hint": {},
-    "page": {"word": str},
-    "find": {"typed": str},
 }
-_DEFAULTS = {"watching": False, "own": "", "clock": -1, "id": ""}
+_MESSAGES: dict[str, dict[str, object]] = _ACTIONS | {
+    "hello": {
+        "page": "",
+        "name": "",
+        "named": False,
+        "token": "",
+        "own": "",
+        "spare": "",
+        "watching": False,
+    },
+    "ping": {},
+    "hint": {"ticket": ""},
+    "page": {"word": ""},
+    "find": {"typed": ""},
+}
 _MAX_ID_LENGTH = 24
 _POLICY_VIOLATION = 1008
-_MAX_QUEUED_MESSAGES = 20
 #: What writing to a socket raises once the other end has gone.
-SOCKET_ERRORS = (WebSocketDisconnect, RuntimeError, OSError)
+_SOCKET_ERRORS = (WebSocketDisconnect, RuntimeError, OSError)
 
 
-class BadMessage(RpslsError):
-    """A message that the page would never send."""
-
-
-def parse(text: str | None) -> tuple[str, list[Any], str]:
-    """Return a message's type, its fields and its id. ``text`` is None for a binary message."""
+def parse(text: str) -> tuple[str, list[Any], str]:
+    """Return a message's type, its fields and its id, or raise RpslsError."""
     try:
-        message = json.loads(text or "")
-    except (ValueError, RecursionError):
-        raise BadMessage("A message must be JSON text.") from None
-    kind = message.get("type") if isinstance(message, dict) else None
-    if not isinstance(kind, str) or kind not in _MESSAGE_FIELDS:
-        raise BadMessage(
-            f"A message is an object whose type is one of: {', '.join(_MESSAGE_FIELDS)}."
-        )
-    message = _DEFAULTS | message
-    for field, expected in (_MESSAGE_FIELDS[kind] | {"id": str}).items():
-        if type(message.get(field)) is not expected:
-            raise BadMessage(f"A {kind} message needs {field}, as {expected.__name__}.")
-    fields = [message[field] for field in _MESSAGE_FIELDS[kind]]
-    return kind, fields, message["id"][:_MAX_ID_LENGTH]
-
-
-class _Disconnect(Exception):
-    """Ends the connection. Its text, if it has any, is the reason that the guest is given."""
+        message = json.loads(text)
+        kind = message["type"]
+        defaults = _MESSAGES[kind] | {"id": ""}
+    except (ValueError, RecursionError, TypeError, KeyError):
+        raise RpslsError("A message must be a JSON object of a known type.") from None
+    for field, default in defaults.items():
+        if type(message.setdefault(field, default)) is not type(default):
+            raise RpslsError(f"A {kind} message needs {field}, as {type(default).__name__}.")
+    *fields, action_id = (message[field] for field in defaults)
+    return kind, fields, action_id[:_MAX_ID_LENGTH]
 
 
 class Connection:
-    """A guest in a room. One task reads its messages while another writes to it."""
+    """One task reads a guest's messages while another writes to it."""
 
-    def __init__(self, socket: WebSocket, room: Room, addresses: Sequence[str]) -> None:
-        self.name = ""
-        self.token: str | None = None
-        self.own_token = ""
-        self.spare_tokens: Sequence[str] = ()
+    def __init__(self, socket: WebSocket, room: Room) -> None:
         self._socket = socket
         self._room = room
         self._limits = room.limits
-        self._updates = Updates(room, self, addresses)
-        self._wake = asyncio.Event()
-        self._stale = False
-        self._outbox: deque[dict[str, Any]] = deque(maxlen=_MAX_QUEUED_MESSAGES)
-        self._close_reason: str | None = None
         #: A token bucket: how many more messages the guest may send at this moment.
         self._allowance = 2 * self._limits.messages_a_second
         self._last_received = time.monotonic()
 
-    def refresh(self) -> None:
-        # A flag and not a queue: a slow client is sent the latest state, and costs no memory.
-        self._stale = True
-        self._wake.set()
-
-    def notify(self, message: str) -> None:
-        self._queue(type="news", message=message)
-
-    def dismiss(self, reason: str) -> None:
-        self._close_reason = self._close_reason or reason
-        self._wake.set()
-
-    async def run(self) -> None:
-        reader = asyncio.create_task(self._read())
-        try:
-            with suppress(*SOCKET_ERRORS):
-                await self._write()
-        finally:
-            reader.cancel()
-            self._room.leave(self)
-        # A server that is stopping waits for its connections, and so for this last save.
-        await self._room.saved()
-        if reader.done() and not reader.cancelled():
-            reader.result()
-
-    def _queue(self, **message: Any) -> None:
-        self._outbox.append(message)
-        self._wake.set()
-
-    async def _write(self) -> None:
-        while not self._close_reason:
-            await self._wake.wait()
-            self._wake.clear()
-            state = self._updates.next() if self._stale and not self._close_reason else None
-            self._stale = False
-            messages = list(self._outbox)
-            self._outbox.clear()
-            # Nobody hears of a change that a power cut could still undo, without being warned.
-            await self._room.saved()
-            if self._room.is_closed:
-                break
-            if state:
-                if self._room.unsaved:
-                    state["sign"] = f"The server cannot save this room. {state['sign']}".strip()
-                await self._send(state)
-            for message in messages:
-                await self._send(message)
-        async with asyncio.timeout(self._limits.stall_seconds):
-            await close_with_reason(self._socket, self._close_reason or ROOM_CLOSED)
-
-    async def _send(self, message: dict[str, Any]) -> None:
-        async with asyncio.timeout(self._limits.stall_seconds):
-            await self._socket.send_text(json.dumps(message, separators=(",", ":")))
-
-    async def _read(self) -> None:
+    async def run(self, addresses: Sequence[str]) -> None:
         try:
             async with asyncio.timeout(self._limits.stall_seconds):
                 kind, fields, _ = parse(await self._receive())
             if kind != "hello":
-                raise BadMessage("The first message must be a hello.")
-            self.name, token, spare_tokens, self.own_token, watching = fields
-            self.spare_tokens = spare_tokens.split()
-            self._room.join(self, token, watching)
-            while True:
-                await self._handle(await self._receive())
-        except TimeoutError:
-            self.dismiss("Your browser took too long to join the room. Try again.")
-        except (RpslsError, _Disconnect) as error:
-            self.dismiss(str(error))
-        finally:
-            self.dismiss("The connection has ended.")
-
-    async def _handle(self, text: str | None) -> None:
-        """Carry out a message, unless its id shows that it has been carried out already.
-
-        The page sends each action again until it is told that the action is done.
-        """
-        action_id = ""
+                raise RpslsError("The first message must be a hello.")
+        except (RpslsError, TimeoutError) as error:
+            too_slow = "Your browser took too long to join the room. Try again."
+            await close_with_reason(self._socket, str(error) or too_slow)
+            return
+        guest = Guest(*fields)
+        reader = asyncio.create_task(self._read(guest))
         try:
-            kind, fields, action_id = parse(text)
-            if action_id not in self._room.done_actions:
-                if action_id:
-                    self._room.done_actions.append(action_id)
-                await self._dispatch(kind, fields)
+            with suppress(*_SOCKET_ERRORS):
+                await self._write(guest, Updates(self._room, guest, addresses))
+        finally:
+            reader.cancel()
+            self._room.leave(guest)
+        # A server that is stopping waits for its connections, and so for this last save.
+        await self._room.saved()
+
+    async def _write(self, guest: Guest, updates: Updates) -> None:
+        while not guest.close_reason:
+            await guest.wake.wait()
+            guest.wake.clear()
+            state = updates.next() if guest.is_stale else None
+            guest.is_stale = False
+            texts = list(map(json.dumps, guest.outbox))
+            guest.outbox.clear()
+            # Nobody hears of a change that a power cut could still undo, without being warned.
+            await self._room.saved()
+            if self._room.close_reason:
+                break
+            if state:
+                texts.insert(0, updates.encode(state))
+            async with asyncio.timeout(self._limits.stall_seconds):
+                for text in texts:
+                    await self._socket.send_text(text)
+        async with asyncio.timeout(self._limits.stall_seconds):
+            await close_with_reason(self._socket, guest.close_reason)
+
+    async def _read(self, guest: Guest) -> None:
+        try:
+            self._room.join(guest)
+            while True:
+                text = await self._receive()
+                if guest.close_reason:
+                    return
+                await self._handle(guest, text)
         except RpslsError as error:
-            self._refuse(action_id, str(error))
+            guest.dismiss(str(error))
         except Exception as error:
-            self._refuse(action_id, log_failure(error))
-        if action_id:
-            self._queue(type="done", id=action_id)
+            guest.dismiss(log_failure(error))
 
-    def _refuse(self, action_id: str, message: str) -> None:
-        # If this refusal is lost, the page sends the action again, and it must be refused again.
-        if action_id in self._room.done_actions:
-            self._room.done_actions.remove(action_id)
-        self._queue(type="refusal", message=message)
-
-    async def _receive(self) -> str | None:
+    async def _receive(self) -> str:
+        """Return the next message's text, or raise RpslsError if the connection must end."""
         message = await self._socket.receive()
-        if message["type"] == "websocket.disconnect" or self._close_reason:
-            raise _Disconnect
-        text: str | None = message.get("text")
-        self._check_size(text.encode() if text else message.get("bytes") or b"")
-        self._check_rate()
-        return text
-
-    def _check_size(self, data: bytes) -> None:
-        limit = self._limits.message_bytes
-        if len(data) > limit:
-            raise _Disconnect(f"Your browser sent a message over the limit of {limit} bytes.")
-
-    def _check_rate(self) -> None:
+        if message["type"] == "websocket.disconnect":
+            raise RpslsError("The connection has ended.")
+        text: str = message.get("text") or ""
+        size = self._limits.message_bytes
+        if len(message.get("bytes") or text.encode()) > size:
+            raise RpslsError(f"Your browser sent a message over the limit of {size} bytes.")
         now = time.monotonic()
         rate = self._limits.messages_a_second
         earned = (now - self._last_received) * rate
         self._allowance = min(self._allowance + earned, 2 * rate) - 1
         self._last_received = now
         if self._allowance < 0:
-            raise _Disconnect(
+            raise RpslsError(
                 f"Your browser sent messages faster than the limit of {rate:g} a second."
             )
+        return text
 
-    async def _dispatch(self, kind: str, fields: list[Any]) -> None:
+    async def _handle(self, guest: Guest, text: str) -> None:
+        """Carry out a message, unless its id shows that it has been carried out already.
+
+        The page sends each action again until it is told that the action is done.
+        """
         room = self._room
-        actions: dict[str, Callable[..., None]] = {
-            "move": room.move,
-            "rename": room.rename,
-            "reset": room.reset,
-            "configure": room.configure,
-            "sit": room.sit,
-            "stand": room.stand,
-            "free": room.free,
-            "take over": room.take_over,
-            "resign": room.resign,
-        }
-        screen = room.sitting.screen_for(room.seats.number_of(self))
-        if kind == "ping":
-            self._queue(type="pong")
-        elif kind == "hint":
+        action_id = ""
+        try:
+            kind, fields, action_id = parse(text)
+            if kind not in _ACTIONS:
+                await self._answer(guest, kind, *fields[:1])
+            elif action_id not in room.done_actions:
+                getattr(room, kind)(guest, *fields)
+                if action_id:
+                    room.done_actions.append(action_id)
+        except RpslsError as error:
+            guest.send("refusal", message=str(error))
+        except Exception as error:
+            guest.send("refusal", message=log_failure(error))
+        if action_id:
+            guest.send("done", id=action_id)
+
+    async def _answer(self, guest: Guest, kind: str, asked: str = "") -> None:
+        """Answer a query. The answer repeats what was asked, as the page may have moved on."""
+        screen = self._room.sitting.screen_for(self._room.seats.number_of(guest))
+        if kind == "hint":
             hint = await asyncio.wrap_future(in_background(screen.hint()))
-            self._queue(type=kind, move=hint.move, message=hint.sentence)
+            guest.send(kind, ticket=asked, move=hint.move, message=hint.sentence)
         elif kind == "page":
-            cells = await asyncio.wrap_future(in_background(screen.page(*fields)))
-            self._queue(type=kind, word=fields[0], cells=list(map(asdict, cells)))
+            cells = await asyncio.wrap_future(in_background(screen.page(asked)))
+            guest.send(kind, word=asked, cells=list(map(asdict, cells)))
         elif kind == "find":
-            scene = screen.scene()
-            index_by_id = {id(choice): index for index, choice in enumerate(scene.choices)}
-            indexes = [index_by_id[id(choice)] for choice in scene.fitting(*fields)]
-            self._queue(type=kind, typed=fields[0], places=indexes)
-        elif kind in actions:
-            actions[kind](self, *fields)
+            labels = [choice.label for choice in screen.scene().fitting(asked)]
+            guest.send(kind, typed=asked, labels=labels)
         else:
-            raise BadMessage("You have already said hello.")
+            guest.send("pong")
 
 
 async def close_with_reason(socket: WebSocket, reason: str) -> None:
     """Tell the page why its socket is closing, and close it. The page will not reconnect."""
-    with suppress(*SOCKET_ERRORS):
+    with suppress(*_SOCKET_ERRORS):
         await socket.send_json({"type": "closed", "message": reason})
         await socket.close(_POLICY_VIOLATION)

@@ -2,6 +2,8 @@
 
 import logging
 
+from starlette.exceptions import HTTPException
+
 from rpsls import RpslsError
 
 
@@ -9,8 +11,11 @@ class BadSetting(RpslsError, ValueError):
     """An invalid setting. It is a ValueError so that the command reports it as a usage error."""
 
 
-class Unavailable(RpslsError):
+class Unavailable(HTTPException):
     """A room cannot be opened just now, because the server is full or cannot read its store."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(503, reason)
 
 
 class UnusableStore(RpslsError):

@@ -37,13 +37,13 @@ class Lobby:
         self._rooms: dict[str, Room] = {}
         self._expiry_timers: dict[str, asyncio.TimerHandle] = {}
 
-    async def open_host_room(self, sitting: Sitting) -> tuple[str, dict[int, str]]:
+    async def open_host_room(self, sitting: Sitting) -> tuple[str, list[str]]:
         """Open the room whose link the command prints. It does not expire while the server runs.
 
         Return its code and, if the match is a resumed one, the token for each person's seat.
         """
         code, room = self._new_room(sitting, is_host_room=True)
-        tokens = room.seats.reserve(sitting.people if sitting.match.has_begun else ())
+        tokens = room.seats.reserve(room.given_names() if sitting.match.has_begun else {})
         await room.saved()
         return code, tokens
 
@@ -53,7 +53,7 @@ class Lobby:
         self._make_space(self.limits.grace_seconds)
         menu = self.menu
         sitting = Sitting(
-            menu.games[0],
+            menu.first_game,
             against=None if menu.bot.startswith(FILE_BOT_PREFIX) else menu.bot,
             best_of=menu.length.best_of,
             rounds=menu.length.rounds,
@@ -90,9 +90,6 @@ class Lobby:
         # Players who come back go before any room that nobody is in, however new.
         self._make_space(0)
         self._add(code, room)
-        # They get the usual time to come back before the computer stands in.
-        for seat in filter(None, room.seats.places):
-            room.seats.start_grace(seat)
 
     def _add(self, code: str, room: Room) -> None:
         self._rooms[code] = room

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from rpsls import Catalogue, Game, Length
-from rpsls.present import Presenter
-from rpsls_web.clock import STANDARD_SECONDS, validate_seconds
 from rpsls_web.errors import BadSetting
 
 AnyGame = Game[Any, Any, Any]
 HUMAN = "human"
 #: The name of a bot that was loaded from a file starts with this.
 FILE_BOT_PREFIX = "file:"
+_STANDARD_CLOCKS = (0, 10, 30, 60, 120)
+_MAX_CLOCK = 86_400
 
 
 class Menu:
-    """A new room starts with the first game, and with ``bot``, ``length`` and ``clock``."""
+    """A new room starts with ``first_game``, ``bot``, ``length`` and ``clock``.
+
+    A client chooses by the words that it was shown. So it can never make the server open a path,
+    and a choice means the same to a server that has since been started with another menu.
+    """
 
     def __init__(
         self,
@@ -27,52 +31,49 @@ class Menu:
     ) -> None:
         if not games:
             raise BadSetting("The server needs at least one game to offer.")
+        if type(clock) is not int or not 0 <= clock <= _MAX_CLOCK:
+            raise BadSetting(
+                f"The clock must be from 1 to {_MAX_CLOCK:,} seconds, or 0 for no limit."
+            )
         self.catalogue = catalogue
-        self.games = games
+        self.first_game = games[0]
         self.bot = catalogue.default_bot(games[0]) if bot == HUMAN else bot
         self.length = length or Length()
-        self.clock = validate_seconds(clock)
-        self.clocks = sorted({*STANDARD_SECONDS, clock})
-        #: The games on offer, and then those that only a stored room still plays.
-        self._known = list(games)
-        self._presenters: dict[int, Presenter] = {}
+        self.clock = clock
+        self.clocks = sorted({*_STANDARD_CLOCKS, clock})
+        self.games: dict[str, AnyGame] = {}
+        for game in games:
+            title = game.source.title
+            while title in self.games:
+                title += " (another)"
+            self.games[title] = game
 
-    def number_of(self, game: AnyGame) -> int:
-        # A restored room has its own copy of its game.
-        return self._known.index(self.game_with(game.source.named_table))
+    def title_of(self, game: AnyGame) -> str | None:
+        """Return the game's title in the menu. A restored room may play one that is not there."""
+        for title, offered in self.games.items():
+            if offered.source.named_table == game.source.named_table:
+                return title
+        return None
 
-    def presenter(self, number: int) -> Presenter | None:
-        if number < len(self._known) and number not in self._presenters:
-            self._presenters[number] = self.catalogue.presenter(self._known[number])
-        return self._presenters.get(number)
-
-    def game_with(self, ruleset: dict[str, Any]) -> AnyGame:
-        """Return the game that has this ruleset, loading it only if no known game does."""
-        for game in self._known:
-            if game.source.named_table == ruleset:
-                return game
-        self._known.append(self.catalogue.load(ruleset))
-        return self._known[-1]
+    def has_bot(self, name: str, game: AnyGame) -> bool:
+        """Whether the server has this bot for the game, even if menus do not list it."""
+        spec = self.catalogue.find_bot(name, game.source.family)
+        return spec is not None and not spec.why_unable(game)
 
     def bots(self, game: AnyGame) -> dict[str, str]:
         """Return each bot's summary by its name, with the game's default bot first."""
-        summaries = {spec.name: spec.summary for spec in self.catalogue.bots(game)}
-        return {self.catalogue.default_bot(game): ""} | summaries
+        summaries = {self.catalogue.default_bot(game): ""}
+        if self.has_bot(self.bot, game):
+            summaries[self.bot] = ""
+        return summaries | {spec.name: spec.summary for spec in self.catalogue.bots(game)}
 
-    def lengths(self, game: AnyGame) -> dict[Length, str]:
-        return self.catalogue.presenter(game).lengths(self.length)
+    def lengths(self, game: AnyGame) -> dict[str, Length]:
+        labels = self.catalogue.presenter(game).lengths(self.length)
+        return {label: length for length, label in labels.items()}
 
-    def choose(self, game_index: int, bot: str, length_index: int) -> tuple[AnyGame, Length]:
-        """Check that a client's choice is on the menu, and return its game and length.
-
-        A client chooses a game by its index, so that it can never make the server open a path.
-        """
-        if not 0 <= game_index < len(self.games):
-            raise BadSetting("The host does not offer that game.")
-        game = self.games[game_index]
-        if bot not in self.bots(game):
-            raise BadSetting("The host does not offer that bot for this game.")
-        lengths = list(self.lengths(game))
-        if not 0 <= length_index < len(lengths):
-            raise BadSetting("The host does not offer that length for this game.")
-        return game, lengths[length_index]
+    def choose(self, title: str, bot: str, length: str) -> tuple[AnyGame, Length]:
+        """Check that a client's choice is on the menu, and return its game and length."""
+        game = self.games.get(title)
+        if game is None or bot not in self.bots(game) or length not in self.lengths(game):
+            raise BadSetting("The host does not offer that game with that bot and that length.")
+        return game, self.lengths(game)[length]

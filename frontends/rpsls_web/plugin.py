@@ -1,5 +1,7 @@
 """Registers the browser frontend, without importing its server."""
 
+from typing import Any
+
 import rpsls
 
 _OPTIONS = (
@@ -16,18 +18,10 @@ _OPTIONS = (
 )
 
 
-def _run(
-    sitting: rpsls.Sitting,
-    host: str,
-    port: int,
-    no_browser: bool,
-    origin: str,
-    store: str,
-    clock: int = 0,
-) -> None:
+def _run(sitting: rpsls.Sitting, **options: Any) -> None:
     from rpsls_web.server import serve
 
-    serve(sitting, host, port, origin, store, open_browser=not no_browser, clock=clock)
+    serve(sitting, **options)
 
 
 @rpsls.hookimpl

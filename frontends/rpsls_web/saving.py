@@ -95,6 +95,6 @@ class Saver:
         self._is_failing = True
         # A closed room is left to expire, or a long failure would keep them all in memory.
         rooms = self._writing | self._waiting
-        self._waiting = {code: room for code, room in rooms.items() if not room.is_closed}
+        self._waiting = {code: room for code, room in rooms.items() if not room.close_reason}
         for room in self._waiting.values():
             room.mark_unsaved(True)

@@ -22,14 +22,7 @@ from rpsls_web.store import Store
 
 
 def serve(
-    sitting: Sitting,
-    host: str,
-    port: int,
-    origin: str,
-    store: str,
-    *,
-    open_browser: bool,
-    clock: int = 0,
+    sitting: Sitting, *, host: str, port: int, clock: int, no_browser: bool, origin: str, store: str
 ) -> None:
     """Open a room for the sitting, print its link, and serve until Ctrl-C."""
     game = sitting.match.game
@@ -49,7 +42,7 @@ def serve(
         lobby = Lobby(menu, limits, room_store)
         lobby.addresses = addresses_of(listener)
         code, tokens = loop.run(lobby.open_host_room(sitting))
-        link = _print_links(lobby.addresses, code, list(tokens.values()), sitting.match.names)
+        link = _print_links(lobby.addresses, code, tokens, sitting.match.names)
         if tokens:
             _print_note("Each link opens one seat of the saved match, so keep yours to yourself.")
         if is_loopback(listener):
@@ -58,7 +51,7 @@ def serve(
             _print_note("Your friend must be on the same Wi-Fi or network as this computer.")
             _print_note("If a firewall asks whether to let connections in, allow them.")
         _print_note("Press Ctrl-C to stop.")
-        if open_browser:
+        if not no_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         app = build_app(lobby, [origin] if origin else [])
         loop.run(make_server(app).serve([listener]))

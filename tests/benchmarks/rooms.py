@@ -96,7 +96,7 @@ class Player:
             if made < self.acknowledged:
                 self.forgotten += 1
             self.acknowledged = made
-            self.log += [entry["text"] for entry in message["log"]]
+            self.log += [line.get("brief", line["text"]) for line in message["log"]]
 
     async def until(self, condition):
         while not condition():
@@ -181,7 +181,8 @@ def abandoned(python, folder, arguments):
     async def visit(server, places):
         async with places:
             player = await Player(await asyncio.to_thread(open_room, server.address)).join()
-            await player.send(type="configure", game=0, bot="oracle", length=0)
+            settings = {key: player.setup[key] for key in ("game", "length")}
+            await player.send(type="configure", bot="oracle", **settings)
             await player.until(lambda: player.setup["bot"] == "oracle")
             for number in (1, 2):
                 await player.move("rock")

@@ -25,6 +25,15 @@ def change_game(page, **choices):
     expect(page.locator("#settings")).to_be_hidden()
 
 
+def next_game(page, index):
+    """Change to the game at this place in the menu, and wait for it."""
+    title = page.title()
+    button(page, "Change game").dispatch_event("click")
+    page.select_option("#game", index=index)
+    button(page, "Start a new match").dispatch_event("click")
+    expect(page).not_to_have_title(title)
+
+
 def lamps(page, booth):
     """Return an expectation on a booth's lit lamps. Booth 0 is the page's own."""
     return expect(page.locator(".booth").nth(booth).locator(".lit"))

@@ -52,6 +52,12 @@ def room_at(link):
     return f"{address}rooms/{code}/"
 
 
+def page_of(room):
+    """Return the link to a room's page, given the address of its routes."""
+    address, _, code = room.partition("rooms/")
+    return f"{address}?room={code.rstrip('/')}"
+
+
 def fetch(address, method="GET", **headers):
     """Return the response's status, text and headers."""
     try:
@@ -69,7 +75,7 @@ def open_room(address):
 class Client:
     """A guest in a room, which keeps every message that it receives and the latest state."""
 
-    def __init__(self, stack, room, name="", token="", hello=True, **options):
+    def __init__(self, stack, room, name="", token="", hello=True, own="", spare="", **options):
         # With a socket of its own, websockets goes through no proxy.
         tcp_socket = socket.create_connection(("127.0.0.1", urlsplit(room).port))
         tcp_socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -81,7 +87,7 @@ class Client:
         if hello:
             # The server may already have turned this client away.
             with suppress(ConnectionClosed):
-                self.send("hello", name=name, token=token, spare="")
+                self.send("hello", name=name, token=token, own=own, spare=spare)
             self.receive()
 
     def send(self, kind, **fields):
@@ -95,12 +101,12 @@ class Client:
                 self.setup, self.log = message["setup"], []
             self.state = message
             self.choices = message.get("choices", self.choices)
-            self.log += message["log"]
+            self.log += [line.get("brief", line["text"]) for line in message["log"]]
         return message
 
     @property
     def totals(self):
-        return [tcp_socket["text"] for tcp_socket in self.state["scene"]["totals"]]
+        return [line["text"] for line in self.state["scene"]["totals"]]
 
     def until(self, condition):
         while not condition(self.state):
@@ -116,6 +122,13 @@ class Client:
         ticket = self.state["ticket"]
         self.send("move", ticket=ticket, move=text)
         self.until(lambda state: state["ticket"] != ticket)
+
+    def configure(self, **changes):
+        """Start a match with these settings changed."""
+        old = self.setup
+        settings = {key: old[key] for key in ("game", "bot", "length", "clock")}
+        self.send("configure", **settings | changes)
+        self.until(lambda state: self.setup is not old)
 
     def sees_lamp(self, seat, lamp):
         self.until(lambda state: lamp in state["booths"][seat]["lit"])

@@ -22,9 +22,9 @@ def stack():
 def serve(stack, monkeypatch):
     monkeypatch.setattr("rpsls._sitting.bot_turn.PAUSE_SECONDS", 0)
 
-    def start(*plugins, games=None, **limits):
+    def start(*plugins, games=None, clock=0, **limits):
         catalogue = catalogue_with(ALWAYS_SCISSORS, *plugins)
-        app = create_app(games=games, catalogue=catalogue, limits=Limits(**limits))
+        app = create_app(games=games, catalogue=catalogue, clock=clock, limits=Limits(**limits))
         return stack.enter_context(serving(app))
 
     return start

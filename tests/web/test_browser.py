@@ -11,6 +11,7 @@ import rpsls
 from rpsls.present import Choice, Presenter, Scene
 from rpsls_web import create_app
 from tests.support import form
+from tests.support.cards import position
 from tests.support.command import SAMPLES
 from tests.support.examples import GOOFSPIEL, NIM
 from tests.support.games import Pennies, plugin
@@ -25,7 +26,7 @@ def test_a_whole_best_of_3_with_names_a_watcher_and_the_record(serve, visit):
     change_game(ann, length="Best of 3")
     expect(bo.get_by_text("Best of 3: first to 2")).to_be_visible()
     watcher = visit(ann.url)
-    expect(watcher.locator("#sign")).to_contain_text("you are watching")
+    expect(watcher.locator("#sign")).to_contain_text("You are watching")
     for count, (first, second) in enumerate(
         [("Rock", "Paper"), ("Spock", "Spock"), ("Lizard", "Rock")]
     ):
@@ -44,45 +45,9 @@ def test_a_whole_best_of_3_with_names_a_watcher_and_the_record(serve, visit):
         ann.get_by_text("Download this match").click()
     assert rpsls.Match.from_json(Path(download.value.path()).read_bytes()).outcome.winner == 1
     button(bo, "Rematch").click()
+    expect(ann.locator("#sign")).to_contain_text("<b>Bo</b> offers a rematch.")
     button(ann, "Accept rematch").click()
     expect(ann.locator("#totals")).to_contain_text("Total Games Played: 0")
-
-
-def test_a_reload_in_mid_round_keeps_the_seat_and_the_locked_choice(serve, visit):
-    ann, bo = two_players(visit, serve())
-    throw(bo, "Lizard")
-    lamps(ann, 1).to_have_text(["Here", "Chosen"])
-    bo.reload()
-    expect(bo.locator("#status")).to_have_text("Your choice is locked. Waiting for Player 1.")
-    expect(bo.locator(".stage").first).to_have_text("Lizard")
-    throw(ann, "Spock")
-    expect(bo.locator("#result")).to_have_text("Player 2 Wins - Lizard poisons Spock!")
-
-
-def test_the_stand_in_comes_and_goes(serve, visit):
-    ann = visit(serve(grace_seconds=3))
-    change_game(ann, bot="snip")
-    expect(ann.get_by_text("bot: snip")).to_be_visible()
-    expect(ann.locator("#sign")).to_contain_text("the computer is playing it")
-    throw(ann, "Rock")
-    expect(ann.locator("#result")).to_have_text(form.WIN)
-    bo = visit(ann.url)
-    expect(ann.locator("#totals")).to_contain_text("Total Games Played: 0")
-    bo.goto("about:blank")
-    expect(ann.locator("#sign")).to_contain_text("Player 2 has lost the connection")
-    expect(ann.locator("#sign")).to_contain_text("standing in until Player 2 comes back")
-    throw(ann, "Rock")
-    expect(ann.locator("#result")).to_have_text("Player 1 Wins - Rock crushes scissors!")
-    bo.goto(ann.url)
-    expect(ann.locator("#signboard")).to_be_hidden()
-    expect(bo.locator("#sign")).to_have_text(
-        "While you were away, the computer made 1 move for you."
-    )
-    expect(bo.locator("#history")).to_contain_text("(the computer played for Player 2)")
-    lamps(bo, 0).to_have_text(["Here", "Lose"])
-    throw(bo, "Paper")
-    throw(ann, "Rock")
-    expect(ann.locator("#result")).to_have_text("Player 2 Wins - Paper covers rock!")
 
 
 def test_double_clicks_play_one_round_and_the_keyboard_plays_the_next(serve, visit):
@@ -101,24 +66,20 @@ def test_double_clicks_play_one_round_and_the_keyboard_plays_the_next(serve, vis
     )
 
 
-def test_a_card_game_between_two_browsers(serve, visit):
-    pages = two_players(visit, serve(games=["hidden-threat"]), **PHONE)
-    for count in range(1000):
-        for page in pages:
-            page.wait_for_function(
-                "n => document.querySelectorAll('#history li').length == Math.min(n, 200)",
-                arg=count,
-            )
-        if "wins" in pages[0].inner_text("#status"):
-            break
-        page = next(page for page in pages if "Waiting" not in page.inner_text("#status"))
-        page.locator(".hand button:not([aria-label*='not playable'])").last.dispatch_event("click")
-        page.locator(".target, .options button").last.dispatch_event("click")
-        if page.inner_text("#message") == "Which one?":
-            page.locator(".options button").first.dispatch_event("click")
-    winner = pages[int(pages[0].inner_text("#status").split()[1]) - 1]
-    expect(winner.locator(".side:not(.own) [aria-label$=sunk]")).to_have_count(5)
-    lamps(winner, 0).to_have_text(["Here", "Win"])
+def test_a_card_game_between_two_browsers(serve, visit, monkeypatch):
+    # Only the PT Boat is left, face down at A1.
+    sunk = dict.fromkeys(["A2", "A3", "A4", "B1"], "sunk")
+    state = position("w w w w r4", theirs=sunk)._state
+    monkeypatch.setattr("rpsls_hidden_threat.game.deal", lambda variant, chance: state)
+    ann, bo = two_players(visit, serve(games=["hidden-threat"]), **PHONE)
+    for page, card in [(ann, "White"), (bo, "White"), (ann, "Red 4")]:
+        expect(page.locator("#status")).to_contain_text("Your turn")
+        page.locator(".hand").get_by_role("button", name=card).first.click()
+        page.locator(".target").first.click()
+    expect(bo.locator("#status")).to_contain_text("Player 1 wins")
+    expect(ann.locator(".side:not(.own) [aria-label$=sunk]")).to_have_count(5)
+    expect(bo.locator("#history li")).to_have_count(3)
+    lamps(ann, 0).to_have_text(["Here", "Win"])
 
 
 def test_a_card_player_gets_hints_and_reasons(serve, visit):
@@ -130,12 +91,13 @@ def test_a_card_player_gets_hints_and_reasons(serve, visit):
     expect(page.locator("#message")).to_contain_text("Aim this at the other side: Computer’s fleet")
 
 
-def test_rps_101_has_a_filter(serve, visit):
-    page = visit(serve(games=["rps-101"]), **PHONE)
-    page.get_by_role("searchbox").fill("video")
-    expect(page.locator("#strengths")).to_contain_text("Video game beats")
-    page.keyboard.press("Enter")
-    expect(page.locator("#history")).to_contain_text("1. Video game vs")
+def test_a_hint_goes_when_its_move_is_made(serve, visit):
+    page = visit(serve(NIM, games=["nim"]))
+    button(page, "Hint").click()
+    expect(page.get_by_text("The planner says")).to_be_visible()
+    button(page, "take 1 from heap 3").click()
+    expect(page.locator("#history")).to_contain_text("Player")
+    assert page.get_by_text("The planner says").count() == 0
 
 
 def test_a_rulesets_markup_stays_text(serve, visit):
@@ -182,7 +144,9 @@ def test_your_tells_and_the_opponents_description(serve, visit):
     button(page, "Start a new match").click()
     expect(page.get_by_text("bot: oracle")).to_be_visible()
     for count in range(1, 11):
-        throw(page, "Lizard")
+        expect(page.locator("#status")).to_contain_text("Choose a gesture")
+        page.get_by_role("radio", name="Lizard").dispatch_event("click")
+        button(page, "Play").dispatch_event("click")
         expect(page.locator("#history li")).to_have_count(count)
     button(page, "Your tells").click()
     expect(page.locator("#page")).to_contain_text("You play lizard: 100% of 10 times")

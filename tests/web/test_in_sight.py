@@ -5,18 +5,19 @@ from playwright.sync_api import expect
 
 from rpsls_web import Limits, create_app
 from tests.support.cards import position
+from tests.support.command import SAMPLES
 from tests.support.examples import GOOFSPIEL, NIM
 from tests.support.games import catalogue_with
-from tests.support.page import agree, button, on_phone, throw
+from tests.support.page import agree, button, next_game, on_phone, throw
 from tests.support.rooms import serving
 
-SIZES = [(320, 568), (375, 553), (568, 320), (553, 375), (1366, 700)]
+SIZES = [(320, 568), (375, 553), (568, 320), (553, 375), (1366, 657)]
 NAMES = ["Wolfgang Wommelsdorf", "Maximiliana_Mumbauer"]
 #: Looks at the open dialog, or else the first screen. Only lists of any length may scroll.
 FIND_PROBLEMS = """async () => {
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     const root = document.querySelector('dialog[open]') ?? document.querySelector('#first-screen');
-    const lists = '.body, .choices.many, .many ~ #strengths';
+    const lists = '.body, .choices.many, .many ~ #strengths, .tight, .tight ~ #strengths';
     const problems = [];
     scrollTo(0, 0);
     if (document.documentElement.scrollWidth > innerWidth) problems.push('the page is too wide');
@@ -58,7 +59,7 @@ def room(stack, visit):
 
     def open_room(*games, names=NAMES):
         catalogue = catalogue_with(GOOFSPIEL, NIM)
-        limits = Limits(grace_seconds=1)
+        limits = Limits(grace_seconds=0.1)
         app = create_app(games=games, catalogue=catalogue, limits=limits, clock=120)
         address, pages = stack.enter_context(serving(app)), []
         for name in names:
@@ -84,7 +85,9 @@ def test_every_screen_is_in_sight_at_every_size(room, monkeypatch):
             )
 
     walk_gestures(*room("rpsls"), examine)
-    walk_games(*room("rps-15", "goofspiel", "nim", "rps-101", names=NAMES[:1]), examine)
+    long_names = SAMPLES / "rulesets/good/long-gestures.toml"
+    games = long_names, "rps-15", "goofspiel", "nim", "rps-101"
+    walk_games(*room(*games, names=NAMES[:1]), examine)
     revealed = dict.fromkeys(["A1", "A2", "A3", "A4", "B1"], "")
     mine = {**revealed, "B1": "r1 r2 w"}
     state = position("w w w w w two three", mine=mine, theirs=revealed)._state
@@ -121,13 +124,9 @@ def walk_gestures(ann, bo, examine):
 
 
 def walk_games(page, examine):
-    for following in (1, 2, 3):
-        title = page.title()
-        examine(page, title)
-        button(page, "Change game").click()
-        page.select_option("#game", index=following)
-        button(page, "Start a new match").click()
-        expect(page).not_to_have_title(title)
+    for following in (1, 2, 3, 4):
+        examine(page, page.title())
+        next_game(page, following)
     throw(page, "Dragon")
     expect(page.locator("#history")).to_contain_text("Dragon")
     examine(page, "many gestures")

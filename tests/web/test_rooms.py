@@ -22,15 +22,10 @@ from tests.support.games import bot_spec, plugin
 from tests.support.rooms import fetch, hosting, open_room, room_at
 
 
-def configure(client, bot, game=0, length=0):
-    client.send("configure", game=game, bot=bot, length=length)
-    client.until(lambda state: client.setup["bot"] == bot)
-
-
 def test_results_and_totals_against_the_computer_have_the_standard_wording(serve, join):
     player = join(open_room(serve()))
     lines = []
-    configure(player, "snip")
+    player.configure(bot="snip")
     for gesture in ("rock", "paper", "scissors"):
         player.sees_lamp(1, "chosen")
         player.move(gesture)
@@ -39,44 +34,40 @@ def test_results_and_totals_against_the_computer_have_the_standard_wording(serve
     assert player.totals == form.totals(3, 1, 1, 1)
 
 
-def test_a_move_sent_twice_counts_once(serve, join):
-    player = join(open_room(serve()))
-    player.sees_lamp(1, "chosen")
-    ticket = player.state["ticket"]
-    player.move("rock")
-    player.send("move", ticket=ticket, move="rock")
-    assert "too late" in player.wait_for_message("refusal")
-    assert len(player.log) == 1
-
-
 def test_nobody_inherits_the_stand_ins_choice(serve, join):
     room = open_room(serve(grace_seconds=0.05))
-    stayer, leaver = join(room), join(room)
-    configure(stayer, "snip")
+    stayer = join(room)
+    stayer.configure(bot="snip")
+    leaver = join(room)
     leaver.socket.close()
+    stayer.until(lambda state: "standing in" in state["sign"])
     stayer.sees_lamp(1, "chosen")
     back = join(room, token=leaver.setup["token"])
     assert back.state["booths"][1]["lit"] == ["here"]
     back.move("paper")
     stayer.move("rock")
-    assert stayer.log == [{"text": "1. Rock vs Paper", "tone": "lose"}]
+    assert stayer.log == ["1. Rock vs Paper"]
 
 
 def test_a_choice_locked_before_leaving_is_the_one_that_counts(serve, join):
     room = open_room(serve(grace_seconds=0.05))
-    stayer, leaver = join(room), join(room)
-    configure(stayer, "snip")
-    leaver.until(lambda state: leaver.setup["bot"] == "snip")
+    stayer = join(room)
+    stayer.configure(bot="snip")
+    leaver = join(room)
     leaver.move("lizard")
     leaver.socket.close()
     stayer.until(lambda state: "standing in" in state["sign"])
     for count in (1, 2):
         stayer.move("rock")
         stayer.until(lambda state, count=count: len(stayer.log) == count)
-    assert [entry["text"] for entry in stayer.log] == [
+    assert stayer.log == [
         "1. Rock vs Lizard",
         "2. Rock vs Scissors (the computer played for Player 2)",
     ]
+    back = join(room, token=leaver.setup["token"])
+    assert back.state["sign"] == "While you were away, the computer made 1 move for you."
+    back.move("rock")
+    assert back.state["sign"] == ""
 
 
 def test_the_stand_in_takes_a_card_players_turns(serve, join):
@@ -86,61 +77,105 @@ def test_the_stand_in_takes_a_card_players_turns(serve, join):
     stayer.until(lambda state: "standing in" in state["sign"] and state["open"])
     stayer.move(stayer.choices[0]["moves"][0]["text"])
     stayer.until(lambda state: state["open"])
-    assert [entry["text"].split()[0] for entry in stayer.log[-2:]] == ["Stayer", "Leaver"]
+    assert [line["seat"] for line in stayer.state["log"]] == [1]
+    assert stayer.log[-1].endswith("(the computer played for Leaver)")
 
 
-def test_a_seat_given_up_goes_to_the_computer_and_then_to_a_watcher(serve, join):
-    room = open_room(serve())
-    maker, friend, watcher = join(room), join(room), join(room)
-    friend.send("stand")
-    maker.until(lambda state: state["watchers"] == 2)
-    assert maker.state["booths"][1]["name"] == "Computer"
-    watcher.send("sit")
-    watcher.until(lambda state: watcher.setup["seat"] == 1)
+def test_a_bad_message_is_refused_and_play_goes_on(serve, join):
+    def settings(**changes):
+        usual = {key: player.setup[key] for key in ("game", "bot", "length")}
+        return json.dumps({"type": "configure", **usual, **changes})
 
-
-def test_a_second_tab_takes_the_seat_and_the_first_is_told(serve, join):
-    room = open_room(serve())
-    first = join(room)
-    assert join(room, token=first.setup["token"]).setup["seat"] == 0
-    assert "another tab" in first.wait_for_message("closed")
-
-
-@pytest.mark.parametrize(
-    ("message", "expected"),
-    [
+    player = join(open_room(serve(games=["rpsls"])))
+    for message, expected in [
         ("{", "JSON"),
         (b"\x00", "JSON"),
         ("[" * 2000, "JSON"),
-        ('{"type": []}', "whose type"),
+        ('{"type": []}', "known type"),
+        ('{"type": "close"}', "known type"),
         ('{"type": "move", "ticket": "1.0", "move": 3}', "needs move"),
         ('{"type": "move", "ticket": "1.0", "move": "\\ud800"}', "no gesture"),
-        ('{"type": "configure", "game": "mine.toml", "bot": "random", "length": 0}', "needs game"),
-        ('{"type": "configure", "game": -1, "bot": "random", "length": 0}', "that game"),
-        ('{"type": "configure", "game": 0, "bot": "bot.py", "length": 0}', "that bot"),
-        ('{"type": "configure", "game": 0, "bot": "human", "length": 0}', "that bot"),
-        ('{"type": "configure", "game": 0, "bot": "random", "length": 99}', "that length"),
-        ('{"type": "hint"}', "no hints in this game"),
-    ],
-    ids=lambda value: str(value)[-24:],
-)
-def test_a_bad_message_is_refused_and_play_goes_on(serve, join, message, expected):
-    player = join(open_room(serve(games=["rpsls"])))
-    player.socket.send(message)
-    assert expected in player.wait_for_message("refusal")
+        (settings(game=0), "needs game"),
+        (settings(game="mine.toml"), "does not offer"),
+        (settings(bot="bot.py"), "does not offer"),
+        (settings(bot="human"), "does not offer"),
+        (settings(length="Best of 99"), "does not offer"),
+        (settings(clock=-1), "that clock"),
+    ]:
+        player.socket.send(message)
+        assert expected in player.wait_for_message("refusal")
     player.move("rock")
+
+
+def test_an_action_that_is_sent_twice_is_done_once(serve, join):
+    maker = join(open_room(serve()))
+    settings = {key: maker.setup[key] for key in ("game", "bot", "length")}
+    for _ in range(2):
+        maker.send("configure", **settings, id="abc")
+        while maker.receive()["type"] != "done":
+            pass
+    assert maker.setup["match"] == 2
+
+
+def test_a_friend_whose_first_reply_is_lost_still_gets_the_seat(serve, join):
+    room, own = open_room(serve()), "a token that the page made itself"
+    join(room)
+    assert [join(room, own=own).setup["seat"] for _ in range(2)] == [1, 1]
+
+
+def test_someone_whose_seat_was_freed_is_told_how_their_match_ended(serve, join):
+    room = open_room(serve())
+    ann, bo = join(room, "Ann"), join(room, "Bo")
+    bo.send("resign", match=bo.setup["match"])
+    bo.socket.close()
+    ann.until(lambda state: state["over"] and state["canFree"])
+    ann.send("free")
+    ann.until(lambda state: state["emptySeat"])
+    news = join(room, token=bo.setup["token"]).wait_for_message("news")
+    assert news.startswith("While you were away: Bo resigned. Ann wins the match!")
+    assert "Ann freed Bo's seat." in news
+    assert json.loads(fetch(f"{room}record.json")[1])["outcome"]["winner"] == 0
+
+
+def test_a_newcomer_is_not_shown_the_leavers_tells(serve, join):
+    def tells(player):
+        player.send("page", word="tells")
+        while (reply := player.receive())["type"] != "page":
+            pass
+        return reply["cells"][0]["label"]
+
+    room = open_room(serve())
+    ann, bo = join(room), join(room)
+    ann.until(lambda state: not state["emptySeat"])
+    for player in (ann, bo):
+        player.move("rock")
+    bo.send("stand")
+    ann.until(lambda state: state["emptySeat"])
+    cy = join(room)
+    assert "after 1 round" in tells(ann)
+    assert "after 0 rounds" in tells(cy)
+
+
+def test_two_games_with_one_title_can_each_be_chosen(serve, join):
+    games = [
+        {"title": "Mine", "gestures": [*names], "cycle": "beats-next"} for names in ("abc", "xyz")
+    ]
+    address = serve(games=games)
+    player = join(open_room(address))
+    player.configure(game=json.loads(fetch(f"{address}menu")[1])["games"][1]["title"])
+    assert [choice["label"] for choice in player.choices] == ["X", "Y", "Z"]
 
 
 def test_only_the_maker_changes_the_game(serve, join):
     room = open_room(serve())
     join(room)
     friend = join(room)
-    friend.send("configure", game=1, bot="random", length=0)
+    friend.send("configure")
     assert "maker" in friend.wait_for_message("refusal")
 
 
 def test_going_past_a_limit_is_explained_and_disturbs_no_other_room(serve, join):
-    address = serve(rooms=2, watchers=0, messages_a_second=5, stall_seconds=2)
+    address = serve(rooms=2, watchers=0, messages_a_second=5, stall_seconds=0.7)
     room, bystander = open_room(address), join(open_room(address))
     large, fast = join(room), join(room)
     assert "full" in join(room).received[0]["message"]
@@ -155,7 +190,7 @@ def test_going_past_a_limit_is_explained_and_disturbs_no_other_room(serve, join)
 
 
 def test_idle_rooms_close_and_say_so(serve, join):
-    address = serve(idle_seconds=2, empty_seconds=2)
+    address = serve(idle_seconds=0.7, empty_seconds=0.7)
     room = open_room(address)
     assert "nobody was using it" in join(room).wait_for_message("closed")
     assert "room is gone" in join(room).received[0]["message"]
@@ -177,7 +212,7 @@ def test_a_slow_bot_and_a_client_that_never_reads_block_nobody(serve, join):
     slow = plugin(bots=[bot_spec("slow", choose_when_allowed)])
     address = serve(slow, messages_a_second=10_000)
     waiting = join(open_room(address))
-    configure(waiting, "slow")
+    waiting.configure(bot="slow")
     waiting.move("paper")
     assert waiting.state["status"] == "Your choice is locked. Waiting for the computer."
     room = open_room(address)
@@ -194,7 +229,7 @@ def test_a_slow_bot_and_a_client_that_never_reads_block_nobody(serve, join):
 
 def test_a_failing_bot_is_explained(serve, join):
     player = join(open_room(serve(plugin(bots=[bot_spec("bad", lambda *_: 1 / 0)]))))
-    configure(player, "bad")
+    player.configure(bot="bad")
     player.until(lambda state: "The bot bad failed" in state["status"])
 
 
@@ -215,9 +250,7 @@ def test_every_reply_has_a_policy_and_nothing_else_is_served(serve):
         ("", 200),
         ("static/main.js", 200),
         ("static/..%2Fapp.py", 404),
-        ("games/99", 404),
-        (f"games/{'9' * 5000}", 404),
-        (f"games/{'9' * 5000}/topic", 404),
+        ("rooms/nothing/game/rules", 404),
     ]:
         actual_status, _, headers = fetch(address + path)
         assert actual_status == status
@@ -252,7 +285,8 @@ def test_a_host_who_lets_other_devices_in_is_told_what_they_need(monkeypatch, ca
     monkeypatch.setattr(server, "is_loopback", lambda listener: False)
     monkeypatch.setattr(server, "make_server", press_ctrl_c)
     sitting = rpsls.Sitting(rpsls.load("rpsls"))
-    server.serve(sitting, "127.0.0.1", 0, "", str(tmp_path / "rooms"), open_browser=False)
+    options = {"clock": 0, "no_browser": True, "origin": "", "store": str(tmp_path / "rooms")}
+    server.serve(sitting, host="127.0.0.1", port=0, **options)
     notes = capsys.readouterr().err
     assert "same Wi-Fi or network" in notes
     assert "firewall" in notes
@@ -263,16 +297,6 @@ def test_a_busy_port_is_explained():
         port = busy.getsockname()[1]
         result = run("play", "--frontend", "web", "--no-browser", "--port", port, status=1)
     assert f"Port {port} is in use" in result.stderr
-
-
-def test_opening_ones_own_link_again_does_not_end_the_match(serve, join):
-    room = open_room(serve())
-    first, second = join(room), join(room, hello=False)
-    second.send("hello", name="", token="", spare=first.setup["token"])
-    second.receive()
-    assert second.setup["seat"] is None
-    assert second.setup["match"] == 1
-    assert second.state["emptySeat"] is True
 
 
 def test_when_both_press_rematch_the_second_press_wipes_out_nothing(serve, join):
@@ -310,7 +334,7 @@ def test_pressing_reset_again_and_again_starts_no_more_thinking(serve, join):
 
     slow = plugin(bots=[bot_spec("slow", choose_when_allowed)])
     player = join(open_room(serve(slow, messages_a_second=1000)))
-    configure(player, "slow")
+    player.configure(bot="slow")
     wait_until(lambda: started)
     for _ in range(20):
         number = player.setup["match"]
@@ -333,7 +357,7 @@ def test_an_empty_room_keeps_no_bot(serve, join):
 
     room = open_room(serve(plugin(bots=[rpsls.BotSpec("counted", "", Counted)])))
     player = join(room)
-    configure(player, "counted")
+    player.configure(bot="counted")
     player.sees_lamp(1, "chosen")
     assert len(alive) == 1
     player.socket.close()

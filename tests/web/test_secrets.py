@@ -27,7 +27,7 @@ def test_all_that_others_receive_before_the_reveal_is_the_same_for_every_gesture
         )
         other.move("rock")
         watcher.until(lambda state: state["log"])
-        assert watcher.log[0]["text"] == f"1. {gesture.capitalize()} vs Rock"
+        assert watcher.log[0] == f"1. {gesture.capitalize()} vs Rock"
     assert received == [received[0]] * 5
     assert download[0] == 409
 

@@ -6,41 +6,43 @@ from playwright.sync_api import expect
 from tests.support.cards import position
 from tests.support.page import button, change_game, lamps, throw
 
-every_size = pytest.mark.parametrize("size", [(1366, 700), (880, 600), (1366, 900)], ids=str)
+SIZES = [(1366, 657), (880, 600), (1366, 900)]
 POSITIONS = """() => [...document.querySelectorAll('.grid button')].map(element => {
     const { x, y, width } = element.getBoundingClientRect();
     return [x + scrollX, y + scrollY, width];
 })"""
-CLIPPED = """() => [...document.querySelectorAll('.sides .notes, .tray > p, .options')]
-    .filter(element => element.scrollHeight > element.clientHeight + 1)
-    .map(element => element.textContent)"""
+HIDDEN = """() => {
+    const all = selector => [...document.querySelectorAll(selector)];
+    const clipped = all('.sides .notes, .tray > p, .options')
+        .filter(element => element.scrollHeight > element.clientHeight + 1);
+    const below = all('.hand button, .options button')
+        .filter(element => element.getBoundingClientRect().bottom + scrollY > innerHeight + 1);
+    return [...clipped, ...below].map(element => element.outerHTML.slice(0, 80));
+}"""
 
 
-@every_size
 @pytest.mark.parametrize("game", ["hidden-threat", "hidden-threat-simple"])
-def test_the_fleets_keep_still_and_all_the_words_are_in_sight(
-    serve, visit, monkeypatch, game, size
-):
+def test_the_fleets_keep_still_and_all_the_words_are_in_sight(serve, visit, monkeypatch, game):
     if game == "hidden-threat":
         revealed = dict.fromkeys(["A1", "A2", "A3", "A4", "B1"], "")
         state = position(
             "w w w w r4 two three", mine={**revealed, "B1": "r2"}, theirs=revealed
         )._state
         monkeypatch.setattr("rpsls_hidden_threat.game.deal", lambda variant, chance: state)
-    page = visit(serve(games=[game]), viewport={"width": size[0], "height": size[1]})
+    page = visit(serve(games=[game]), reduced_motion="reduce")
     expect(page.locator("#status")).to_contain_text("Your turn")
-    start = page.evaluate(POSITIONS)
     hand = page.locator(".hand button").all()
     assert hand
-    for card in hand:
-        expect(card).to_be_in_viewport(ratio=0.99)
-        card.click()
-        for option in page.locator(".options button").all():
-            expect(option).to_be_in_viewport(ratio=0.99)
-        assert (page.evaluate(POSITIONS), page.evaluate(CLIPPED)) == (start, [])
-    button(page, "Hint").click()
-    expect(page.locator("#message")).to_contain_text("The admiral says")
-    assert (page.evaluate(POSITIONS), page.evaluate(CLIPPED)) == (start, [])
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        page.keyboard.press("Escape")
+        start = page.evaluate(POSITIONS)
+        for card in hand:
+            card.dispatch_event("click")
+            assert (page.evaluate(POSITIONS), page.evaluate(HIDDEN)) == (start, [])
+        button(page, "Hint").click()
+        expect(page.locator("#message")).to_contain_text("The admiral says")
+        assert (page.evaluate(POSITIONS), page.evaluate(HIDDEN)) == (start, [])
 
 
 def test_the_focus_ring_on_a_target_covers_nothing_on_the_card(serve, visit):
@@ -57,9 +59,8 @@ def test_the_focus_ring_on_a_target_covers_nothing_on_the_card(serve, visit):
     assert page.screenshot(clip=face) == before
 
 
-@pytest.mark.parametrize("game", ["rps-25", "rps-101"])
-def test_a_long_list_of_gestures_shows_their_emoji(serve, visit, game):
-    page = visit(serve(games=[game]))
+def test_a_long_list_of_gestures_shows_their_emoji(serve, visit):
+    page = visit(serve(games=["rps-25"]))
     expect(page.locator(".choices label", has_text="Dragon")).to_have_text("🐉 Dragon")
     throw(page, "Dragon")
     expect(page.locator("#history")).to_contain_text("1. Dragon vs")
@@ -73,6 +74,8 @@ def test_only_lit_lamps_show_and_chosen_never_stands_beside_a_result(serve, visi
     lamps(page, 0).to_have_text(["Here", "Win"])
     lamps(page, 1).to_have_text(["Here", "Chosen"])
     expect(page.locator(".lamps li:visible")).to_have_count(4)
+    throw(page, "Scissors")
+    lamps(page, 0).to_have_text(["Here", "Tie"])
 
 
 def test_the_buttons_below_the_game_are_in_sight_on_a_small_laptop(serve, visit):

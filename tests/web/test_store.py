@@ -7,6 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from threading import Barrier, Event
 from urllib.parse import urlsplit
 
@@ -56,7 +57,7 @@ def two_friends(join, room):
 def assert_friends_play_on(join, room, tokens):
     ann, _ = (join(room, token=token) for token in tokens)
     ann.move("lizard")
-    assert [line["text"] for line in ann.log] == ["1. Rock vs Paper", "2. Lizard vs Spock"]
+    assert ann.log == ["1. Rock vs Paper", "2. Lizard vs Spock"]
     assert ann.totals[1:3] == ["Ann Won: 1", "Bo Won: 1"]
 
 
@@ -85,7 +86,7 @@ def test_after_a_kill_each_player_has_their_seat_score_and_locked_choice(home, j
         assert (ann.setup["seat"], bo.setup["seat"], ann.totals[2]) == (0, 1, "Bo Won: 1")
         assert bo.state["scene"]["panels"][0]["cells"][0]["label"] == "Lizard"
         ann.move("spock")
-        assert ann.state["status"] == "Bo wins the match! Final score: 2-0."
+        assert ann.state["status"] == "Bo wins the match! Final score: 0-2."
 
 
 def test_a_card_game_with_a_stand_in_and_a_resignation_comes_back(folder, join, monkeypatch):
@@ -99,7 +100,7 @@ def test_a_card_game_with_a_stand_in_and_a_resignation_comes_back(folder, join, 
         room = open_room(address)
         ann, bo = join(room), join(room)
         bo.socket.close()
-        while not any("computer played for" in entry["text"] for entry in ann.log):
+        while not any("computer played for" in line for line in ann.log):
             ann.until(lambda state: state["open"] and not state["emptySeat"])
             ann.move(next(move["text"] for card in ann.choices for move in card["moves"]))
         ann.send("resign", match=ann.setup["match"])
@@ -122,7 +123,7 @@ def test_a_room_keeps_its_rules_though_their_file_has_changed(folder, join):
     with serving(create_app(games=["classic"], store="rooms.db")) as address:
         player = join(moved_to(address, room), token=token)
         assert [choice["label"] for choice in player.choices] == ["A", "B", "C"]
-        assert "A beats b" in fetch(f"{address}games/{player.setup['game']}")[1]
+        assert "A beats b" in fetch(f"{moved_to(address, room)}game/rules")[1]
 
 
 def test_two_servers_on_one_store_leave_each_others_rooms_alone(folder, stack, join):
@@ -315,7 +316,7 @@ def test_a_store_of_format_1_opens_whole(folder, join):
         assert (ann.totals[1:3], bo.state["open"]) == (["Ann Won: 1", "Bo Won: 0"], False)
         assert json.loads(fetch(f"{room}record.json")[1])["moves"][0] == ["lizard"]
         ann.move("rock")
-        assert ann.log[-1]["text"] == "2. Rock vs Paper"
+        assert ann.log[-1] == "2. Rock vs Paper"
 
 
 def test_a_store_with_a_clock_opens_whole(folder, join):
@@ -324,9 +325,10 @@ def test_a_store_with_a_clock_opens_whole(folder, join):
     with serving(create_app(store="rooms.db")) as address:
         room = f"{address}rooms/{known['room']}/"
         _, bo = (join(room, token=token) for token in known["tokens"])
-        assert (bo.setup["clock"], bo.state["clockRuns"]) == (60, True)
+        assert bo.setup["clock"] == 60
+        assert 50 < bo.state["booths"][1]["seconds"] < 59.997
         bo.move("rock")
-        assert [line["text"] for line in bo.log] == ["1. Paper vs Rock", "2. Rock vs Spock"]
+        assert bo.log == ["1. Paper vs Rock", "2. Rock vs Spock"]
 
 
 def test_a_store_of_format_2_opens_whole(folder, join):
@@ -343,7 +345,7 @@ def test_a_store_of_format_2_opens_whole(folder, join):
     [
         ({"resigned": 0}, ["away", "you"], "resigned"),
         ({"forfeited": 0}, ["away", "you"], "forfeited"),
-        ({"resigned": 1, "against": "novice", "seats": None}, ["bot: random", "you"], "resigned"),
+        ({"resigned": 1, "against": "novice", "seats": None}, ["bot: novice", "you"], "resigned"),
     ],
 )
 def test_format_1_keeps_its_endings_past_its_old_expiry(folder, join, changes, notes, ending):
@@ -366,20 +368,32 @@ def test_format_1_keeps_its_endings_past_its_old_expiry(folder, join, changes, n
             assert (match.outcome.reason, match.stood_in(1)) == (ending, (0,))
 
 
-def test_a_room_whose_bot_is_gone_gets_the_default_bot(folder, join):
-    catalogue = catalogue_with(plugin(bots=[bot_spec("gone", lambda view, moves: "rock")]))
-    with serving(create_app(games=["classic"], catalogue=catalogue, store="rooms.db")) as address:
+def test_a_restart_never_changes_the_bot(folder, join):
+    spec = bot_spec("guest", lambda view, moves: "rock")
+    with_bot = catalogue_with(plugin(bots=[spec]))
+    # Menus leave out a bot that is in a group, but it can still play.
+    again = catalogue_with(plugin(bots=[replace(spec, group="more")]))
+
+    def server(catalogue):
+        return serving(create_app(games=["classic"], catalogue=catalogue, store="rooms.db"))
+
+    with server(with_bot) as address:
         room = open_room(address)
         ann = join(room)
-        ann.send("configure", game=0, bot="gone", length=0)
-        ann.until(lambda state: ann.setup["bot"] == "gone")
+        ann.configure(bot="guest")
+        ann.sees_lamp(1, "chosen")
         ann.move("paper")
-        ann.until(lambda state: ann.log)
-    with serving(create_app(games=["rpsls", "classic"], store="rooms.db")) as address:
+        ann.sees_lamp(1, "chosen")
+    with server(catalogue_with()) as address:
         ann = join(moved_to(address, room), token=ann.setup["token"])
-        ann.move("rock")
-        ann.until(lambda state: len(ann.log) == 2)
-        assert (ann.log[0]["text"], ann.setup["game"]) == ("1. Paper vs Rock", 1)
+        ann.move("paper")
+        assert ann.state["status"].startswith("This server does not have the bot guest. Reset")
+    with server(again) as address:
+        ann = join(moved_to(address, room), token=ann.setup["token"])
+        ann.sees_lamp(1, "chosen")
+        ann.move("paper")
+        assert ann.log == [f"{number}. Paper vs Rock" for number in (1, 2, 3)]
+        assert (ann.state["booths"][1]["note"], ann.setup["bot"]) == ("bot: guest", "guest")
 
 
 def test_moves_are_confirmed_only_after_a_commit_which_they_share(folder, join, monkeypatch):

@@ -74,8 +74,8 @@ class Match(Generic[ViewT]):
         names: The names of the players in seats 0 and 1.
         bots: For each seat, the name of its bot, or None for a person.
         waiting: The seats that still have to move. It is empty when the match is over.
-        earlier_players: The players who gave up a seat through ``hand_on``. Each is a tuple of
-            the seat, the player's name, and the seat's moves and the game's steps up to then.
+        earlier_players: In a record from rpsls 1.2, the players who left a seat to someone else.
+            Each is a tuple of the seat, the name, and how many moves and steps there had been.
 
     Raises:
         RpslsError: If an argument is invalid, or the game is not played in rounds and a length
@@ -190,16 +190,6 @@ class Match(Generic[ViewT]):
                 legal.seat = seat
             self._legal_cache[seat] = legal
         return legal
-
-    def hand_on(self, seat: int) -> None:
-        """Note that a different player is taking over the seat.
-
-        The moves made so far stay credited to the seat's current name, in ``earlier_players`` and
-        in the record. To give the seat its new name, call ``Sitting.rename`` afterwards.
-        """
-        made = self.moves_made(seat)
-        if made > self.moves_by_earlier_players(seat):
-            self.earlier_players.append(EarlierPlayer(seat, self.names[seat], made, self.steps))
 
     def locked(self, seat: int) -> Any:
         """Return the seat's locked move, or None if it has none.

@@ -1,7 +1,7 @@
 // The booths layout, for games such as rpsls in which both players choose at once. It shows a
 // picture in each booth, the last result, the choices and the Play button.
 
-import { fetchJson, topicUrl } from "./dialogs.js";
+import { lookUp } from "./dialogs.js";
 import { isTouchScreen, make, makePicture, setParagraphs, setText, syncChildren } from "./dom.js";
 import { animate, drawFace, drawNotes, drawPanel, makeFace, makePanel } from "./panels.js";
 
@@ -9,6 +9,7 @@ import { animate, drawFace, drawNotes, drawPanel, makeFace, makePanel } from "./
 const MAX_TILES = 15;
 // A held key must not take the page past the server's limit on messages.
 const FIND_EVERY_MS = 100;
+const SCROLL_MARGIN = 5;
 
 export class Booths {
   constructor(parent, { setup, seats, status, rematch, hint, play, sendQuery }) {
@@ -31,6 +32,10 @@ export class Booths {
     this.form = make("form", {}, this.filter, this.tiles, this.help, controls);
     parent.replaceChildren(this.result, this.form);
 
+    window.onresize = () => {
+      this.tiles.classList.remove("tight");
+      this.#keepPlayInSight();
+    };
     this.filter.oninput = () => this.#applyFilter();
     this.filter.onkeydown = (event) => {
       // Enter may come before the server has said which choices match.
@@ -65,18 +70,22 @@ export class Booths {
     this.tiles.disabled = over;
     this.playButton.hidden = over || this.setup.seat === null;
     this.playButton.disabled = !(open && this.#selectedChoice());
+    this.#keepPlayInSight();
   }
 
   showHint({ move, message }) {
     const index = this.choices.findIndex(({ moves }) => moves[0]?.text === move);
-    this.radios[index]?.click();
-    this.radios[index]?.focus();
-    setParagraphs(this.help, [message]);
+    this.#clearSelection();
+    this.hint = { choice: this.choices[index], message };
+    this.#select(index);
+    this.radios[index]?.focus({ preventScroll: true });
   }
 
-  showMatches({ typed, places }) {
+  showMatches({ typed, labels }) {
     if (!this.isFinding || typed !== this.filter.value) return;
     this.isFinding = false;
+    const indexByLabel = new Map(this.choices.map(({ label }, index) => [label, index]));
+    const places = labels.map((label) => indexByLabel.get(label));
     this.#showOnly(places);
     this.#select(this.canMove ? places[0] : -1);
     if (this.playWhenFound) this.form.requestSubmit();
@@ -88,6 +97,14 @@ export class Booths {
     if (isTouchScreen()) return this.tiles;
     if (this.isLongList) return this.filter;
     return this.radios.find(({ disabled }) => !disabled) ?? this.tiles;
+  }
+
+  /** Long names can make the tiles too tall for the window. They then become a compact list. */
+  #keepPlayInSight() {
+    const bottom = this.form.getBoundingClientRect().bottom + scrollY;
+    if (bottom > document.documentElement.clientHeight && !this.isLongList) {
+      this.tiles.classList.add("tight");
+    }
   }
 
   #drawPanels(panels, hasNewRound) {
@@ -145,6 +162,7 @@ export class Booths {
   }
 
   #clearSelection() {
+    this.hint = null;
     this.form.reset();
     this.#applyFilter();
     if (this.form.contains(document.activeElement))
@@ -183,6 +201,9 @@ export class Booths {
     for (const [index, radio] of this.radios.entries()) {
       radio.checked = index === selectedIndex && !radio.disabled;
     }
+    // This scrolls only the list. scrollIntoView would move the page under a phone's keyboard.
+    const tile = this.radios[selectedIndex]?.parentElement;
+    if (tile) this.tiles.scrollTop = tile.offsetTop - SCROLL_MARGIN;
     this.#showSelection();
   }
 
@@ -190,12 +211,15 @@ export class Booths {
     const choice = this.#selectedChoice();
     this.playButton.disabled = !(this.canMove && choice);
     let lines = [];
-    if (choice?.help) {
+    if (this.hint && this.hint.choice === choice) {
+      lines = [this.hint.message];
+    } else if (choice?.help) {
       lines = [choice.help];
     } else if (choice && this.isLongList) {
-      lines = await fetchJson(topicUrl(this.setup.game, choice.label)).catch(() => []);
+      lines = await lookUp(choice.label).catch(() => []);
     }
     // Something else may have been selected while the server was answering.
     if (choice === this.#selectedChoice()) setParagraphs(this.help, lines);
+    this.#keepPlayInSight();
   }
 }

@@ -1,7 +1,8 @@
 // The room's own controls: seats, the player's name, resigning and starting again.
 
 import { askToConfirm } from "./dialogs.js";
-import { browserStorage, byId, isRepeatClick, setText } from "./dom.js";
+import { byId, isRepeatClick, setText } from "./dom.js";
+import { savedName, saveName } from "./socket.js";
 
 const RENAME_DELAY_MS = 500;
 
@@ -16,21 +17,15 @@ export function setUpControls({ code, currentRoom, sendAction, rematch }) {
     };
   };
   const always = () => true;
-  const ifScoreIsLost = (room) => room.atStake && !room.keepsScore;
   bind(rematch, "reset", "Start again?");
   bind(byId("reset"), "reset", "Start again? This match and its score will be gone.");
   bind(byId("resign"), "resign", "Give up this match? The other player wins it.", always);
   bind(byId("stand"), "stand", "Give up your seat? This ends the match for both of you.");
   bind(byId("sit"), "sit", "Take the seat? If the computer is playing it, that match ends.");
-  bind(
-    byId("free"),
-    "free",
-    "Free the other seat? This match and its score will be gone.",
-    ifScoreIsLost,
-  );
+  bind(byId("free"), "free", "Free the other seat? This match and its score will be gone.");
   bind(
     byId("take-over"),
-    "take over",
+    "free",
     "Take over the room? Its maker loses their seat, and a new match begins.",
     always,
   );
@@ -40,13 +35,13 @@ export function setUpControls({ code, currentRoom, sendAction, rematch }) {
 
 function setUpNameField(sendAction) {
   const field = byId("name");
-  let sentName = browserStorage.get("rpsls name");
+  let sentName = savedName();
   let timer;
   const rename = () => {
     clearTimeout(timer);
     if (field.value === sentName) return;
     sentName = field.value;
-    browserStorage.set("rpsls name", field.value);
+    saveName(field.value);
     sendAction("rename", { name: field.value });
   };
   field.value = sentName;
@@ -67,20 +62,17 @@ export function drawControls({ seat, maker }, state) {
     signboard: state.sign,
     "invite-now": playing && (state.emptySeat || state.invitation),
     sit: !playing && state.emptySeat,
-    free: state.canFree && !state.invitation,
-    "take-over": state.canTakeOver,
+    free: state.canFree && maker && !state.invitation,
+    "take-over": state.canFree && !maker,
     "new-room": state.deserted,
     "open-settings": maker,
     stand: playing && !maker,
     reset: playing,
     resign: playing && state.atStake,
-    record: state.record,
+    record: state.over || state.hasRecord,
   };
   for (const [id, isVisible] of Object.entries(visibleById)) byId(id).hidden = !isVisible;
   setText(byId("sign"), state.sign);
-  setText(
-    byId("record"),
-    state.record === "earlier" ? "Download the previous match" : "Download this match",
-  );
+  setText(byId("record"), state.over ? "Download this match" : "Download the previous match");
   setText(byId("watchers"), state.watchers ? `${state.watchers} watching` : "");
 }

@@ -8,9 +8,15 @@ const LONG_RULES_LENGTH = 2000;
 const LOOPBACK_HOST = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const LEADING_SYMBOLS = /^[^\p{L}\p{N}]+/u;
 
-export const fetchJson = (url) => fetch(url).then((response) => response.json());
+const fetchJson = (url) => fetch(url).then((response) => response.json());
 
-export const topicUrl = (game, name) => `games/${game}/topic?name=${encodeURIComponent(name)}`;
+/** The address of something about the game that this page's room is playing. */
+function gameUrl(part) {
+  const code = new URLSearchParams(location.search).get("room") ?? "";
+  return `rooms/${encodeURIComponent(code)}/game/${part}`;
+}
+
+export const lookUp = (name) => fetchJson(gameUrl(`topic?name=${encodeURIComponent(name)}`));
 
 function openDialog(id) {
   const dialog = byId(id);
@@ -52,8 +58,8 @@ export function setUpDialogs({ code, currentRoom, sendAction, notify }) {
   }
 }
 
-async function prepareBackground({ game }) {
-  const { background } = await fetchJson(`games/${game}`);
+async function prepareBackground() {
+  const { background } = await fetchJson(gameUrl("rules"));
   setText(byId("background-text"), background);
 }
 
@@ -93,13 +99,13 @@ function filterRules(rules, typed) {
 }
 
 // This is for rules so long that the server sends only their beginning.
-async function lookUpRules(game, typed) {
-  const lines = await fetchJson(topicUrl(game, typed)).catch(() => [UNREACHABLE]);
+async function lookUpRules(typed) {
+  const lines = await lookUp(typed).catch(() => [UNREACHABLE]);
   return lines.map((label) => ({ label, tone: "" }));
 }
 
-async function prepareRules({ game, rulesTitle }) {
-  const { rules, more: isTruncated, diagram } = await fetchJson(`games/${game}`);
+async function prepareRules({ match, rulesTitle }) {
+  const { rules, more: isTruncated, diagram } = await fetchJson(gameUrl("rules"));
   setText(byId("rules-title"), rulesTitle);
   const filter = byId("rules-filter");
   const allText = rules.map(({ label }) => label).join("");
@@ -107,7 +113,7 @@ async function prepareRules({ game, rulesTitle }) {
   filter.hidden = !isTruncated && allText.length < LONG_RULES_LENGTH;
   filter.oninput = async () => {
     const typed = filter.value.trim();
-    const cells = typed && isTruncated ? await lookUpRules(game, typed) : filterRules(rules, typed);
+    const cells = typed && isTruncated ? await lookUpRules(typed) : filterRules(rules, typed);
     // More may have been typed while the server was answering.
     if (typed !== filter.value.trim()) return;
     if (!cells.length) cells.push({ label: "Nothing matches.", tone: "muted" });
@@ -117,10 +123,11 @@ async function prepareRules({ game, rulesTitle }) {
   drawCells(byId("rules-text"), rules);
   byId("diagram-link").hidden = !diagram;
   if (diagram) {
-    const url = `games/${game}/diagram.svg`;
+    // The browser would show the last game's diagram again if the address were the same.
+    const url = gameUrl(`diagram.svg?match=${match}`);
     byId("diagram").src = url;
     byId("diagram-link").href = url;
-    byId("dark-diagram").srcset = `${url}?dark`;
+    byId("dark-diagram").srcset = `${url}&dark`;
   }
 }
 
@@ -175,10 +182,11 @@ async function copyText(field) {
   }
 }
 
-/** Fills a menu, and selects the option at the index, or the first if there is none there. */
-function fillMenu(select, labels, index) {
-  setOptions(select, labels);
-  select.selectedIndex = index in labels ? index : 0;
+/** Fills a menu with [value, label] pairs, and selects that value, or the first if it is missing. */
+function fillMenu(select, options, value) {
+  select.replaceChildren(...options.map(([key, label]) => new Option(label, key)));
+  select.value = value;
+  if (select.selectedIndex < 0) select.selectedIndex = 0;
 }
 
 async function prepareSettings(currentRoom, sendAction) {
@@ -189,29 +197,30 @@ async function prepareSettings(currentRoom, sendAction) {
   const botMenu = byId("bot");
   const clockMenu = byId("clock");
 
-  const selectedBot = () => {
-    const [name, summary] = games[gameMenu.selectedIndex].bots[botMenu.selectedIndex];
-    return { name, summary };
-  };
-  const describeBot = () => setText(byId("bot-summary"), selectedBot().summary);
-  const fillMenusForGame = (botName, lengthIndex) => {
-    const { bots, lengths } = games[gameMenu.selectedIndex];
-    const botNames = bots.map(([name]) => name);
-    fillMenu(lengthMenu, lengths, lengthIndex);
-    fillMenu(botMenu, botNames, botNames.indexOf(botName));
+  const selectedGame = () => games[gameMenu.selectedIndex];
+  const describeBot = () =>
+    setText(byId("bot-summary"), selectedGame().bots[botMenu.selectedIndex][1]);
+  const plainly = (word) => [word, word];
+  const fillMenusForGame = (bot, length) => {
+    const { bots, lengths } = selectedGame();
+    const botOptions = bots.map(([name]) => plainly(name));
+    fillMenu(lengthMenu, lengths.map(plainly), length);
+    fillMenu(botMenu, botOptions, bot);
     describeBot();
   };
 
-  const titles = games.map(({ title }) => title);
-  const clockLabels = clocks.map((seconds) => (seconds ? `${seconds} seconds` : "No limit"));
-  fillMenu(gameMenu, titles, room.game);
-  fillMenu(clockMenu, clockLabels, clocks.indexOf(room.clock));
+  const gameOptions = games.map(({ title }) => plainly(title));
+  const clockOptions = [...new Set([...clocks, room.clock])].map((seconds) => [
+    seconds,
+    seconds ? `${seconds} seconds` : "No limit",
+  ]);
+  fillMenu(gameMenu, gameOptions, room.game);
+  fillMenu(clockMenu, clockOptions, room.clock);
   fillMenusForGame(room.bot, room.length);
 
   gameMenu.onchange = () => {
     // The first bot is the game's default, and gives way to the new game's default.
-    const botName = botMenu.selectedIndex === 0 ? null : botMenu.value;
-    fillMenusForGame(botName, lengthMenu.selectedIndex);
+    fillMenusForGame(botMenu.selectedIndex === 0 ? null : botMenu.value, lengthMenu.value);
   };
   botMenu.onchange = describeBot;
   byId("settings-form").onsubmit = async (event) => {
@@ -219,10 +228,10 @@ async function prepareSettings(currentRoom, sendAction) {
     const question = "Start a new match? This one and its score will be gone.";
     if (currentRoom().atStake && !(await askToConfirm(question, "End this match"))) return;
     sendAction("configure", {
-      game: gameMenu.selectedIndex,
-      bot: selectedBot().name,
-      length: lengthMenu.selectedIndex,
-      clock: clocks[clockMenu.selectedIndex],
+      game: gameMenu.value,
+      bot: botMenu.value,
+      length: lengthMenu.value,
+      clock: Number(clockMenu.value),
     });
     byId("settings").close();
   };

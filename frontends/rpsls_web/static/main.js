@@ -2,8 +2,9 @@
 // guest does.
 //
 // A layout draws the game itself. Each has draw(state), and defaultFocus(), which returns where the
-// keyboard's focus goes when the element that had it is gone. It may also have showHint,
-// showMatches and showRefusal. updates.py builds the state.
+// keyboard's focus goes when the element that had it is gone. Its showHint shows a hint until the
+// ticket changes. It may also have showMatches and showRefusal.
+// updates.py builds the state.
 
 import { Booths } from "./booths.js";
 import { drawControls, setUpControls } from "./controls.js";
@@ -16,7 +17,7 @@ import { RoomSocket, saveToken } from "./socket.js";
 import { Table } from "./table.js";
 
 const LAYOUTS = { booths: Booths, table: Table, plain: Plain };
-const RESULT_LABELS = { win: "Won", lose: "Lost", tie: "Drawn" };
+const RESULT_LABELS = { win: "Won", lose: "Lost", tie: "Tied" };
 const MAX_HISTORY = 200;
 const NOTICE_MS = 4000;
 const NOTICE_MS_PER_LETTER = 60;
@@ -26,7 +27,7 @@ const REMATCH_DELAY_MS = 1000;
 // Every layout has these three, and each puts them in its own place.
 const status = make("p", { id: "status", role: "status", tabIndex: -1 });
 const rematch = make("button", { className: "main big", type: "button" }, "Rematch");
-const hint = make("button", { type: "button", onclick: () => sendQuery("hint") }, "Hint");
+const hint = make("button", { type: "button", onclick: askForHint }, "Hint");
 
 let socket, outbox, seats, layout;
 // The latest state. The server sends the setup and the choices only when they change.
@@ -41,6 +42,10 @@ function sendQuery(type, fields) {
 function sendAction(type, fields) {
   outbox.add(type, fields);
   drawStatus();
+}
+
+function askForHint() {
+  sendQuery("hint", { ticket: state.ticket });
 }
 
 function play(move) {
@@ -84,6 +89,7 @@ function showOffline(failures) {
   let text = "The connection is lost. Trying again…";
   if (failures > 3) text += " The server may have stopped, or be full.";
   byId("offline").hidden = false;
+  seats?.stopClocks();
   setText(byId("offline"), text);
 }
 
@@ -100,8 +106,8 @@ function handleMessage(message) {
       showClosed(message.message);
       break;
     case "hint":
-      if (layout.showHint) layout.showHint(message);
-      else notify(message.message);
+      // The player may have moved while the adviser was thinking.
+      if (message.ticket === state.ticket && !outbox.has("move")) layout.showHint(message);
       break;
     case "find":
       layout.showMatches?.(message);
@@ -123,6 +129,9 @@ function applySetup(newSetup) {
   const isSameMatch = setup?.match === newSetup.match && setup.seat === newSetup.seat;
   const friendHasJoined = setup && !isSameMatch && !state.emptySeat;
   if (friendHasJoined) byId("invite").close();
+  if (setup?.title !== newSetup.title || setup.game !== newSetup.game) {
+    for (const id of ["rules", "background", "page"]) byId(id).close();
+  }
   setup = newSetup;
   socket.rememberSeat(setup.token);
   document.title = setup.title;
@@ -142,9 +151,11 @@ function makePageButton([word, title]) {
 
 function buildLayout(kind) {
   byId("room").dataset.layout = kind;
-  seats?.stop();
+  seats?.stopClocks();
   seats = new Seats(byId("booths"), setup);
   const Layout = LAYOUTS[kind];
+  // The buttons that start a match are at the foot of a phone's page, and the game is at its top.
+  scrollTo(0, 0);
   layout = new Layout(byId("scene"), { setup, seats, status, rematch, hint, play, sendQuery });
 }
 
@@ -154,7 +165,7 @@ function draw(newState) {
   if (hasJustEnded) delayRematch();
   state = newState;
   choices = state.choices ?? choices;
-  cachePictures(state.pictures);
+  cachePictures(state.pictures ?? {});
   outbox.remove(({ type, ticket }) => type === "move" && ticket !== state.ticket);
   if (state.setup) applySetup(state.setup);
 
@@ -165,13 +176,18 @@ function draw(newState) {
   drawControls(setup, state);
   syncChildren(byId("totals"), state.scene.totals, () => make("li"), drawTotal);
   rematch.hidden = !state.over || setup.seat === null;
-  setText(rematch, state.rematch);
+  setText(rematch, rematchLabel());
   hint.hidden = !setup.hints || state.over;
   hint.ariaDisabled = String(!state.open);
-  seats.draw(state.booths, state.clockRuns);
+  seats.draw(state.booths);
   layout.draw({ ...state, choices });
   extendHistory(state.log);
   restoreFocus(focused);
+}
+
+function rematchLabel() {
+  if (state.offer === null) return "Rematch";
+  return state.offer === setup.seat ? "Rematch offered" : "Accept rematch";
 }
 
 function delayRematch() {
@@ -208,8 +224,8 @@ function sideOf(seat) {
 
 function extendHistory(entries) {
   const list = byId("history");
-  for (const { text, tone } of entries) {
-    const item = make("li", {}, make("span", {}, text));
+  for (const { text = "", brief = text, tone = "" } of entries) {
+    const item = make("li", {}, make("span", {}, state.scene.layout === "booths" ? brief : text));
     if (tone in RESULT_LABELS) item.prepend(makePicture(setup.lamps[tone], RESULT_LABELS[tone]));
     else item.className = tone;
     list.prepend(item);

@@ -7,7 +7,9 @@ export class Plain {
     this.play = play;
     this.text = make("pre", { className: "panel", role: "status" });
     this.moves = make("div", { className: "row", role: "group", ariaLabel: "Moves", tabIndex: -1 });
-    const controls = make("div", { className: "controls" }, status, rematch, hint);
+    this.advice = make("p", { id: "advice", className: "accent", role: "status" });
+    const words = make("div", {}, status, this.advice);
+    const controls = make("div", { className: "controls" }, words, rematch, hint);
     parent.replaceChildren(this.text, controls, this.moves);
   }
 
@@ -15,7 +17,13 @@ export class Plain {
     return this.moves;
   }
 
-  draw({ scene, choices, open }) {
+  showHint({ message }) {
+    setText(this.advice, message);
+  }
+
+  draw({ scene, choices, open, ticket }) {
+    if (ticket !== this.ticket || !open) setText(this.advice, "");
+    this.ticket = ticket;
     const lines = scene.panels.flatMap(panelLines);
     if (scene.message) lines.push("", scene.message.text);
     setText(this.text, lines.join("\n"));

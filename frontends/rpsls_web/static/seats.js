@@ -3,7 +3,7 @@
 
 import { make, makePicture, setText } from "./dom.js";
 
-const LAMP_LABELS = { here: "Here", chosen: "Chosen", win: "Win", lose: "Lose", tie: "Draw" };
+const LAMP_LABELS = { here: "Here", chosen: "Chosen", win: "Win", lose: "Lose", tie: "Tie" };
 const TICK_MS = 200;
 const HURRY_SECONDS = 5;
 const RESULT_LAMPS = ["win", "lose", "tie"];
@@ -18,8 +18,10 @@ export class Seats {
     this.ticker = undefined;
   }
 
-  stop() {
+  /** The clocks show only while they run, which they do not without a connection. */
+  stopClocks() {
     clearInterval(this.ticker);
+    for (const { clock } of this.booths) clock.hidden = true;
   }
 
   /** Returns the part of a seat's booth in which a layout may draw. */
@@ -27,8 +29,8 @@ export class Seats {
     return this.booths[seat].stage;
   }
 
-  draw(states, clockRuns) {
-    this.#runClocks(states, clockRuns);
+  draw(states) {
+    this.#runClocks(states);
     states.forEach(({ name, note, lit }, seat) => {
       const booth = this.booths[seat];
       setText(booth.name, name);
@@ -44,10 +46,10 @@ export class Seats {
     });
   }
 
-  #runClocks(states, clockRuns) {
+  #runClocks(states) {
     const since = performance.now();
     const tick = () => {
-      const elapsed = clockRuns ? (performance.now() - since) / 1000 : 0;
+      const elapsed = (performance.now() - since) / 1000;
       states.forEach(({ seconds }, seat) => {
         const { clock } = this.booths[seat];
         clock.hidden = seconds === null;
@@ -56,9 +58,9 @@ export class Seats {
         clock.classList.toggle("lose", secondsLeft < HURRY_SECONDS);
       });
     };
-    this.stop();
+    this.stopClocks();
     tick();
-    if (clockRuns) this.ticker = setInterval(tick, TICK_MS);
+    if (states.some(({ seconds }) => seconds !== null)) this.ticker = setInterval(tick, TICK_MS);
   }
 }
 

@@ -11,6 +11,15 @@ const CHECK_EVERY_MS = 500;
 // A held key must not take the page past the server's limit on messages.
 const IGNORE_REPEATS_MS = 400;
 const MAX_SPARE_TOKENS = 8;
+const NAME_KEY = "rpsls name";
+
+/** The name that was typed in this tab, or else the last one that was typed in this browser. */
+export const savedName = () => tabStorage.get(NAME_KEY) || browserStorage.get(NAME_KEY);
+
+export function saveName(name) {
+  tabStorage.set(NAME_KEY, name);
+  browserStorage.set(NAME_KEY, name);
+}
 
 const tokenKey = (code) => `rpsls seat ${code}`;
 
@@ -32,6 +41,8 @@ export class RoomSocket {
   /** @type {number | null} */
   #waitingSince = null;
   #lastSent = {};
+  // By this the server knows that the page's earlier connection is dead.
+  #pageId = randomHex(9);
 
   constructor(code, linkToken, { onMessage, onLost }) {
     this.code = code;
@@ -47,6 +58,13 @@ export class RoomSocket {
     tabStorage.set(ownTokenKey, this.ownToken);
     this.#connect();
     setInterval(() => this.#checkConnection(), CHECK_EVERY_MS);
+    // A watcher says hello again when another tab gets a seat, so that it can inherit that seat.
+    window.onstorage = ({ key, oldValue, newValue }) => {
+      const isNewSeat = key === this.tokenKey && !oldValue?.includes(newValue?.split(" ")[0] ?? "");
+      if (!isNewSeat || this.token !== null || !this.#socket) return;
+      this.#disconnect();
+      this.#connect();
+    };
   }
 
   /** With a null token, this guest is watching, and goes on watching after a reload. */
@@ -88,7 +106,9 @@ export class RoomSocket {
       tabStorage.get(this.watchingKey) || browserStorage.get(this.watchingKey),
     );
     this.send("hello", {
-      name: browserStorage.get("rpsls name"),
+      page: this.#pageId,
+      name: savedName(),
+      named: Boolean(tabStorage.get(NAME_KEY)),
       token,
       own: this.ownToken,
       spare: browserStorage.get(this.tokenKey),
@@ -115,12 +135,16 @@ export class RoomSocket {
     }
   }
 
-  #reconnect() {
+  #disconnect() {
     this.#socket.onopen = null;
     this.#socket.onmessage = null;
     this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = null;
+  }
+
+  #reconnect() {
+    this.#disconnect();
     if (this.#isClosed) return;
     this.#failures += 1;
     this.onLost(this.#failures);

@@ -210,8 +210,10 @@ export class Table {
   #showPreview(move) {
     // "Which one?" stays up for as long as its answers do.
     if (this.isAskingWhich) return;
-    const { label, help = "" } = this.choices[this.pickedIndex];
-    this.#showMessage(`${label}: ${help} ${move.preview}`);
+    // A preview is the choice's help, made exact for one target.
+    const { label } = this.choices[this.pickedIndex];
+    const joint = move.preview.startsWith(move.cell) ? " at " : ": ";
+    this.#showMessage(label + joint + move.preview);
   }
 
   #fitNotes() {
