@@ -7,10 +7,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 
 import rpsls
+from rpsls_arena.running.confinement import CannotConfine
+from rpsls_cli.command import command
 from tests.support.bots import PAPER, RANDOM_BOT, ROCK, run_tournament, write_bots
 from tests.support.command import run
 
@@ -73,6 +77,24 @@ def test_with_a_field_the_summary_is_one_table():
         ["1", "sheet", "rpsls", "5", "5", "0", "0", "+5.00", "0.00", "+0.00"],
         ["2", "rocky", "rpsls", "0", "5", "5", "0", "-5.00", "0.00", "+10.00"],
     ]
+
+
+@pytest.mark.parametrize("answer", ["y", "n", None])
+def test_bots_that_cannot_be_confined_run_only_after_a_yes(monkeypatch, answer):
+    def tournament(*entrants, **settings):
+        if not settings["unconfined"]:
+            raise CannotConfine("No Landlock here.")
+        return real(*entrants, **settings)
+
+    real = rpsls.tournament
+    monkeypatch.setattr(rpsls, "tournament", tournament)
+    terminal = SimpleNamespace(isatty=lambda: answer is not None)
+    system = SimpleNamespace(stdin=terminal, stdout=sys.stdout, stderr=terminal)
+    monkeypatch.setattr("rpsls_cli.commands.tournament.sys", system)
+    arguments = ["random", "novice", "--rounds", "1", "--jobs", "1"]
+    result = CliRunner().invoke(command.commands["tournament"], arguments, input=answer)
+    assert ("unconfined?" in result.output) == (answer is not None)
+    assert (result.exit_code == 0) == ("Forfeits" in result.output) == (answer == "y")
 
 
 class Page(HTMLParser):

@@ -159,9 +159,14 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 def _show_results(results: Results) -> None:
     """Print the standings, and then whatever else there is to say about the tournament."""
     say((f"{results.heading}, with seed {results.seed}.", "bold"), "\n")
-    headings, *rows = results.table_rows()
-    numbers = [index for index, heading in enumerate(headings) if heading not in _TEXT_COLUMNS]
-    say_table(rows, headings, numbers)
+    columns = {column[0]: column[1:] for column in zip(*results.table_rows(), strict=True)}
+    # A narrow terminal shows fewer columns, rather than rows that wrap.
+    for spare in (["Format"], ["Won", "Tied", "Lost"], ["Exploitability"]):
+        width = sum(max(map(len, (name, *cells))) + 2 for name, cells in columns.items()) - 2
+        if sys.stdout.isatty() and width > console().width:
+            columns = {name: cells for name, cells in columns.items() if name not in spare}
+    numbers = [index for index, name in enumerate(columns) if name not in _TEXT_COLUMNS]
+    say_table(zip(*columns.values(), strict=True), list(columns), numbers)
     if results.remarks:
         say("\n", "\n".join(results.remarks))
     _show_faults(results)
