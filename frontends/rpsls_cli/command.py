@@ -24,6 +24,7 @@ _SUBCOMMANDS = {
     "rules": "rules:rules",
     "check": "check:check",
     "new": "new:new",
+    "add": "add:add",
     "tournament": "tournament:tournament",
     "debug": "debug:debug",
     "replay": "replay:replay",

@@ -25,7 +25,7 @@ class Dialog(ttk.Toplevel):
     A subclass fills ``body``, may add to ``buttons``, and then calls ``show``.
     """
 
-    def __init__(self, parent: tk.Tk, theme: Theme, title: str) -> None:
+    def __init__(self, parent: tk.Tk | tk.Toplevel, theme: Theme, title: str) -> None:
         super().__init__(master=parent, title=title)
         self.withdraw()
         self._parent = parent

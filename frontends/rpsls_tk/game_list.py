@@ -58,6 +58,11 @@ class GameList:
         if file := file_of(game):
             self._known[file] = game, _version(file)
 
+    def forget(self, game: AnyGame) -> None:
+        """Stop listing a game, unless it is the catalogue's."""
+        self._known.pop(file_of(game) or Path(), None)
+        self._without_files = [each for each in self._without_files if each is not game]
+
     def all(self, current: AnyGame) -> list[Listed]:
         """Return the user's games, which may include the current one, and then the others."""
         folders = self._catalogue.folders

@@ -42,6 +42,7 @@ class GamesDialog(Dialog):
         catalogue: Catalogue,
         games: list[Listed],
         choose: Callable[[Listed], None],
+        new_game: Callable[[], None],
     ) -> None:
         super().__init__(parent, theme, "All games")
         self._theme = theme
@@ -53,9 +54,10 @@ class GamesDialog(Dialog):
         sheet.columnconfigure(tuple(range(_COLUMNS)), minsize=theme.px(_TILE_WIDTH), uniform="all")
 
         own = [self._tile_for(each) for each in games if each.is_own]
-        buttons = self._add_section("Your games", own) if own else []
+        new = _Tile("New game", "Make a game of your own, with your own pictures.", _NEW, new_game)
+        first, *_ = self._add_section("Your games", [*own, new])
         singles, all_series = _gathered([each for each in games if not each.is_own])
-        buttons += self._add_section("More games", [*map(self._tile_for, singles)])
+        self._add_section("More games", [*map(self._tile_for, singles)])
         for series in all_series:
             self._add_series(series)
 
@@ -67,7 +69,7 @@ class GamesDialog(Dialog):
         height = min(sheet.winfo_reqheight(), theme.px(_MAX_HEIGHT))
         pane.configure(width=sheet.winfo_reqwidth() + theme.px(40), height=height + theme.px(28))
         pane.pack(fill="both", expand=True)
-        self.show(buttons[0])
+        self.show(first)
 
     def _tile_for(self, listed: Listed) -> _Tile:
         choose = partial(self._choose, listed)

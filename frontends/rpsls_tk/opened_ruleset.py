@@ -25,6 +25,7 @@ class OpenedRulesetDialog(Dialog):
         theme: Theme,
         sitting: rpsls.Sitting,
         play: Callable[[AnyGame], None],
+        add: Callable[[], None],
     ) -> None:
         super().__init__(parent, theme, "About this ruleset")
         self._play = play
@@ -40,6 +41,7 @@ class OpenedRulesetDialog(Dialog):
         self._pane = TextPane(self.body, theme, 72, 17)
         self._pane.write_cells([*self._intro, Cell("Working it out…", tone="muted")])
         self._pane.pack(fill="both", expand=True)
+        outline_button(self.buttons, "Add to my games", add).pack(side="right", padx=theme.px(8))
         self._worker = Worker(self)
         # A large game takes seconds to solve.
         self._worker.start(partial(_examine, game, sitting.catalogue), self._show_report)

@@ -13,7 +13,7 @@ from rpsls_tk.worker import Worker
 
 _SAVED_GAMES = [("Saved games", "*.json"), ("All files", "*")]
 _RULESETS = [
-    ("Rulesets", "*.toml *.csv *.tsv *.xlsx *.ods *.md *.json *.yaml *.yml *.txt"),
+    ("Rulesets", "*.toml *.csv *.tsv *.xlsx *.ods *.md *.html *.json *.yaml *.yml *.txt"),
     ("All files", "*"),
 ]
 
@@ -120,6 +120,12 @@ class Settings:
 
     def play_file(self, file: Path) -> None:
         self._read(partial(self._games.read, file), self.play)
+
+    def play_added(self, file: Path) -> None:
+        """Go on with the copy of the current game that has been added to the user's games."""
+        self._games.forget(self._sitting.match.game)
+        self.play(self._games.read(file))
+        self._sitting.tell(f"This is now one of your games, in {file}")
 
     def play_opened(self, game: AnyGame) -> None:
         self._games.add(game)

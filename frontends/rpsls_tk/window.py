@@ -24,6 +24,7 @@ from rpsls_tk.layouts.plain import Plain
 from rpsls_tk.layouts.table import Table
 from rpsls_tk.menus import Item, Items, MenuBar
 from rpsls_tk.opened_ruleset import OpenedRulesetDialog
+from rpsls_tk.own_games import OwnGames
 from rpsls_tk.players import NamesDialog, StatisticsDialog
 from rpsls_tk.right_to_left import for_display
 from rpsls_tk.rules_dialog import RulesDialog
@@ -68,6 +69,7 @@ class Window:
         self._theme.motion = preference("motion", True)
         self._dialogs = OpenDialogs(root, self._theme)
         self._settings = Settings(root, sitting, self._replace_match, self._explain_ruleset)
+        self._own_games = OwnGames(root, self._theme, sitting, self._settings)
         self._menu_bar = MenuBar(root, self._theme)
 
         self._build_page()
@@ -187,7 +189,12 @@ class Window:
         ]
 
     def _game_items(self) -> Items:
-        return [Item("All games…", self._show_games, "g"), None, *self._settings.game_items()]
+        return [
+            Item("All games…", self._show_games, "g"),
+            *self._own_games.items(),
+            None,
+            *self._settings.game_items(),
+        ]
 
     def _opponent_items(self) -> Items:
         items: list[Item | None] = [*self._settings.opponent_items(), None]
@@ -257,7 +264,7 @@ class Window:
         return not self._sitting.would_lose or ask(self.root, question)
 
     def _exit(self) -> None:
-        if self._may_leave():
+        if self._own_games.close_editor() and self._may_leave():
             self.close()
 
     def _reset(self) -> None:
@@ -348,8 +355,8 @@ class Window:
         source = self._sitting.match.game.source
         if source is not self._explained_source:
             self._explained_source = source
-            play = self._settings.play_opened
-            self.root.after_idle(self._dialogs.open, OpenedRulesetDialog, self._sitting, play)
+            play, add = self._settings.play_opened, self._own_games.add
+            self.root.after_idle(self._dialogs.open, OpenedRulesetDialog, self._sitting, play, add)
 
     def _update_for_match(self) -> None:
         match = self._sitting.match
@@ -370,8 +377,12 @@ class Window:
         self._dialogs.open(ReplayDialog, self._sitting.memory.replay(saved))
 
     def _show_games(self) -> None:
-        settings = self._settings
-        self._dialogs.open(GamesDialog, self._sitting.catalogue, settings.games(), settings.choose)
+        def new_game() -> None:
+            self._dialogs.close_all()
+            self._own_games.new()
+
+        games, choose = self._settings.games(), self._settings.choose
+        self._dialogs.open(GamesDialog, self._sitting.catalogue, games, choose, new_game)
 
     def _show_statistics(self) -> None:
         play = partial(self._settings.play, None)
@@ -404,8 +415,9 @@ class Window:
                 title = "This ruleset has errors"
             self._dialogs.show_text(title, [str(error)])
         elif isinstance(error, KeyboardInterrupt):
-            self._interruption = error
-            self.close()
+            if self._own_games.close_editor():
+                self._interruption = error
+                self.close()
         else:
             sys.excepthook(kind, error, traceback)
             message = (

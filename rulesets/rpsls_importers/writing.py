@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import tomlkit
 
@@ -10,15 +10,16 @@ from rpsls import Ruleset, RulesetError
 from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.source import Problems, Source
 from rpsls._plugins.rulesets import MAX_RULESET_MEGABYTES
-from rpsls.gestures.gesture import Gesture, spellings
+from rpsls.gestures.gesture import Gesture, Lexicon, spellings
 from rpsls.gestures.reading.gesture_list import GestureList
 from rpsls.gestures.reading.reader import gesture_entry, is_balanced
-from rpsls.gestures.reading.sentences import SentenceReader, UnclearSentence, Win
+from rpsls.gestures.reading.sentences import Beats, SentenceReader, UnclearSentence, Win
 from rpsls.gestures.wins import NO_RULE
 from rpsls.present.text import capitalised, fold, one_line
 from rpsls_importers.draft import split_emoji
 
 Pair = tuple[Gesture, Gesture]
+T = TypeVar("T")
 
 # A larger odd number of gestures gets a cycle, because nobody would edit so many sentences.
 _MAX_GESTURES_WITH_SENTENCES = 15
@@ -75,7 +76,7 @@ def starter(title: str, names: Sequence[str]) -> str:
     if count % 2 and count > _MAX_GESTURES_WITH_SENTENCES:
         rules = _CYCLE
     else:
-        wins = ({"winner": a, "loser": b} for a, b in _starter_wins(gestures))
+        wins = ({"winner": a, "loser": b} for a, b in starter_wins(gestures))
         advice = "Add or remove one gesture: an odd number of them needs no list of rules."
         rules = _rules_section(gestures, wins, advice)
     if count % 2 == 0 and count > 2:
@@ -135,20 +136,20 @@ def parse_gestures(names: Sequence[str]) -> Sequence[Gesture]:
     return gestures
 
 
-def _starter_wins(gestures: Sequence[Gesture]) -> Iterator[Pair]:
+def starter_wins(gestures: Sequence[T]) -> Iterator[tuple[T, T]]:
     """Yield winners and losers, so that each gesture beats the half of the others before it."""
     if len(gestures) == 2:
         yield gestures[0], gestures[1]
     wins_each = (len(gestures) - 1) // 2
-    for gesture in gestures:
+    for position, gesture in enumerate(gestures):
         for distance in range(1, wins_each + 1):
-            yield gesture, gestures[gesture.position - distance]
+            yield gesture, gestures[position - distance]
 
 
 def _document(title: str, gestures: Sequence[Gesture], rules: str, *, balanced: bool) -> str:
     return _TEMPLATE.format(
-        title=_toml(capitalised(one_line(title))),
-        gestures=", ".join(_toml(gesture_entry(gesture)) for gesture in gestures),
+        title=toml_value(capitalised(one_line(title))),
+        gestures=", ".join(toml_value(gesture_entry(gesture)) for gesture in gestures),
         balanced="balanced = true" if balanced else "# balanced = true",
         rules=rules,
     )
@@ -161,17 +162,12 @@ def _rules_section(
     choices: Sequence[Mapping[str, Any]] = (),
 ) -> str:
     """Return the list of rules, or raise an error with the advice as soon as it is too long."""
-    by_spelling = {fold(word): gesture for gesture in gestures for word in spellings(gesture)}
-    reader = SentenceReader(by_spelling)
+    reader = sentence_reader(gestures)
+    find = Lexicon(gestures).read
 
     def written(rule: Mapping[str, Any]) -> str:
-        """Return the rule as a sentence if that reads back with no doubt, or else as a table."""
-        winner, loser = by_spelling[fold(rule["winner"])], by_spelling[fold(rule["loser"])]
-        sentence = rule.get("says") or f"{winner.label} beats {loser}"
-        with suppress(UnclearSentence):
-            if not rule.get("points") and reader.read(sentence) == [Win(winner, loser, sentence)]:
-                return _toml(sentence)
-        return _toml({key: value for key, value in rule.items() if value})
+        winner, loser = find(rule["winner"]), find(rule["loser"])
+        return toml_value(rule_entry(reader, winner, loser, rule.get("says"), rule.get("points")))
 
     lines = []
     size = 0
@@ -191,13 +187,30 @@ def _rules_section(
     return _RULES.format("".join(lines))
 
 
+def sentence_reader(gestures: Sequence[Gesture], cycle: Beats | None = None) -> SentenceReader:
+    by_spelling = {fold(word): gesture for gesture in gestures for word in spellings(gesture)}
+    return SentenceReader(by_spelling, cycle)
+
+
+def rule_entry(
+    reader: SentenceReader, winner: Gesture, loser: Gesture, says: str | None, points: float | None
+) -> str | dict[str, object]:
+    """Return a rule as a sentence if that reads back with no doubt, or else as a table."""
+    sentence = says or f"{winner.label} beats {loser}"
+    with suppress(UnclearSentence):
+        if not points and reader.read(sentence) == [Win(winner, loser, sentence)]:
+            return sentence
+    table = {"winner": winner, "loser": loser, "says": says, "points": points}
+    return {key: value for key, value in table.items() if value}
+
+
 def _ties_section(ties: Sequence[Sequence[str]]) -> str:
-    lines = "".join(f"  {_toml(pair)},\n" for pair in ties)
+    lines = "".join(f"  {toml_value(pair)},\n" for pair in ties)
     return f"\nties = [\n{lines}]\n" if ties else ""
 
 
-def _toml(value: object) -> str:
+def toml_value(value: object) -> str:
     """Return a value as TOML, on one line."""
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_toml(item)}' for key, item in value.items())} }}"
+        return f"{{ {', '.join(f'{key} = {toml_value(item)}' for key, item in value.items())} }}"
     return tomlkit.item(value).as_string()

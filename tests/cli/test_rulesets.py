@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import rpsls
+from rpsls_cli.commands.add import add
 from rpsls_cli.commands.check import check
 from rpsls_cli.commands.listing import list_command
 from rpsls_cli.commands.new import new
@@ -182,3 +183,15 @@ def test_new_points_to_from_and_takes_the_title_from_the_new_file(folder):
     assert '--from "pairs.csv"' in CliRunner().invoke(new, ["pairs.csv", "wood.toml"]).output
     CliRunner().invoke(new, ["wood.toml", "--from", "pairs.csv"])
     assert rpsls.load("wood.toml").source.title == "Wood"
+
+
+def test_add_checks_a_game_and_keeps_it_but_asks_before_replacing_another(folder):
+    path = write_ruleset(folder, CYCLE)
+    assert "To play it, run: rpsls play mine" in run("add", path).stdout
+    write_ruleset(folder, CYCLE.replace('"c"', '"z"'))
+    for typed, last in (("", "c"), ("\n", "c"), ("y\n", "z")):
+        result = CliRunner().invoke(add, [str(path)], input=typed)
+        assert (result.exit_code == 0, rpsls.load("mine").gestures[-1]) == (last == "z", last)
+    write_ruleset(folder, "gestures = 3", "bad")
+    assert isinstance(CliRunner().invoke(add, ["bad.toml"]).exception, rpsls.RulesetError)
+    assert not (rpsls.Catalogue().folders[0] / "bad.toml").exists()

@@ -128,3 +128,18 @@ def test_a_record_or_a_dict_never_reads_a_picture(folder):
     record["ruleset"]["gestures"][0] = {"name": "cat", "picture": "cat.jpg"}
     assert cat(rpsls.Match.from_json(json.dumps(record)).game).picture is None
     assert cat(record["ruleset"]).picture is None
+
+
+@pytest.mark.parametrize("emoji", ["cat.jpg", ":fire:", ":o:", "fire", "U+1F525", "猫.png"])
+def test_what_is_not_an_emoji_gets_advice_and_still_loads(folder, emoji):
+    path = write_pets(folder, PETS.replace('picture = "cat.jpg"', f'emoji = "{emoji}"'))
+    (warning,) = rpsls.check(path).warnings
+    assert warning.line == 2
+    assert 'emoji = "🔥"' in warning.message
+    assert 'picture = "cat.jpg"' in warning.message
+
+
+@pytest.mark.parametrize("emoji", ["✌️", "👩‍🚀", "🇯🇵", "1️⃣", "ℹ️", "猫"])
+def test_a_real_emoji_gets_no_advice(folder, emoji):
+    path = write_pets(folder, PETS.replace('picture = "cat.jpg"', f'emoji = "{emoji}"'))
+    assert not rpsls.check(path).warnings

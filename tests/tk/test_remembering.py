@@ -141,7 +141,7 @@ def test_all_games_have_a_picture(open_window):
     window = open_window()
     window.click("All games")
     games = [b for b in window.widgets(ttk.Button) if "Toolbutton" in b["style"]]
-    assert len(games) == 13
+    assert len(games) == 14  # With New game.
     assert all(button["image"] for button in games)
     window.click(games[-1])
     assert window.shows("Air \t Airplane")

@@ -3,7 +3,7 @@ import pytest
 import rpsls
 from tests.support.command import SAMPLES
 from tests.support.games import write_ruleset
-from tests.support.pictures import BLUE, RED, has_colours, write_pets
+from tests.support.pictures import BLUE, PETS, RED, has_colours, write_pets
 
 
 @pytest.fixture
@@ -91,9 +91,9 @@ def test_an_opened_ruleset_says_whether_it_is_fair_and_can_be_transposed(open_wi
 
 
 def test_warnings_get_one_line_at_the_start_and_a_dialog_on_opening_the_file(
-    open_window, choose_file, monkeypatch
+    open_window, choose_file, monkeypatch, folder
 ):
-    path = SAMPLES / "rulesets/good/french.toml"
+    path = write_pets(folder, PETS.replace("picture", "emoji"))
     window = open_window(path)
     notices = [label["text"] for label in window.widgets(type(window.window._notice))]
     assert notices == [f'This ruleset has 1 warning. Run: rpsls check "{path}"']
@@ -101,7 +101,9 @@ def test_warnings_get_one_line_at_the_start_and_a_dialog_on_opening_the_file(
     monkeypatch.setattr("rpsls_tk.widgets._BRIEF_NOTICE_MS", 1)
     choose_file(path)
     window.pick("Open ruleset")
-    window.wait(lambda: window.shows("How it was read") and window.shows("Is it fair?"))
+    window.wait(
+        lambda: window.shows('Line 2: "cat.jpg" is not an emoji') and window.shows("Balanced")
+    )
     window.wait(lambda: not window.window._notice.winfo_viewable())
 
 

@@ -13,7 +13,7 @@ from rpsls._engine.errors import FileError
 
 def write_text(
     path: Path,
-    text: str,
+    text: str | bytes,
     is_ours: Callable[[bytes], bool] = lambda contents: False,
     tell: Callable[[str], None] | None = None,
     *,
@@ -32,7 +32,7 @@ def write_text(
     Raises:
         FileError: If the write fails or is refused. The file is then as it was.
     """
-    data = encoded(text)
+    data = text if isinstance(text, bytes) else encoded(text)
     try:
         if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout, must not be replaced by a file.

@@ -159,7 +159,7 @@ def _badge(gesture: Gesture, letters: str) -> str:
     """Draw the gesture's emoji, or these letters if it has none or it cannot be drawn."""
     font_size = min(42, 84 / svg.text_width(letters, 1.05))
     badge = _BADGE_RING + svg.text(60, 60, letters, font_size, "#fff", more='font-weight="700"')
-    if gesture.emoji:
+    if gesture.emoji and not gesture.emoji.isascii():
         return svg.emoji(gesture.emoji, instead=badge)
     return badge
 

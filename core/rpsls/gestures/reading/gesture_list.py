@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rpsls._engine.errors import RpslsError
+from rpsls._engine.errors import Problem, RpslsError
 from rpsls._engine.source import Problems, Source
 from rpsls._engine.text import did_you_mean, fold, printable, quoted
 from rpsls.gestures.gesture import Gesture, spellings
@@ -19,6 +19,7 @@ _KEYS = ("name", "aliases", "emoji", "picture", "points")
 _EXAMPLE = 'gestures = ["rock", "paper", "scissors"]'
 # A closing and an opening curly quote inside one string: two items that ran together.
 _RUN_TOGETHER = re.compile(r"[”“’]\s*,\s*[“”„‘]")
+_NOT_AN_EMOJI = re.compile(r"[^\W\d_]{2}|^:.+:$|^[ -~]{4,}$")
 
 
 class GestureList:
@@ -30,6 +31,7 @@ class GestureList:
         self.by_spelling: dict[str, Gesture] = {}
         #: False if an entry was unusable, so that counting the gestures would mislead.
         self.is_complete = True
+        self.warnings: list[Problem] = []
         if entries is None or entries == []:
             problems.add(
                 f"There are no gestures. To start a ruleset, write {_EXAMPLE} on one line and "
@@ -72,6 +74,13 @@ class GestureList:
         emoji = None
         if "emoji" in entry:
             emoji = self._read_spelling(entry["emoji"], "An emoji", *place, "emoji")
+        if emoji and _NOT_AN_EMOJI.search(emoji):
+            # It is not an error, since the rulesets and records of earlier releases must open.
+            message = (
+                f'{quoted(emoji)} is not an emoji. Paste the emoji itself, as in emoji = "🔥", or '
+                'name a PNG or a JPEG, as in picture = "cat.jpg".'
+            )
+            self.warnings.append(Problem(self._problems.source.line(*place, "emoji"), message))
         points = read_points(entry, self._problems, *place) or 1
         picture = None
         if "picture" in entry:

@@ -365,7 +365,8 @@ class _Reader:
             table["ties"] = self._ties
         # No sentence is left for it to confirm, and an older rpsls would not know it.
         table.pop("winner_first", None)
-        return replace(self._source, table=table, _text="", lines=None)
+        warnings = (*self._source.warnings, *self._gesture_list.warnings)
+        return replace(self._source, table=table, warnings=warnings, _text="", lines=None)
 
 
 def is_balanced(ruleset: Ruleset) -> bool:
