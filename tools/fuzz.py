@@ -35,10 +35,10 @@ def raise_if_crash(error: rpsls.RpslsError) -> None:
         raise AssertionError(error)
 
 
-def ruleset(data: bytes, suffix: str = "toml") -> None:
+def ruleset(data: bytes, suffix: str = "toml", *gestures: str) -> None:
     (path := SCRATCH / f"fuzz.{suffix}").write_bytes(data)
     try:
-        game = CATALOGUE.load(path)
+        game = CATALOGUE.load(path, gestures=gestures)
     except rpsls.RpslsError as error:
         return raise_if_crash(error)
     assert rpsls.check(game).valid
@@ -53,6 +53,7 @@ def ruleset(data: bytes, suffix: str = "toml") -> None:
 def shape(data: bytes) -> None:
     for suffix in ("csv", "md", "txt", "json", "yaml"):
         ruleset(data, suffix)
+    ruleset(data, "md", "heron", "newt", "gnat")
 
 
 def record(data: bytes) -> None:
@@ -99,7 +100,7 @@ def files(*patterns: str) -> list[bytes]:
 MOVES = ("white b3", "red 2 a1", "shield carrier", "repair b2 red 2 for 3", "discard 2", "mend pt")
 TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
     "ruleset": (ruleset, files("tests/samples/**/*.toml", "*/rpsls_*/[cghw]*.toml")),
-    "shape": (shape, files("tests/samples/rulesets/[ft]*/*.[cjmty]*")),
+    "shape": (shape, files("tests/samples/rulesets/[fgt]*/*.[cjmty]*")),
     "record": (record, files("tests/samples/format-1/*.json")),
     "move": (move, [bytes([n]) + text.encode() for text in MOVES for n in range(0, 90, 9)]),
     "message": (message, [b'{"type": "move", "ticket": "1.0", "move": "rock"}']),

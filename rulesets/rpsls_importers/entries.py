@@ -118,6 +118,9 @@ class _Collector:
             has_names = any(name_key(key) in self._draft.names for key in node)
             for key, child in node.items():
                 if name_key(key) in self._draft.names and isinstance(child, str):
+                    # Only a whole row of a grid may have empty cells.
+                    if not child and len(node) < len(self._draft.names) - 1:
+                        self._draft.error(f"{quoted(key)}, in {_place(own, keys)}, has no value.")
                     self._add(own, name_key(key), keys, _BOOLEANS.get(child.lower(), child) or "-")
                 elif name_key(key) in self._draft.names:
                     self._read_link(own, {"": key, **_fields(child)}, keys)

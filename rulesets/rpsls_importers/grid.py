@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rpsls import Source
 from rpsls._engine.text import nearest
 from rpsls.present.text import quoted
-from rpsls_importers.cells import is_value, parse_number
+from rpsls_importers.cells import is_value, parse_number, parse_result
 from rpsls_importers.draft import Draft, name_key
 from rpsls_importers.headings import Role, role_of
 from rpsls_importers.pairs import TYPE_CHART, Pairs
@@ -45,13 +45,25 @@ def find_grid(rows: Sequence[Row]) -> Frame | None:
         for column, keys in enumerate(columns):
             labels = [*filter(None, keys[index + 1 :])]
             header = _with_full_headings(row, column, labels)
-            headings = {name_key(cell) for cell in header.cells[column + 1 :]} - {""}
+            headings = {*_headings(header, column)} - {""}
             shared = len(headings.intersection(labels))
-            # In a grid with no names at all, the first row and column share their numbers.
-            has_corner = parse_number(header.cell(column)) is None
-            if has_corner and shared >= 2 and 3 * shared >= len(headings) + len(labels):
+            if shared >= 2 and 3 * shared >= len(headings) + len(labels):
+                if _has_results(header, column, labels):
+                    continue
                 return Frame(rows[:index], header, rows[index + 1 :], column)
     return None
+
+
+def _has_results(header: Row, column: int, labels: list[str]) -> bool:
+    """Whether a column repeats the header only because both have numbers or results in them."""
+    corner = header.cell(column)
+    names_winners = column > 0 and role_of(corner) in (Role.WINNER, Role.RESULT)
+    return names_winners or parse_number(corner) is not None or all(map(parse_result, labels))
+
+
+def _headings(header: Row, label_column: int) -> list[str]:
+    """Return the key of each column's heading. The corner is not one."""
+    return [name_key(cell) if n != label_column else "" for n, cell in enumerate(header.cells)]
 
 
 def _with_full_headings(row: Row, column: int, labels: list[str]) -> Row:
@@ -92,7 +104,7 @@ def _read_sides(frame: Frame, draft: Draft) -> bool:
         if is_above and len(row.texts()) > 2:
             draft.error("This row is above the grid, and is more than a title.", row.number)
         for column, text in enumerate(row.cells if is_above else row.cells[:label_column]):
-            if not is_usual(text, is_over_columns=column > label_column):
+            if not is_value(text) and not is_usual(text, is_over_columns=column > label_column):
                 unknown.append((row, column))
             elif is_above and not side_of(text):
                 draft.title = draft.title or text
@@ -108,7 +120,7 @@ def _read_sides(frame: Frame, draft: Draft) -> bool:
 def _match_rows_with_columns(frame: Frame, draft: Draft) -> tuple[dict[str, Row], dict[str, int]]:
     """Return each gesture's row and column, and refuse whatever else has results in it."""
     _, header, body, label_column = frame
-    headings = [name_key(cell) for cell in header.cells]
+    headings = set(_headings(header, label_column))
     rows: dict[str, Row] = {}
     spare_labels = []
     for row in body:
@@ -116,7 +128,7 @@ def _match_rows_with_columns(frame: Frame, draft: Draft) -> tuple[dict[str, Row]
         place = f"{quoted(label or row.texts()[0])} in {row.address(label_column)}"
         if name_key(label) in rows:
             draft.error(f"{place} has a second row.", row.number)
-        elif label and name_key(label) in headings[label_column + 1 :]:
+        elif label and name_key(label) in headings:
             rows[draft.add_name(label)] = row
         elif _TOTALS.fullmatch(name_key(label)):
             draft.notes.append(f"The row {quoted(label)} was left out.")
@@ -126,12 +138,15 @@ def _match_rows_with_columns(frame: Frame, draft: Draft) -> tuple[dict[str, Row]
             draft.error(f"{place} is not the heading of any column. {advice}", row.number)
 
     columns: dict[str, int] = {}
-    for column in range(label_column + 1, max(len(row.cells) for row in (header, *body))):
+    for column in range(max(len(row.cells) for row in (header, *body))):
         heading = header.cell(column)
         key = name_key(heading)
         place = f"{quoted(heading)} in {header.address(column)}"
         cells = [row.cell(column) for row in rows.values() if row.cell(column)]
         is_note = role_of(heading) is Role.ABOUT or (cells and not any(map(is_value, cells)))
+        # To the left of the labels there may be a band, such as "Attacker", or the rows' numbers.
+        if column == label_column or (column < label_column and key not in rows):
+            continue
         if key in columns:
             draft.error(f"{place} is the heading of a second column.", header.number)
         elif key in rows:

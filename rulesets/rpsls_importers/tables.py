@@ -106,8 +106,8 @@ class _Columns:
         if subject < 0:
             raise NotATable
         self._unused = [n for n in (*self._unused, *by_role[Role.RESULT]) if n != subject]
-        for row in self._body:
-            self._name(row, subject)
+        subjects = [self._name(row, subject) for row in self._body]
+        is_one_each = not by_role[Role.WINNER] and len(set(subjects)) == len(subjects)
         for row in self._body:
             heading = ""
             for column in lists:
@@ -118,6 +118,9 @@ class _Columns:
                 verb = row.cell(verbs[0]) if verbs else ""
                 for other in [cell] if name_key(cell) in self._draft.names else split_names(cell):
                     own, place = name_key(row.cell(subject)), row.address(column)
+                    if is_one_each and name_key(other) not in self._draft.names:
+                        problem = f"{quoted(other)} in {place} has no row of its own"
+                        self._draft.error(f"{problem}. Check its spelling, or add one.", row.number)
                     other = self._draft.add_name(other)
                     yield Link(own, other, (heading,), verb, place, row.number, self._points(row))
 

@@ -1,11 +1,13 @@
 """Checking and solving large rulesets, beside Nashpy."""
 
+import json
 import os
 import random
 import subprocess
 import tempfile
 import time
 import warnings
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -129,13 +131,41 @@ def as_readme(folder, sections):
     return path
 
 
-def readmes(folder):
-    paths = {sections: as_readme(folder, sections) for sections in (100, 1000)}
-    times = interleaved(
-        {n: lambda p=path: seconds(lambda: rpsls.load(p)) for n, path in paths.items()}, 3
-    )
-    print(f"A README of 120,000 words: {times[1000]:.2f} s")
-    target("Over one a tenth as long", times[1000] / times[100], at_most=12)
+def in_each_shape(folder, size):
+    """Return files with the same rules, whose number grows as the square of the size."""
+    payoffs = lopsided(folder, size)[1]
+    names = [f"thing{n}" for n in range(size)]
+    beats = {
+        a: [b for b, gain in zip(names, row, strict=True) if gain > 0]
+        for a, row in zip(names, payoffs, strict=True)
+    }
+    wins = [(a, b) for a in names for b in beats[a]]
+    texts = {
+        "rows.csv": "\n".join(map(",".join, [("Winner", "Loser"), *wins])),
+        "map.json": json.dumps(beats),
+        "list.txt": "\n".join(map(" beats ".join, wins)),
+    }
+    for name, text in texts.items():
+        (folder / f"{size}-{name}").write_text(text)
+    paths = {name: folder / f"{size}-{name}" for name in texts}
+    return paths | {
+        "grid.csv": as_grid(folder, size),
+        "README.md": as_readme(folder, size**2 // 100),
+    }
+
+
+def growth(folder):
+    catalogue = rpsls.Catalogue()
+
+    def read(path):
+        gestures = ["heron", "newt", "gnat"] if str(path).endswith(".md") else []
+        return seconds(lambda: catalogue.load(path, gestures=gestures))
+
+    small, large = in_each_shape(folder, 100), in_each_shape(folder, 316)
+    for name in small:
+        times = interleaved({path: partial(read, path) for path in (small[name], large[name])}, 3)
+        ratio = times[large[name]] / times[small[name]]
+        target(f"{name}: ten times the size over {times[small[name]]:.2f} s", ratio, at_most=13)
 
 
 def suggestions(folder):
@@ -149,7 +179,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         cycles(Path(scratch))
         grids(Path(scratch))
-        readmes(Path(scratch))
+        growth(Path(scratch))
         suggestions(Path(scratch))
         beside_nashpy(Path(scratch))
         solving()

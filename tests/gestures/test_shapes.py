@@ -133,6 +133,7 @@ def test_a_record_still_opens_after_its_spreadsheet_is_deleted(folder):
     "text",
     [
         "oak,moth,owl\noak,T,W,L\nmoth,L,T,W\nowl,W,L,T",
+        "oak,,moth,owl\nT,oak,W,L\nL,moth,T,W\nW,owl,L,T",
         ",OA,MOT,OW\noak,T,W,L\nmoth,L,T,W\nowl,W,L,T",
         "\tmoth\towl\toak\noak\t1\t0\t0\nmoth\t0\t1\t0\nowl\t0\t0\t1",
         "sep=;\nMy game, again;;\n\n;Oak ;MOTH;owl\n oak;1;1,5;0,5\nmoth;0,5;1;1,5\nowl;1,5;0,5;1",
@@ -237,6 +238,7 @@ def test_each_way_to_lay_out_json_is_read(folder, data):
         ("Name,Worth,Beats\noak,100,moth\nmoth,5,owl\nowl,20,oak", '"Worth" has numbers'),
         (as_csv([("Name", "Beats", "Fears"), *RING]), '"Fears" has gestures'),
         ("Winner,Loser\noak,moth\nmoht,owl\nowl,oak", "is in only one rule"),
+        ("Name,Beats\noak,moth\nmoth,owl\nowl,tree", '"tree" in B4 has no row'),
         ("Winner,Loser\noak,moth\n,owl", "A3 needs a gesture's name"),
         ("oak,beats,moth\nowl,bounces off,moth\nowl,beats,oak", '"bounces off" in B2'),
         (
@@ -265,6 +267,7 @@ def test_an_unclear_table_is_refused_with_the_cause(folder, text, message):
         ("a.json", {"counters": {a: b for a, b, _ in RING}}, '"counters" does not say'),
         ("a.json", {"beats": {a: b for a, b, _ in RING}, "special": {"oak": "owl"}}, '"special"'),
         ("a.json", {"title": "rps-25", "tags": ["a", "b"], "deps": {"x": "1"}}, "No rules"),
+        ("a.yaml", "oak: {moth: }\nmoth: {owl: dodges}\nowl: {oak: claws}", "has no value"),
         ("a.yaml", "oak: &a [moth]\nowl: *a", "alias"),
         ("a.xlsx", b"PK\x03\x04 cut short", "cannot be read"),
         ("a.xls", b"\xd0\xcf\x11\xe0 and so on", "Save it as xlsx"),
