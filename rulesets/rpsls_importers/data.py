@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rpsls import Source
+from rpsls.present.text import listed
 from rpsls_importers.cells import is_value
 from rpsls_importers.draft import Draft
 from rpsls_importers.entries import Keys, as_entries, read_entries
@@ -31,9 +32,13 @@ def read_data(data: Data, draft: Draft) -> Source:
     tables = [rows for _, node in nodes if (rows := _as_table(node))]
     # Objects such as {"winner": "oak", "loser": "moth"} are rules, and not entries.
     if not (tables and {Role.WINNER, Role.RESULT} & set(map(role_of, tables[0][0].cells))):
-        for keys, node in nodes:
-            if entries := as_entries(node):
-                return read_entries(data, keys, entries, draft)
+        games = [(keys, entries) for keys, node in nodes if (entries := as_entries(node))]
+        # "beats" and "ties" may stand side by side, but other keys hold different games.
+        names = [keys[-1] for keys, _ in games if keys and not role_of(keys[-1])]
+        if len({len(entries) for _, entries in games}) > 1 and len(names) == len(games):
+            raise draft.refusal(f"There are games under {listed(names)}. Keep only one of them.")
+        if games:
+            return read_entries(data, *games[0], draft)
     if len(tables) > 1:
         raise draft.refusal("There is more than one list of rules. Keep only one of them.")
     if tables:

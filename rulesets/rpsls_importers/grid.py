@@ -38,6 +38,9 @@ class Frame(NamedTuple):
 
 def find_grid(rows: Sequence[Row]) -> Frame | None:
     """Return the first row that repeats most of the names in one of the columns below it."""
+    # A square of values can only have its columns in the order of its rows.
+    if len(rows) > 2 and all(_is_label_and_values(row, len(rows)) for row in rows):
+        return Frame([], Row(0, ["", *(row.cells[0] for row in rows)]), rows, 0)
     columns = [
         [name_key(row.cell(column)) for row in rows[:1100]] for column in range(_MAX_COLUMNS_BEFORE)
     ]
@@ -52,6 +55,11 @@ def find_grid(rows: Sequence[Row]) -> Frame | None:
                     continue
                 return Frame(rows[:index], header, rows[index + 1 :], column)
     return None
+
+
+def _is_label_and_values(row: Row, count: int) -> bool:
+    label, *cells = row.cells
+    return len(cells) == count and bool(label) and not is_value(label) and all(map(is_value, cells))
 
 
 def _has_results(header: Row, column: int, labels: list[str]) -> bool:

@@ -40,7 +40,7 @@ _HEADINGS = {
     "throw attacker title label key symbol nombre nom nome",
     Role.WINNER: "winner winners ganador gagnant gewinner vencedor vincitore",
     Role.BEATS: "win wins winsto winswith strong strongto strengths strength loser losers over "
-    "victim victims victories winningoutcomes perdedor perdant verlierer",
+    "victim victims victory victories winningoutcomes perdedor perdant verlierer",
     Role.LOSES_TO: "loses lose looses loosesto loseto losses weak weakness weaknesses counteredby "
     "losingoutcomes killedby destroyedby",
     Role.TIES: "ties tie tieswith draws drawswith draw",
@@ -85,6 +85,8 @@ def role_of(heading: str) -> Role | None:
         return Role.LOSES_TO
     if words in wording.WINNING or words.removesuffix("s") in wording.WINNING_VERBS:
         return Role.BEATS
+    if words.endswith(("file", "image", "path", "url")):
+        return Role.ABOUT
     return Role.ID if heading == "#" else None
 
 

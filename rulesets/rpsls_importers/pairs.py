@@ -44,7 +44,7 @@ class Pairs:
         names_winners = all(name_key(text) in self._draft.names for text in self._texts)
         if 2 * numbers > self._texts.total() - dashes and not names_winners:
             return self._read_numbers()
-        has_verbs = 2 * self._count(self._is_result) < self._texts.total() - dashes
+        has_verbs = 3 * self._count(self._is_result) < 2 * (self._texts.total() - dashes)
         for a, b, forward, backward in self._pairs():
             if needs_every_pair and not (forward or backward or has_verbs):
                 self._error(a, b, f"{a} against {b} has no result: {self._both(a, b)} are empty.")

@@ -134,6 +134,8 @@ def test_a_record_still_opens_after_its_spreadsheet_is_deleted(folder):
     [
         "oak,moth,owl\noak,T,W,L\nmoth,L,T,W\nowl,W,L,T",
         "oak,,moth,owl\nT,oak,W,L\nL,moth,T,W\nW,owl,L,T",
+        "oak,1,2,1\nmoth,1,1,2\nowl,2,1,1",
+        three_by_three("D,drowns,L", "L,D,flits past", "strikes,L,D"),
         ",OA,MOT,OW\noak,T,W,L\nmoth,L,T,W\nowl,W,L,T",
         "\tmoth\towl\toak\noak\t1\t0\t0\nmoth\t0\t1\t0\nowl\t0\t0\t1",
         "sep=;\nMy game, again;;\n\n;Oak ;MOTH;owl\n oak;1;1,5;0,5\nmoth;0,5;1;1,5\nowl;1,5;0,5;1",
@@ -215,7 +217,6 @@ def test_each_way_to_lay_out_json_is_read(folder, data):
     [
         ("", "empty"),
         ("0,1,-1\n-1,0,1\n1,-1,0", "not of a shape"),
-        ("oak,1,2,.5\nmoth,.5,1,2\nowl,2,.5,1", "not of a shape"),
         ("oak,moth\nmoth,owl\nowl,oak", "not of a shape"),
         ("town,people\nOslo,7\nBern,1", "not of a shape"),
         (three_by_three("-,T,T", "T,-,T", "T,T,-"), "Every pair ties"),
@@ -268,6 +269,11 @@ def test_an_unclear_table_is_refused_with_the_cause(folder, text, message):
         ("a.json", {"beats": {a: b for a, b, _ in RING}, "special": {"oak": "owl"}}, '"special"'),
         ("a.json", {"title": "rps-25", "tags": ["a", "b"], "deps": {"x": "1"}}, "No rules"),
         ("a.yaml", "oak: {moth: }\nmoth: {owl: dodges}\nowl: {oak: claws}", "has no value"),
+        (
+            "a.yaml",
+            "old: {a: [b], b: []}\nnew: {a: [b], b: [c], c: [a]}",
+            "games under old and new",
+        ),
         ("a.yaml", "oak: &a [moth]\nowl: *a", "alias"),
         ("a.xlsx", b"PK\x03\x04 cut short", "cannot be read"),
         ("a.xls", b"\xd0\xcf\x11\xe0 and so on", "Save it as xlsx"),
