@@ -110,6 +110,7 @@ def _report(game: AnyGame, catalogue: Catalogue) -> Report:
         broken.append(no_opponent)
     combined = _combined(source.name, catalogue.plugins.hook.rpsls_report(game=game))
     warnings = (
+        *source.warnings,
         *combined.warnings,
         *(Problem(None, str(promise)) for promise in broken),
     )
