@@ -88,10 +88,13 @@ def why_ignored(path: Path) -> str:
 
 
 def report_how_it_was_read(source: Source) -> None:
+    """Say how a file was read, and give its first warning. ``rpsls check`` gives them all."""
     if source.read_as:
         note(f"{source.read_as} {source.command_hint}".strip())
-    for warning in source.warnings:
-        warn(warning.located(source.file))
+    if source.warnings:
+        first, *others = source.warnings
+        more = f' For {len(others)} more, run: rpsls check "{source.file}"' if others else ""
+        warn(first.located(source.file) + more)
 
 
 def complete_game(context: click.Context, param: object, typed: str) -> list[CompletionItem]:

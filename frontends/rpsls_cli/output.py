@@ -9,7 +9,6 @@ import io
 import os
 import sys
 import threading
-import time
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -23,8 +22,6 @@ from rpsls.present.text import one_line, printable
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
     from rich.text import Text
-
-    from rpsls import Source
 
 #: Plain text, or text and its style.
 Span = str | tuple[str, str]
@@ -154,17 +151,6 @@ def warn(message: str) -> None:
     note(f"Warning: {message}")
 
 
-def report_briefly(source: Source) -> None:
-    """Say how a ruleset was read, for someone about to play it. Several warnings get one line."""
-    if source.read_as:
-        note(f"{source.read_as} {source.command_hint}".strip())
-    if len(source.warnings) == 1:
-        warn(source.warnings[0].located(source.file))
-    elif source.warnings:
-        count = len(source.warnings)
-        note(f'This ruleset has {count} warnings. To read them, run: rpsls check "{source.file}"')
-
-
 def symbol(fancy: str, plain: str = "") -> str:
     """Return ``fancy`` at a terminal that can show it, and otherwise ``plain``.
 
@@ -187,28 +173,15 @@ def console(*, stderr: bool = False) -> Console:
 
 @contextmanager
 def show_elapsed_time(task: str) -> Iterator[None]:
-    """If the block takes over two seconds, say so on standard error. A terminal gets a clock."""
-    task = one_line(task)
+    """If the block takes over two seconds, say so on standard error."""
+    message = f"{one_line(task)}..."
 
     def show() -> None:
-        if not sys.stderr.isatty():
-            note(f"{task}...")
-            return
-        from rich.progress import Progress, TextColumn, TimeElapsedColumn
+        if sys.stderr.isatty():
+            shown.enter_context(console(stderr=True).status(rich_text(message), spinner="line"))
+        else:
+            note(message)
 
-        clock = Progress(
-            TextColumn("{task.description}", markup=False),
-            TimeElapsedColumn(),
-            console=console(stderr=True),
-            get_time=time.monotonic,
-            transient=True,
-            redirect_stdout=False,
-        )
-        clock.add_task(task[:60])
-        clock.tasks[0].start_time = started
-        shown.enter_context(clock)
-
-    started = time.monotonic()
     timer = threading.Timer(_QUIET_SECONDS, show)
     with ExitStack() as shown:
         timer.start()

@@ -50,6 +50,13 @@ def test_a_grid_wider_than_the_screen_keeps_every_cell(capsys):
     assert re.findall(r"\[cell\d+\]", capsys.readouterr().out) == names
 
 
+def test_a_long_note_under_a_grid_has_a_hanging_indent(capsys):
+    panel = Panel("Fleet", [Cell("A1")], notes=["Hidden: " + "Submarine, " * 6, "Short"])
+    draw_panels([panel, panel])
+    first, rest, short = capsys.readouterr().out.splitlines()[-3:]
+    assert (first[:7], rest[:6], short[:5]) == ("Hidden:", "   Sub", "Short")
+
+
 def test_only_slow_work_is_announced(capsys, monkeypatch):
     with output.show_elapsed_time("Quick"):
         pass

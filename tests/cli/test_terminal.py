@@ -8,7 +8,6 @@ import pytest
 
 import rpsls
 from rpsls.present import Choice, Scene
-from rpsls_cli.output import report_briefly
 from rpsls_cli.terminal.loop import Terminal
 from tests.support import form
 from tests.support.command import SAMPLES, play, terminal
@@ -75,14 +74,6 @@ def test_a_game_with_buttons_and_no_ladder_has_no_hand_and_no_challenge(monkeypa
     output = typed_at_a_keyboard(monkeypatch, capsys, against_snip(), "help")
     assert "Your choices: [Bet]" in output
     assert "challenge" not in output
-
-
-def test_several_warnings_get_one_line(capsys, folder):
-    rules = '["Onion makes chef cry", "Knife cuts onion", "Chef beats knife with onions"]'
-    path = write_ruleset(folder, f'gestures = ["chef", "onion", "knife"]\nrules = {rules}')
-    report_briefly(rpsls.load(path).source)
-    expected = f'This ruleset has 2 warnings. To read them, run: rpsls check "{path}"\n'
-    assert capsys.readouterr().err == expected
 
 
 def test_a_typo_is_not_a_round_and_the_computer_does_not_choose_again():

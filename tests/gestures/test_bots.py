@@ -1,5 +1,6 @@
 """The built-in bots for gesture games."""
 
+import pickle
 from collections import Counter
 from itertools import cycle
 
@@ -28,6 +29,17 @@ def duel(game, name, opponent, rounds, seed=1):
 
 def lead(view):
     return view.my_points - view.their_points
+
+
+@pytest.mark.parametrize("game", ["classic", "rps-15", "hidden-threat"])
+def test_every_bot_that_is_offered_pickles_after_it_has_moved(game):
+    match = rpsls.Match(game, seed=1)
+    seat = match.waiting[0]
+    for spec in rpsls.Catalogue().bots(game):
+        bot = rpsls.bot(spec.name, game, 1)
+        bot.choose(match.view(seat), match.moves(seat))
+        twin = pickle.loads(pickle.dumps(bot))
+        assert len({each.choose(match.view(seat), match.moves(seat)) for each in (bot, twin)}) == 1
 
 
 def test_random_stays_the_default_and_the_ladder_is_listed_in_order():

@@ -16,12 +16,10 @@ from rpsls._sitting.ladder import Rung, is_challenge
 from rpsls._sitting.opponents import HUMAN, opponent_in, people_in
 from rpsls._sitting.saved_game import FINISHED, OPEN_ENDED, UNFINISHED, Replay, SavedGame
 from rpsls._sitting.saving import SavedMatches, may_be_misfiled, may_be_of
-from rpsls._sitting.scores import WON_WITH_HINTS, Opponent, Scores
+from rpsls._sitting.scores import WON, WON_WITH_HINTS, Opponent, Scores
 from rpsls.present import Line, Presenter
 
 T = TypeVar("T")
-# A launch that names no game gets this one.
-_DEFAULT_GAME = "rpsls"
 
 
 class _Sitting(Protocol):
@@ -94,17 +92,14 @@ class Memory:
         """Return the saved game that a frontend should offer to continue, or None.
 
         That is the latest unfinished match of the current game. It is the latest of any game
-        while ``sitting.offers_any_game`` is true, or if the current game is the default one,
-        "rpsls", and has none. Open-ended play is never unfinished.
+        while ``sitting.offers_any_game`` is true. Open-ended play is never unfinished.
         """
         game = self._sitting.match.game.source.name
         games = self._in_folders(UNFINISHED)
-        if not self._sitting.offers_any_game:
-            tagged = (saved for saved in games if may_be_of(game, saved.path))
-            latest = next((saved for saved in self._to_offer(tagged) if saved.game == game), None)
-            if latest or game != _DEFAULT_GAME:
-                return latest
-        return next(self._to_offer(games), None)
+        if self._sitting.offers_any_game:
+            return next(self._to_offer(games), None)
+        tagged = (saved for saved in games if may_be_of(game, saved.path))
+        return next((saved for saved in self._to_offer(tagged) if saved.game == game), None)
 
     def carry_on(self, saved: SavedGame | None = None) -> None:
         """Make a saved game that is not over the sitting's current match.
@@ -178,15 +173,18 @@ class Memory:
         sitting = self._sitting
         specs = sitting.catalogue.bots(sitting.match.game)
         on_ladder = {spec.name for spec in specs if spec.on_ladder}
-        rungs = []
-        for bot in self.ladder():
-            if bot.name not in on_ladder:
-                continue
-            result = self.scores.challenge_result(bot.name)
-            # If a challenge needs no special length, any win in the statistics counts.
-            is_beaten = bool(result) or (bot.beaten and not sitting.presenter.challenge)
-            rungs.append(Rung(bot.name, bot.summary, is_beaten, result == WON_WITH_HINTS))
-        return rungs
+        # If a challenge needs no special length, any win in the statistics counts.
+        any_win_counts = not sitting.presenter.challenge
+        return [
+            Rung(
+                bot.name,
+                bot.summary,
+                is_beaten=bot.challenge in (WON, WON_WITH_HINTS) or (bot.beaten and any_win_counts),
+                needed_hints=bot.challenge == WON_WITH_HINTS,
+            )
+            for bot in self.ladder()
+            if bot.name in on_ladder
+        ]
 
     def climb(self) -> list[Line]:
         """Return the lines that announce a win on the ladder: a headline, and who is left to beat.
@@ -220,11 +218,8 @@ class Memory:
         current = opponent_in(self._sitting.match)
         if not self._has_won() or current not in bots:
             return None
-        harder = bots[bots.index(current) + 1 :]
-        on_ladder = [rung.name for rung in self.rungs()]
-        if on_ladder:
-            harder = [name for name in harder if name in on_ladder]
-        return harder[0] if harder else None
+        candidates = [rung.name for rung in self.rungs()] or bots
+        return next((name for name in bots[bots.index(current) + 1 :] if name in candidates), None)
 
     def clear_scores(self) -> None:
         """Delete the player's statistics for the current game, and their ladder progress."""

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from rpsls._engine.errors import IllegalMove, RecordError, RpslsError
+from rpsls._engine.errors import RecordError, RpslsError
 from rpsls._engine.game import AnyGame, PlayedInRounds
 from rpsls._engine.source import Source
 from rpsls._engine.text import counted, figure, one_line
@@ -145,7 +145,7 @@ class Replay:
     def __init__(self, record: Record, catalogue: Catalogue) -> None:
         self._full_match = Match.from_record(record, catalogue.read)
         people = people_in(self._full_match)
-        self._stage = Stage(self._full_match, catalogue, _refuse)
+        self._stage = Stage(self._full_match, catalogue, self._full_match.submit)
         self._screen = Screen(self._stage, people[0] if len(people) == 1 else None)
         self.last = self._full_match.steps
         self._rewind()
@@ -180,7 +180,3 @@ class Replay:
             names=match.names,
             bots=match.bots,
         )
-
-
-def _refuse(seat: int, move: object) -> None:
-    raise IllegalMove("You cannot move in a replay.")

@@ -24,7 +24,6 @@ WON_WITH_HINTS = "won with hints"
 #: Stored in place of the number of log lines counted, once the whole match has been counted.
 _MATCH_ENDED = -1
 _MAX_MATCHES_REMEMBERED = 500
-_UNITS = ("matches", "rounds")
 
 
 class Score(NamedTuple):
@@ -60,6 +59,8 @@ class Opponent(NamedTuple):
     summary: str
     matches: Score
     rounds: Score
+    #: WON or WON_WITH_HINTS, once the player has won a challenge.
+    challenge: str | None
 
     @property
     def beaten(self) -> bool:
@@ -94,15 +95,12 @@ class Scores:
             if self._catalogue.find_bot(spec.name, family) is spec
             and (spec.name in offered or spec.name in game)
         ]
-        return [
-            Opponent(spec.name, spec.summary, *(_score(game, spec.name, unit) for unit in _UNITS))
-            for spec in sorted(specs, key=lambda spec: spec.strength)
-        ]
-
-    def challenge_result(self, opponent: str) -> str:
-        """Return WON, WON_WITH_HINTS, or "" if no challenge has been won."""
-        result = _nested_dict(self._game(self._file.read()), opponent).get("challenge")
-        return result if result in (WON, WON_WITH_HINTS) else ""
+        opponents = []
+        for spec in sorted(specs, key=lambda spec: spec.strength):
+            entry = _nested_dict(game, spec.name)
+            scores = _score(entry, "matches"), _score(entry, "rounds")
+            opponents.append(Opponent(spec.name, spec.summary, *scores, entry.get("challenge")))
+        return opponents
 
     def clear(self) -> None:
         self._file.change(lambda data: self._game(data).clear())
@@ -130,11 +128,10 @@ class Scores:
             has_ended = counted == _MATCH_ENDED
             ledger[key] = _MATCH_ENDED if has_ended or outcome else max(counted, lines)
             data["counted"] = ledger.latest(_MAX_MATCHES_REMEMBERED)
-            game = self._game(data)
-            entry = _nested_dict(game, opponent)
+            entry = _nested_dict(self._game(data), opponent)
             for unit, result in results.items():
                 if not has_ended and (unit == "matches" or lines > counted):
-                    entry[unit] = _score(game, opponent, unit).plus(result)._asdict()
+                    entry[unit] = _score(entry, unit).plus(result)._asdict()
             if climbs and not has_ended and entry.get("challenge") != WON:
                 entry["challenge"] = WON_WITH_HINTS if match.had_hints else WON
 
@@ -180,7 +177,7 @@ def _nested_dict(data: Data, *keys: str) -> Data:
     return data
 
 
-def _score(game: Data, opponent: str, unit: str) -> Score:
+def _score(entry: Data, unit: str) -> Score:
     """Return a score from the file, treating anything missing or damaged as 0."""
-    values = map(_nested_dict(game, opponent, unit).get, Score._fields)
+    values = map(_nested_dict(entry, unit).get, Score._fields)
     return Score(*(value if type(value) is int else 0 for value in values))

@@ -132,13 +132,9 @@ class Screen:
     @property
     def gives_hints(self) -> bool:
         """Whether ``hint`` is available: the opponent is a bot, and the game has an adviser."""
-        match = self._stage.match
-        if not any(match.bots):
-            return False
-        adviser = self._stage.presenter.adviser
-        if not adviser:
-            return False
-        return self._stage.catalogue.find_bot(adviser, match.game.source.family) is not None
+        match, adviser = self._stage.match, self._stage.presenter.adviser
+        family = match.game.source.family
+        return bool(any(match.bots) and adviser and self._stage.catalogue.find_bot(adviser, family))
 
     def scene(
         self, considering: Choice | None = None, *, stand_ins: Mapping[int, bool] | None = None
@@ -154,17 +150,22 @@ class Screen:
         match = self._stage.match
         seen = self._perspective(self.seat)
         scene = self._stage.presenter.scene(seen)
-        scene = self._with_status(scene, seen, stand_ins or {})
-        if scene.layout != "booths":
-            return scene
-        locked = [str(move) for move in map(match.locked, self._people) if move is not None]
-        own_choice = considering
-        if locked and seen.you is not None:
-            own_choice = _find_choice(scene, locked)
-        choosing = bool(locked or considering)
-        return _with_booths_filled(
-            scene, match, choosing=choosing, you=seen.you, own_choice=own_choice
-        )
+        status, cue = self._status_and_cue(scene, seen, stand_ins or {})
+        ending, panels = scene.ending, scene.panels
+        if seen.outcome and not ending:
+            scores = [Line(f"{line.text}.") for line in scene.totals if line.seat is not None]
+            ending = [Line(status, seen.tone(seen.outcome.winner)), *scores]
+        if scene.layout == "booths":
+            locked = [str(move) for move in map(match.locked, self._people) if move is not None]
+            own = _find_choice(scene, locked) if locked else considering
+            # The last round's moves stay until someone at this screen starts choosing again.
+            panels = [
+                _unrevealed(panel, match, own if panel.seat == seen.you else None)
+                if panel.seat is not None and (locked or considering or not panel.cells)
+                else panel
+                for panel in panels
+            ]
+        return replace(scene, status=status, cue=cue, ending=ending, panels=panels)
 
     def log(self) -> Sequence[Line]:
         """Return the log of the current match, oldest line first.
@@ -288,22 +289,21 @@ class Screen:
             return f"Pass the screen to {self._stage.match.names[self.passing_to]} first."
         return "You are only watching, so you cannot move."
 
-    def _with_status(self, scene: Scene, seen: Perspective, stand_ins: Mapping[int, bool]) -> Scene:
-        """Fill in the cue, and also the status and ending if the presenter left them empty."""
-        names = seen.names
+    def _status_and_cue(
+        self, scene: Scene, seen: Perspective, stand_ins: Mapping[int, bool]
+    ) -> tuple[str, str]:
+        """Return the presenter's status, or a default if it gave none, and the cue."""
         if seen.outcome:
-            status = scene.status or seen.ending
-            ending = scene.ending or _default_ending(status, scene, seen.tone(seen.outcome.winner))
-            return replace(scene, status=status, cue=status, ending=ending)
-        if self.passing_to is not None:
-            status = cue = f"Pass the screen to {names[self.passing_to]}."
+            status = cue = scene.status or seen.ending
+        elif self.passing_to is not None:
+            status = cue = f"Pass the screen to {seen.names[self.passing_to]}."
         elif self.mover is not None:
-            status = scene.status or f"{names[self.mover]}, your move."
+            status = scene.status or f"{seen.names[self.mover]}, your move."
             cue = scene.prompt if scene.layout == "booths" and scene.prompt else status
         else:
             cue = self._waiting_for(stand_ins)
             status = scene.status or cue
-        return replace(scene, status=status, cue=cue)
+        return status, cue
 
     def _waiting_for(self, stand_ins: Mapping[int, bool]) -> str:
         match = self._stage.match
@@ -376,11 +376,6 @@ class SharedScreen(Screen):
         return match, seat, match.moves_made(1 - seat)
 
 
-def _default_ending(status: str, scene: Scene, tone: str) -> list[Line]:
-    scores = [Line(f"{line.text}.") for line in scene.totals if line.seat is not None]
-    return [Line(status, tone), *scores]
-
-
 def perspective(
     match: Match,
     seat: int | None,
@@ -426,28 +421,16 @@ def _find_choice(scene: Scene, move_texts: list[str]) -> Choice | None:
     return None
 
 
-def _with_booths_filled(
-    scene: Scene, match: Match, *, choosing: bool, you: int | None, own_choice: Choice | None
-) -> Scene:
-    """Show in each booth whether its player has chosen.
-
-    The last round's moves stay in the booths until someone at this screen starts choosing again.
-    """
-
-    def filled(panel: Panel) -> Panel:
-        if panel.seat is None or (panel.cells and not choosing):
-            return panel
-        if own_choice and panel.seat == you:
-            text = own_choice.text or own_choice.label
-            cell = Cell(own_choice.label, text=text, picture=own_choice.picture)
-        elif match.locked(panel.seat) is not None:
-            cell = _HAS_CHOSEN
-        else:
-            is_thinking = match.bots[panel.seat] and panel.seat in match.waiting
-            label = "Thinking…" if is_thinking else "Yet to choose"
-            cell = Cell(label, text="...", picture=_NOT_CHOSEN_PICTURE)
-        return replace(panel, cells=[cell], columns=1, tone="")
-
-    if not choosing and all(panel.cells for panel in scene.panels):
-        return scene
-    return replace(scene, panels=[filled(panel) for panel in scene.panels])
+def _unrevealed(booth: Panel, match: Match, own_choice: Choice | None) -> Panel:
+    """Return the booth with its player's own choice, or else only with whether they have chosen."""
+    assert booth.seat is not None
+    if own_choice:
+        text = own_choice.text or own_choice.label
+        cell = Cell(own_choice.label, text=text, picture=own_choice.picture)
+    elif match.locked(booth.seat) is not None:
+        cell = _HAS_CHOSEN
+    else:
+        is_thinking = match.bots[booth.seat] and booth.seat in match.waiting
+        label = "Thinking…" if is_thinking else "Yet to choose"
+        cell = Cell(label, text="...", picture=_NOT_CHOSEN_PICTURE)
+    return replace(booth, cells=[cell], columns=1, tone="")

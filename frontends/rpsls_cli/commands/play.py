@@ -14,10 +14,10 @@ from rpsls_cli.lookup import (
     complete_bot,
     complete_frontend,
     complete_game,
-    find_game,
+    load_game,
     transpose_option,
 )
-from rpsls_cli.output import report_briefly, warn
+from rpsls_cli.output import warn
 
 _SET_BY_RECORD = ("game", "best_of", "rounds", "seed", "transpose")
 _FRONTEND_LABELS = {"cli": "cli (terminal)", "tk": "tk (window)", "web": "web (browser)"}
@@ -110,10 +110,8 @@ def play(
     given = {key: value for key, value in extras.items() if _given(context, key)}
     options = _options_for(chosen, given, context)
     if resume is None:
-        loaded = find_game(game, transpose)
-        report_briefly(loaded.source)
         sitting = Sitting(
-            loaded,
+            load_game(game, transpose),
             against=against,
             best_of=best_of,
             rounds=rounds,

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from rpsls import Length, RpslsError, Sitting
 from rpsls.present import Cell, Page, Presenter, about
 from rpsls.present.text import fold, listed
-from rpsls_cli.output import Span, report_briefly, say, say_paged, say_table, symbol
+from rpsls_cli.lookup import report_how_it_was_read
+from rpsls_cli.output import Span, say, say_paged, say_table, symbol
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.layouts import MAX_LISTED
 from rpsls_cli.terminal.saved_games import SavedList, step_through
@@ -155,7 +156,7 @@ class Commands:
         catalogue = self._sitting.catalogue
         if name:
             game = catalogue.load(name)
-            report_briefly(game.source)
+            report_how_it_was_read(game.source)
             self._leave_match(partial(self._sitting.switch, game))
             return
         say_table(
@@ -183,9 +184,8 @@ class Commands:
             rows.append([(mark, "green"), (opponent.name, "cyan"), opponent.summary])
             if rung:
                 rows.append(["", "", (f"On the ladder, {rung}.", "dim")])
-            for unit, score in (("Matches", opponent.matches), ("Rounds", opponent.rounds)):
-                if score:
-                    rows.append(["", "", (f"{unit}: {score}.", "dim")])
+            if statistics := str(opponent):
+                rows.append(["", "", (statistics, "dim")])
         rows.append(["", ("friend", "cyan"), sitting.opponents()["human"]])
         say_table(rows)
         say("To play one, type opponent and its name.")
@@ -203,10 +203,8 @@ class Commands:
                 "You can type next after you win a match, if there is a harder opponent. "
                 "Type opponent to see them all."
             )
-        if memory.rungs():
-            self._challenge(name)
-        else:
-            self._opponent(name)
+        play = self._challenge if memory.rungs() else self._opponent
+        play(name)
 
     def _length(self, text: str) -> None:
         if len(self._sitting.presenter.lengths()) == 1:

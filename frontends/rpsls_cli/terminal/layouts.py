@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from rpsls import Sitting
 from rpsls.present import Choice, Line, Scene
 from rpsls.present.text import listed
-from rpsls_cli.output import Span, console, say, symbol
-from rpsls_cli.terminal.panels import STYLES, draw_panels
+from rpsls_cli.output import Span, console, rich_text, say, symbol
+from rpsls_cli.terminal.panels import STYLES, draw_panels, styled
 
 #: With more choices than this, a list of them all is too much to show at each turn.
 MAX_LISTED = 15
@@ -121,29 +121,21 @@ class Table(Plain):
             super().moved(by_bot)
 
     def prompt(self, scene: Scene) -> None:
-        recent: Sequence[Line] = ()
+        below: list[Sequence[Span]] = []
         if self.interactive:
             self._lines_shown = len(self.screen.log())
-            recent = self._opponents_last_turn()
-        hand = [_card_span(choice) for choice in scene.choices]
+            below += ([styled(line)] for line in self._opponents_last_turn())
+        if scene.totals:
+            below.append([("   ".join(line.text for line in scene.totals), "cyan")])
         # A choice with no picture is a button, such as Bet, and not a card.
         has_cards = any(choice.picture for choice in scene.choices)
         heading = "Your hand: " if has_cards else "Your choices: "
-        totals = "   ".join(line.text for line in scene.totals)
-
-        texts_below = [line.text for line in recent]
-        if totals:
-            texts_below.append(totals)
-        texts_below.append(heading + "".join(text for text, _ in hand))
-        texts_below.append(f"{scene.status} {scene.prompt}")
-
+        below.append([(heading, "bold"), *map(_card_span, scene.choices)])
+        below.append([(scene.status, "bold"), f" {scene.prompt}".rstrip()])
         say()
-        draw_panels(scene.panels, _rows_left(texts_below))
-        _show_lines(recent)
-        if totals:
-            say((totals, "cyan"))
-        say((heading, "bold"), *hand)
-        say((scene.status, "bold"), f" {scene.prompt}".rstrip())
+        draw_panels(scene.panels, _rows_left(below))
+        for spans in below:
+            say(*spans)
 
     def _opponents_last_turn(self) -> Sequence[Line]:
         """Return the opponent's lines at the end of the log, up to eight of them."""
@@ -171,17 +163,17 @@ def _card_span(choice: Choice) -> tuple[str, str]:
     return f"[{symbol(choice.text or choice.label)}] ", style
 
 
-def _rows_left(texts: Sequence[str]) -> int | None:
-    """Return how many rows of the screen these texts and the prompt leave, or None in a pipe."""
+def _rows_left(lines: Sequence[Sequence[Span]]) -> int | None:
+    """Return how many rows of the screen these lines and the prompt leave, or None in a pipe."""
     if not sys.stdout.isatty():
         return None
     width, height = console().size
-    return height - 1 - sum(len(text.strip()) // (width - 4) + 1 for text in texts)
+    return height - 1 - sum(len(rich_text(*spans).wrap(console(), width)) for spans in lines)
 
 
 def _show_lines(lines: Sequence[Line]) -> None:
     for line in lines:
-        say((line.text, STYLES.get(line.tone, "")))
+        say(styled(line))
 
 
 def _show_totals(scene: Scene) -> None:

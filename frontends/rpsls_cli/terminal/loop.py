@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from rpsls import IllegalMove, RpslsError, Sitting
 from rpsls.present import Choice
-from rpsls.present.text import did_you_mean, fold, printable, quoted
+from rpsls.present.text import fold, printable
 from rpsls_cli.output import Span, note, say
 from rpsls_cli.terminal.commands import SYNONYMS, Commands
 from rpsls_cli.terminal.keyboard import Keyboard
 from rpsls_cli.terminal.layouts import LAYOUTS
-from rpsls_cli.terminal.panels import STYLES
+from rpsls_cli.terminal.panels import styled
 from rpsls_cli.terminal.saved_games import SavedList
+
+_HELP = " Type help for the commands, or quit to stop."
 
 
 class Terminal:
@@ -136,7 +138,7 @@ class Terminal:
             if opponent.name == self._sitting.against and opponent.matches:
                 say((f"Your matches against {opponent.name}: {opponent.matches}.", "cyan"))
         for line in memory.climb():
-            say((line.text, STYLES.get(line.tone, "")))
+            say(styled(line))
         if self._computer_has_won():
             for page in self._sitting.presenter.pages:
                 say("Type ", (page.word, "bold"), f" to see {page.summary}.")
@@ -181,27 +183,20 @@ class Terminal:
         word = fold(first_word).removeprefix("/")
         has_slash = fold(line).startswith("/")
         command = self._commands.get(SYNONYMS.get(word, word))
-        if command is None or (argument and not command.takes_argument):
-            # A move's own name may start with a slash.
-            if not has_slash or self._is_move(line):
-                return False
-            self._report_unknown_command(line, word)
-            return True
-        if not has_slash and self._is_move(line):
+        if command and argument and not command.takes_argument:
+            command = None
+        if not (command or has_slash):
+            return False
+        # A move's own name may start with a slash.
+        if not (command and has_slash) and self._is_move(line):
             return False
         try:
+            if command is None:
+                raise RpslsError(f"There is no such command.{self._suggest_command(word) or _HELP}")
             command.run(argument)
         except RpslsError as error:
             say((str(error), "yellow"))
         return True
-
-    def _report_unknown_command(self, line: str, word: str) -> None:
-        # Hidden input is never repeated, in case it gives away a move.
-        if self._screen.secret:
-            say(("There is no such command. Type help for the list.", "yellow"))
-        else:
-            advice = did_you_mean(word, self._commands) or " Type help for the list."
-            say((f"There is no command {quoted(line)}.{advice}", "yellow"))
 
     def _is_move(self, line: str) -> bool:
         """Whether the line is the full name of a move that can be played now."""
@@ -226,10 +221,11 @@ class Terminal:
         """Return a sentence to add to an error if the line looks like a mistyped command."""
         from difflib import get_close_matches
 
+        # A suggestion could give away what was typed in secret.
         if self._screen.secret:
             return ""
         if "quit".startswith(fold(line)) or "help".startswith(fold(line)):
-            return " Type help for the commands, or quit to stop."
+            return _HELP
         similar = get_close_matches(fold(line), self._commands, n=1, cutoff=0.75)
         return f" For the command, type {similar[0]}." if similar else ""
 

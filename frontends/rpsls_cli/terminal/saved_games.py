@@ -5,7 +5,7 @@ from typing import Any
 from rpsls import RpslsError, Sitting
 from rpsls_cli.output import say, say_table
 from rpsls_cli.terminal.keyboard import Keyboard
-from rpsls_cli.terminal.panels import STYLES, draw_panels
+from rpsls_cli.terminal.panels import draw_panels, styled
 
 # At two lines each, a page fits a terminal of 24.
 _PAGE = 10
@@ -77,7 +77,7 @@ def step_through(replay: Any, keyboard: Keyboard) -> None:
         if scene.layout != "booths":
             draw_panels(scene.panels)
         for line in (*new_lines, *scene.ending):
-            say((line.text, STYLES.get(line.tone, "")))
+            say(styled(line))
         keys = "Press Enter for the next. Type b for back, a move's number, or q to stop."
         say((f"Move {move} of {replay.last}. ", "bold"), (keys, "dim"))
         typed = keyboard.read().strip().lower()

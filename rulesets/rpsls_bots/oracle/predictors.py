@@ -214,7 +214,6 @@ class CountPredictors:
         self._round = 0
         situations = [_situation(predictor, size) for predictor in _PREDICTORS]
         self._table = _count_table(situations, size)
-        self._round_tables = _cached_round_tables if size <= _MAX_GESTURES_CACHED else _round_tables
         self._ones = np.ones(size)
         self._decays = _decays(size)
         # The present situation's counts, with a row for each gesture and a column for each
@@ -224,7 +223,8 @@ class CountPredictors:
 
     def observe(self, theirs: int, mine: int, result: int) -> None:
         """Count a finished round, and write the guesses for the next."""
-        played, offsets = self._round_tables(self._size, theirs, mine)
+        tables = _round_tables if self._size <= _MAX_GESTURES_CACHED else _round_tables.__wrapped__
+        played, offsets = tables(self._size, theirs, mine)
         self._counts *= self._decays
         self._counts += played
         self._table.counts[self._indexes] = self._counts
@@ -285,6 +285,7 @@ def _decays(size: int) -> Matrix:
     return np.tile([predictor.decay for predictor in _PREDICTORS], (size, 1))
 
 
+@cache
 def _round_tables(size: int, theirs: int, mine: int) -> tuple[Matrix, Any]:
     """Return two tables for a round, with a row for each gesture and a column for each predictor.
 
@@ -295,9 +296,6 @@ def _round_tables(size: int, theirs: int, mine: int) -> tuple[Matrix, Any]:
     played = gestures == np.take((theirs, mine), _PLAYERS)
     origins = np.take((0, theirs, mine, theirs + mine), _ORIGIN_INDEXES)
     return played.astype(float), (gestures - origins) % size
-
-
-_cached_round_tables = cache(_round_tables)
 
 
 class _RepeatFinder:
