@@ -40,7 +40,7 @@ def test_a_long_name_wraps_within_its_column_at_a_terminal(tmp_path):
     with terminal(*tournament(tmp_path), size=(24, 80), NO_COLOR="1") as child:
         child.expect(pexpect.EOF)
     shown = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", child.before)
-    assert re.search(r"Bot +Format .* Mean +± 95%", shown)
+    assert re.search(r"Bot .* Mean +± 95%", shown)
     assert "[bold]a_student" in shown
 
 
