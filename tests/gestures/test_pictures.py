@@ -143,3 +143,10 @@ def test_what_is_not_an_emoji_gets_advice_and_still_loads(folder, emoji):
 def test_a_real_emoji_gets_no_advice(folder, emoji):
     path = write_pets(folder, PETS.replace('picture = "cat.jpg"', f'emoji = "{emoji}"'))
     assert not rpsls.check(path).warnings
+
+
+def test_a_record_of_a_game_that_a_server_offers_has_that_games_pictures(folder):
+    game = rpsls.load(write_pets(folder))
+    catalogue = rpsls.Catalogue().with_more([], games=[game])
+    restored = rpsls.Sitting.from_json(rpsls.Sitting(game).to_json(), catalogue)
+    assert has_colours(cat(restored.match.game).picture, RED, BLUE)

@@ -72,6 +72,7 @@ class Catalogue:
         self.families: dict[str, Family] = by_name(loaded, "rpsls_games", "families", warn)
         self._frontends: dict[str, Frontend] = by_name(loaded, "rpsls_frontends", "frontends", warn)
         self._bots = bots_by_key(loaded, warn)
+        self._games: Sequence[AnyGame] = ()
 
     @staticmethod
     def for_game(game: Loadable | AnyGame) -> Catalogue:
@@ -91,10 +92,19 @@ class Catalogue:
         others = installed()._all_plugins  # noqa: SLF001
         return Catalogue(self._given, extra=others, folders=self._folders, warn=self.warn)
 
-    def with_more(self, bots: Iterable[BotSpec], families: Iterable[Family] = ()) -> Catalogue:
-        """Return a copy that has these too, in place of any with the same names."""
+    def with_more(
+        self,
+        bots: Iterable[BotSpec],
+        families: Iterable[Family] = (),
+        games: Sequence[AnyGame] = (),
+    ) -> Catalogue:
+        """Return a copy that has these too, in place of any with the same names.
+
+        A record of one of the ``games`` then opens with that very game, and so with its pictures.
+        """
         more = object.__new__(Catalogue)
         vars(more).update(vars(self), _bots=self._bots | {bot_key(spec): spec for spec in bots})
+        more._games = [*games, *self._games]  # noqa: SLF001
         more.families = self.families | {fold(family.name): family for family in families}
         return more
 
@@ -196,6 +206,9 @@ class Catalogue:
 
     def read(self, source: Source) -> AnyGame:
         """Make a game from a ruleset, or raise one RulesetError with all its mistakes."""
+        for known in self._games:
+            if known.source.named_table == source.table:
+                return known
         check_format(source)
         family = self._family_of(source)
         problems = key_problems(source, family.keys)
