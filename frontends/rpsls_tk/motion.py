@@ -1,12 +1,13 @@
 """Short animations of a widget's picture. Input never waits for one to finish."""
 
+import io
 import math
 import tkinter as tk
 from collections.abc import Callable
 
 from PIL import Image, ImageTk
 
-from rpsls_tk.theme import Theme
+from rpsls_tk.theme import Theme, render
 
 _FRAMES = 9
 _FRAME_MS = 30
@@ -58,28 +59,30 @@ _MOTIONS: dict[str, Callable[[Image.Image, Image.Image, float], Image.Image]] = 
 }
 
 
+def _pixels(drawing: str, width: int) -> Image.Image:
+    return Image.open(io.BytesIO(render(drawing, width))).convert("RGBA")
+
+
 def animate(theme: Theme, widget: tk.Widget, motion: str, old_drawing: str = "") -> None:
     """Animate from the old drawing to the widget's current one. Stop if that changes again."""
     final = theme.showing(widget)
     if not (theme.motion and final and motion in _MOTIONS):
         return
     drawing, width = final
-    new = theme.pixels(drawing, width)
-    old = theme.pixels(old_drawing, width).resize(new.size) if old_drawing else new
+    new = _pixels(drawing, width)
+    old = _pixels(old_drawing or drawing, width).resize(new.size)
     # Two animations of one widget may overlap, so each keeps its frame under its own key.
     key = object()
 
     def step(number: int) -> None:
         if not widget.winfo_exists() or theme.showing(widget) != final:
             theme.frames.pop(key, None)
-            return
-        if number == _FRAMES:
+        elif number == _FRAMES:
             widget["image"] = theme.image(drawing, width)
             theme.frames.pop(key, None)
-            return
-        frame = ImageTk.PhotoImage(_MOTIONS[motion](old, new, number / _FRAMES), master=widget)
-        widget["image"] = frame
-        theme.frames[key] = frame
-        theme.schedule(_FRAME_MS, lambda: step(number + 1))
+        else:
+            frame = _MOTIONS[motion](old, new, number / _FRAMES)
+            widget["image"] = theme.frames[key] = ImageTk.PhotoImage(frame, master=widget)
+            theme.schedule(_FRAME_MS, lambda: step(number + 1))
 
     step(1)

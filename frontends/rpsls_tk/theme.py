@@ -1,22 +1,21 @@
 """The window's colours, fonts, scale and pictures, in its light and dark looks."""
 
-import io
 import re
-import shutil
 import subprocess
 import tkinter as tk
-from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from tkinter import font
 from typing import NamedTuple
 
 import resvg_py
 import ttkbootstrap as ttk
-from PIL import Image
 
 from rpsls.present import svg
 
+#: The room that a card's button keeps on each side of the card, for the ring that marks it.
+RING = 4
 _MAX_CACHED_PIXELS = 12_000_000
 _FONTS = {
     "Body": (10, "normal"),
@@ -25,6 +24,7 @@ _FONTS = {
     "Result": (13, "bold"),
     "Title": (17, "bold"),
 }
+_GOLD = "#eba400"
 _EMOJI = re.compile(r"<g requiredExtensions=[^>]*>(.*?</text>)</g>")
 
 
@@ -101,13 +101,16 @@ class Theme:
     def __init__(self, root: ttk.App, dark: bool) -> None:
         self._root = root
         self.motion = True
-        self._scale = _find_scale(root)
-        #: By drawing and width, with the least recently used first.
-        self._images: OrderedDict[tuple[str, int], tk.PhotoImage] = OrderedDict()
-        self._cached_pixels = 0
+        system = root.tk.call("tk", "windowingsystem")
+        self._scale = _find_scale(root, system)
+        #: By drawing and width.
+        self._images: dict[tuple[str, int], tk.PhotoImage] = {}
+        self._new_pixels = 0
         #: The current frame of each animation that is running.
         self.frames: dict[object, object] = {}
-        self.fonts = _make_fonts(root)
+        #: The styles that ``wrapping_style`` has made, which each look needs for itself.
+        self._wrapping_styles: set[tuple[str, int]] = set()
+        self.fonts = _make_fonts(root, system)
         _register_themes(root)
         self.use(dark)
 
@@ -115,6 +118,7 @@ class Theme:
         """Return a style that wraps text at this width. Buttons have no option for that."""
         name = f"Wrap{width}.{base}"
         self._root.style.configure(name, wraplength=width)
+        self._wrapping_styles.add((base, width))
         return name
 
     def px(self, length: float) -> int:
@@ -128,6 +132,8 @@ class Theme:
         self.colours = PALETTES[mode]
         self._root.theme_use(f"rpsls-{mode}")
         self._make_styles()
+        for base, width in self._wrapping_styles:
+            self.wrapping_style(base, width)
 
     def show(self, widget: tk.Widget, drawing: str, width: int) -> None:
         """Put an SVG drawing on a widget. An empty drawing removes the picture."""
@@ -140,10 +146,6 @@ class Theme:
         shown: tuple[str, int] | None = vars(widget).get("_drawing")
         return shown if shown and shown[0] else None
 
-    def pixels(self, drawing: str, width: int) -> Image.Image:
-        """Render a drawing as a Pillow image."""
-        return Image.open(io.BytesIO(_render(drawing, width))).convert("RGBA")
-
     def schedule(self, milliseconds: int, job: Callable[[], object]) -> None:
         """Run a job later, on a timer that is cancelled when the window closes."""
         self._root.after(milliseconds, job)
@@ -153,22 +155,22 @@ class Theme:
     ) -> None:
         """Show a drawing as large as fits. Its width goes in steps, so resizing redraws less."""
         svg_width, svg_height = svg.size(drawing)
-        width = int(min(max_width, max_height * svg_width / svg_height))
-        self.show(widget, drawing, max(width // step * step, 16))
+        width = int(min(max_width, max_height * svg_width / svg_height)) // step * step
+        # A widget has no room until it has been laid out.
+        self.show(widget, drawing if width > 0 else "", width)
 
     def image(self, drawing: str, width: int) -> str:
         """Render a drawing this many pixels wide, cache it, and return the Tk image's name."""
         key = (drawing, width)
         if key not in self._images:
-            self._drop_unused_images()
-            image = tk.PhotoImage(master=self._root, data=_render(drawing, width))
+            image = tk.PhotoImage(master=self._root, data=render(drawing, width))
             self._images[key] = image
-            self._cached_pixels += image.width() * image.height()
-        self._images.move_to_end(key)
+            self._new_pixels += image.width() * image.height()
+            if self._new_pixels > _MAX_CACHED_PIXELS:
+                self._new_pixels = 0
+                # The caller has yet to put this image to use.
+                self._root.after_idle(self._drop_unused_images)
         return str(self._images[key])
-
-    def has_image(self, drawing: str, width: int) -> bool:
-        return (drawing, width) in self._images
 
     def close(self) -> None:
         """Free the images and fonts now, on Tk's own thread."""
@@ -177,15 +179,12 @@ class Theme:
         self.fonts.clear()
 
     def _drop_unused_images(self) -> None:
-        if self._cached_pixels <= _MAX_CACHED_PIXELS:
-            return
-        for key, image in list(self._images.items()):
-            if self._cached_pixels > _MAX_CACHED_PIXELS / 2 and not self._is_in_use(image):
-                self._cached_pixels -= image.width() * image.height()
-                del self._images[key]
-
-    def _is_in_use(self, image: tk.PhotoImage) -> bool:
-        return self._root.getboolean(self._root.tk.call("image", "inuse", image))
+        root = self._root
+        self._images = {
+            key: image
+            for key, image in self._images.items()
+            if root.getboolean(root.tk.call("image", "inuse", image))
+        }
 
     def _make_styles(self) -> None:
         style = self._root.style
@@ -195,31 +194,43 @@ class Theme:
             for size, face in self.fonts.items():
                 for tone, colour in colours.tone_colours().items():
                     name = f"{surface}{size}{tone.capitalize()}.TLabel"
-                    style.configure(name, background=background, foreground=colour, font=face)
+                    style.configure(name, background=background, foreground=colour)
+                    # ttkbootstrap repeats every configured font for each new style, which is slow.
+                    style.map(name, font=[("", face)])
         style.configure("Panel.TFrame", background=colours.panel)
-        style.configure("Treeview", rowheight=self.fonts["Body"].metrics("linespace") + px(8))
+        style.configure(
+            "Treeview",
+            rowheight=self.fonts["Body"].metrics("linespace") + px(8),
+            background=colours.panel,
+            fieldbackground=colours.panel,
+        )
         self._make_tile_style("Choice.Toolbutton", px(8))
         self._make_tile_style("Game.Toolbutton", px(6))
         style.configure("Game.Toolbutton", font=self.fonts["Small"], anchor="w", justify="left")
-        # A card's marks are drawn into its picture, so its button adds none.
-        for name, background in (
-            ("Tile.Toolbutton", colours.panel),
-            ("Card.Toolbutton", colours.page),
-        ):
-            style.layout(name, [("Button.padding", {"children": [("Button.label", {})]})])
-            style.configure(
-                name, padding=px(2), background=background, font=self.fonts["Strong"], width=0
-            )
-            style.map(
-                name,
-                background=[("", background)],
-                foreground=[
-                    ("selected", colours.accent),
-                    ("focus", colours.blue),
-                    ("", colours.text),
-                ],
-            )
+        chosen = (colours.accent, 4)
+        self._make_card_style("Tile", colours.panel, focus=chosen, selected=(_GOLD, 2))
+        self._make_card_style("Card", colours.page, selected=chosen, focus=(colours.muted, 2))
         style.configure("Play.primary.TButton", font=self.fonts["Result"], padding=(px(36), px(8)))
+
+    def _make_card_style(self, kind: str, background: str, **rings: tuple[str, int]) -> None:
+        """Make a style for buttons that show a card. A ring around the card covers nothing on it.
+
+        ``rings`` gives each state's colour and thickness. The first state that applies is shown.
+        """
+        style = self._root.style
+        element = f"{kind}.ring"
+        if element in style.element_names():
+            return
+        side = self.px(48)
+        plain = self.image(_ring(background, background, 0), side)
+        marked = [(state, self.image(_ring(background, *rings[state]), side)) for state in rings]
+        style.element_create(
+            element, "image", plain, *marked, border=self.px(10), padding=self.px(RING), width=0
+        )
+        name = f"{kind}.Toolbutton"
+        style.layout(name, [(element, {"children": [("Button.label", {})]})])
+        style.configure(name, background=background, foreground=self.colours.text, width=0)
+        style.map(name, background=[("", background)], foreground=[("", self.colours.text)])
 
     def _make_tile_style(self, name: str, padding: int) -> None:
         style = self._root.style
@@ -248,15 +259,31 @@ class Theme:
         )
 
 
-def _make_fonts(root: tk.Tk) -> dict[str, font.Font]:
+def _ring(background: str, colour: str, thickness: int) -> str:
+    """Draw a ring that hugs a card. A thin one leaves a gap between it and the next card's."""
+    edge = RING - thickness / 2
+    side = 48 - 2 * edge
+    return svg.document(
+        48,
+        48,
+        f'<rect width="48" height="48" fill="{background}"/>'
+        f'<rect x="{edge}" y="{edge}" width="{side}" height="{side}" rx="6" fill="none" '
+        f'stroke="{colour}" stroke-width="{thickness}"/>',
+    )
+
+
+def font_size(points: int, system: str) -> int:
+    """Return the size to ask for. Before Tk 9, the same point size comes out smaller on a Mac."""
+    return round(points * 1.3) if system == "aqua" and tk.TkVersion < 9 else points
+
+
+def _make_fonts(root: tk.Tk, system: str) -> dict[str, font.Font]:
     family = font.nametofont("TkDefaultFont").actual("family")
-    # The same point size comes out smaller on a Mac.
-    boost = 1.3 if root.tk.call("tk", "windowingsystem") == "aqua" else 1
     for name in ("TkDefaultFont", "TkTextFont"):
-        font.nametofont(name).configure(size=round(10 * boost))
+        font.nametofont(name).configure(size=font_size(10, system))
     return {
-        name: font.Font(root, (family, round(size * boost), weight))
-        for name, (size, weight) in _FONTS.items()
+        name: font.Font(root, (family, font_size(points, system), weight))
+        for name, (points, weight) in _FONTS.items()
     }
 
 
@@ -277,29 +304,22 @@ def _register_themes(root: ttk.App) -> None:
         root.style.register_theme(definition)
 
 
-def _find_scale(root: tk.Tk) -> float:
+def _find_scale(root: tk.Tk, system: str) -> float:
     """Return the desktop's scale to the nearest quarter, where 1 is 96 dots to the inch."""
-    system = root.tk.call("tk", "windowingsystem")
     if system == "aqua":
         return 1
-    if system == "x11" and (dpi := _desktop_dpi()):
-        root.tk.call("tk", "scaling", dpi / 72)
-    scale = root.winfo_fpixels("1i") / 96
-    return max(1, round(scale * 4) / 4)
+    if system == "x11":
+        # Linux desktops put their scale in Xft.dpi, which Tk 8 applies only to fonts.
+        with suppress(OSError, tk.TclError, subprocess.TimeoutExpired, IndexError, ValueError):
+            resources = subprocess.run(["xrdb", "-query"], capture_output=True, timeout=2).stdout
+            root.tk.call(
+                "tk", "scaling", float(resources.partition(b"Xft.dpi:")[2].split()[0]) / 72
+            )
+    return max(1, round(root.winfo_fpixels("1i") / 96 * 4) / 4)
 
 
-def _desktop_dpi() -> float | None:
-    """Read Xft.dpi, where Linux desktops put their scale. Tk applies it only to fonts."""
-    if not shutil.which("xrdb"):
-        return None
-    try:
-        resources = subprocess.run(["xrdb", "-query"], capture_output=True, timeout=2).stdout
-        return float(resources.partition(b"Xft.dpi:")[2].split()[0])
-    except (OSError, subprocess.TimeoutExpired, IndexError, ValueError):
-        return None
-
-
-def _render(drawing: str, width: int) -> bytes:
+@lru_cache(maxsize=512)
+def render(drawing: str, width: int) -> bytes:
     """Render SVG as PNG."""
     drawing = _EMOJI.sub(_enable_if_drawable, drawing)
     # Finding the system's fonts takes longer than drawing, so it is skipped if there is no text.

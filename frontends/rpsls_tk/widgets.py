@@ -1,8 +1,11 @@
 """Small widgets and helpers that several parts of the window use."""
 
+import re
 import tkinter as tk
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from tkinter.ttk import Frame, Label
+from typing import Any, TypeVar
 
 import ttkbootstrap as ttk
 
@@ -15,17 +18,18 @@ _BRIEF_NOTICE_MS = 8000
 
 #: A button's text and its callback.
 Action = tuple[str, Callable[[], None]]
-_BUTTONS_IN_A_COLUMN = 3
+AnyLabel = TypeVar("AnyLabel", bound=Label)
+BUTTONS_IN_A_COLUMN = 3
 
 
 def outline_button(parent: tk.Misc, text: str, command: Callable[[], object]) -> ttk.Button:
     return ttk.Button(parent, text=text, command=command, bootstyle="primary-outline")
 
 
-def wrapping(label: ttk.Label) -> ttk.Label:
+def wrapping(label: AnyLabel, margin: int = 4) -> AnyLabel:
     """Make a label wrap to the room that it is given, instead of asking for more."""
     label.configure(width=1)
-    label.bind("<Configure>", lambda event: label.configure(wraplength=max(event.width - 4, 50)))
+    label.bind("<Configure>", lambda event: label.configure(wraplength=event.width - margin))
     return label
 
 
@@ -35,6 +39,36 @@ def enable(widget: ttk.Button | ttk.Radiobutton, enabled: bool) -> None:
 
 def as_cells(items: Iterable[str | Cell]) -> list[Cell]:
     return [item if isinstance(item, Cell) else Cell(item) for item in items]
+
+
+def scroll_with_wheel(scrolled: tk.Text | tk.Canvas, widget: tk.Misc) -> None:
+    """Make the wheel or the touchpad scroll a text or canvas while it is over the widget.
+
+    Each system and version of Tk sends other events, so this copies what Tk binds for a text.
+    A canvas must have scroll increments of 1.
+    """
+    unit = "pixels" if isinstance(scrolled, tk.Text) else "units"
+    for sequence in widget.bind_class("Text"):
+        if re.search("Wheel|Touchpad|Button-[45]", sequence):
+            script = widget.bind_class("Text", sequence)
+            widget.bind(sequence, script.replace("%W", str(scrolled)).replace("pixels", unit))
+    for child in widget.winfo_children():
+        scroll_with_wheel(scrolled, child)
+
+
+class Words(Label):
+    """A label that wraps, and keeps ``margin`` pixels for any picture beside its text.
+
+    ``look`` is the start of its style's name, such as "PanelSmall".
+    """
+
+    def __init__(self, parent: tk.Misc, look: str, margin: int = 4, **options: Any) -> None:
+        super().__init__(parent, style=f"{look}.TLabel", compound="left", **options)
+        self._look = look
+        wrapping(self, margin)
+
+    def say(self, text: str, tone: str = "") -> None:
+        self.configure(text=for_display(text), style=f"{self._look}{tone.capitalize()}.TLabel")
 
 
 class WidgetVar(tk.StringVar):
@@ -68,7 +102,7 @@ class ActionButtons(Frame):
             self.configure(width=1, height=1)
             self.buttons = [ttk.Button(self, text=text, bootstyle="primary") for text, _ in actions]
         for number, (button, (_, command)) in enumerate(zip(self.buttons, actions, strict=True)):
-            column, row = divmod(number, _BUTTONS_IN_A_COLUMN)
+            column, row = divmod(number, BUTTONS_IN_A_COLUMN)
             button.configure(command=command)
             button.grid(row=row, column=column, sticky="ew", padx=2, pady=(3, 0))
 
@@ -78,6 +112,7 @@ class Notice(Label):
 
     def __init__(self, root: tk.Tk) -> None:
         super().__init__(root, justify="left", padding=(14, 8), cursor="hand2")
+        self.configure(wraplength="7i", background="#2b2440", foreground="#ffffff")
         self.bind("<Button-1>", lambda event: self.clear())
 
     def show(self, message: str) -> None:
@@ -86,15 +121,8 @@ class Notice(Label):
             self.clear()
             return
         text = one_line(message)[:300]
-        earlier = str(self["text"])
-        if earlier and message not in earlier:
-            text = f"{earlier}\n{text}"
-        self.configure(
-            text=text[-600:],
-            wraplength=round(self.winfo_fpixels("7i")),
-            background="#2b2440",
-            foreground="#ffffff",
-        )
+        if text not in self["text"]:
+            self["text"] = f"{self['text']}\n{text}".strip()[-600:]
         self.place(relx=0.5, y=6, anchor="n")
         self.after_idle(self.lift)
 
@@ -138,56 +166,53 @@ class TextPane(Frame):
         self.text.grid(row=0, column=0, sticky="nsew")
         self.rowconfigure(0, weight=1)
         self.columnconfigure(0, weight=1)
-        for key, lines in (("<Up>", -1), ("<Down>", 1)):
-            self.text.bind(key, self._scroller(lines))
+        self.text.bind("<Up>", "%W yview scroll -1 units")
+        self.text.bind("<Down>", "%W yview scroll 1 units")
         self.bind("<<ThemeChanged>>", lambda event: self._paint())
         self._paint()
 
-    def write(self, lines: Iterable[str], *, tag: str = "") -> None:
-        """Replace the text with these lines."""
+    @contextmanager
+    def editing(self) -> Iterator[tk.Text]:
+        """Unlock the text for a while. The rest of the time, nobody can type into it."""
         self.text.configure(state="normal")
-        self.text.delete("1.0", "end")
-        self.text.insert("end", for_display(printable("\n".join(lines))), tag)
+        yield self.text
         self.text.configure(state="disabled")
 
-    def write_cells(self, cells: Iterable[str | Cell]) -> None:
-        """Replace the text with these cells, part on a new line with its picture or tone."""
-        self.text.configure(state="normal")
-        self.text.delete("1.0", "end")
-        for number, cell in enumerate(as_cells(cells)):
-            if number > 0:
-                self.text.insert("end", "\n")
-            if cell.picture:
-                self.embed(self._picture_label(cell))
-            else:
-                self.text.insert("end", for_display(printable(cell.label)), cell.tone)
-        self.text.configure(state="disabled")
+    def write_cells(self, cells: Iterable[str | Cell], separator: str = "\n") -> None:
+        """Replace the text with these cells, each with its picture or tone."""
+        with self.editing() as text:
+            text.delete("1.0", "end")
+            for number, cell in enumerate(as_cells(cells)):
+                if number > 0:
+                    text.insert("end", separator, "muted")
+                if cell.picture:
+                    self.embed(self._picture_label(cell))
+                else:
+                    text.insert("end", for_display(printable(cell.label)), cell.tone)
+
+    write = write_cells
 
     def embed(self, widget: tk.Widget) -> None:
-        """Add a widget after the text. The mouse wheel still scrolls the pane over it."""
+        """Add a widget after the text. The wheel or touchpad still scrolls the pane over it."""
         self.text.window_create("end", window=widget)
-        for part in (widget, *widget.winfo_children()):
-            part.bind("<MouseWheel>", lambda event: self._scroll_by(-event.delta))
-            part.bind("<Button-4>", lambda event: self._scroll_by(-1))
-            part.bind("<Button-5>", lambda event: self._scroll_by(1))
+        scroll_with_wheel(self.text, widget)
 
-    def _scroll_by(self, direction: int) -> None:
-        self.text.yview_scroll(self._theme.px(40 if direction > 0 else -40), "pixels")
-
-    def _picture_label(self, cell: Cell) -> ttk.Label:
+    def _picture_label(self, cell: Cell) -> Label:
         """Make a label for a cell. A wide picture goes under the text, and any other beside it."""
         theme = self._theme
         width, height = svg.size(cell.picture)
+        is_wide = width > 2 * height
         pane_width = int(self.text["width"]) * theme.fonts["Body"].measure("0")
-        label = ttk.Label(
-            self.text, text=for_display(printable(cell.label)), style="PanelBody.TLabel"
+        label = Label(
+            self.text,
+            text=for_display(printable(cell.label)),
+            style="PanelBody.TLabel",
+            # Inside a text, a label would get the default font and not its style's.
+            font="",
+            compound="bottom" if is_wide else "left",
+            wraplength=pane_width - theme.px(10 if is_wide else 80),
         )
-        if width > 2 * height:
-            label.configure(compound="bottom", wraplength=pane_width - theme.px(10))
-            theme.show(label, cell.picture, theme.px(min(width, 410)))
-        else:
-            label.configure(compound="left", wraplength=pane_width - theme.px(80))
-            theme.show(label, cell.picture, theme.px(64))
+        theme.show(label, cell.picture, theme.px(min(width, 410) if is_wide else 64))
         return label
 
     def _paint(self) -> None:
@@ -195,9 +220,6 @@ class TextPane(Frame):
         self.text.configure(background=colours.panel, foreground=colours.text)
         for tone, colour in colours.tone_colours().items():
             self.text.tag_configure(tone, foreground=colour)
-
-    def _scroller(self, lines: int) -> Callable[[object], None]:
-        return lambda event: self.text.yview_scroll(lines, "units")
 
     def _update_scroll_bar(self, first: float, last: float) -> None:
         self._bar.set(first, last)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from tkinter import ttk
 
 from tests.support.command import wait_until
+from tests.support.needs import need
 
 
 class Driver:
@@ -32,6 +33,14 @@ class Driver:
             return condition()
 
         wait_until(update_and_check)
+
+    def resize(self, width, height):
+        need(self.root.winfo_screenwidth() >= width, f"the screen is under {width} px wide")
+        self.root.geometry(f"{width}x{height}")
+        self.wait(lambda: self.root.winfo_width() == width)
+        # With no window manager, the focus goes when the window shrinks from under the pointer.
+        (self.root.focus_lastfor() or self.root).focus_force()
+        self.settle()
 
     def widgets(self, kind=tk.Widget, parent=None):
         """Yield the visible widgets of this kind, including those in dialogs."""
@@ -106,19 +115,17 @@ class Driver:
         return labels
 
     def change_over(self):
-        """Press F2 until the next person's side is shown. It is ignored just after a move."""
-
-        def press_and_check():
-            self.press("F2")
-            return self.sitting.screen.passing_to is None
-
-        self.wait(press_and_check)
+        self.press("F2")
+        assert self.sitting.screen.passing_to is None
 
     def throw(self, label):
         """Select a gesture and press Play."""
         self.click(label)
         self.wait(lambda: self.enabled("Play"))
         self.click("Play")
+
+    def styled(self, style):
+        return [button for button in self.widgets(ttk.Button) if button["style"] == style]
 
     def lit_lamps(self):
         return [

@@ -12,6 +12,9 @@ def open_window(display, monkeypatch):
 
     if display:
         monkeypatch.setenv("DISPLAY", display)
+    # These pauses are for people.
+    monkeypatch.setattr("rpsls._sitting.bot_turn.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("rpsls_tk.layouts.layout.CHANGE_OVER_SECONDS", 0)
     drivers, errors = [], []
     monkeypatch.setattr("sys.excepthook", lambda kind, error, traceback: errors.append(error))
 

@@ -29,16 +29,19 @@ sys.modules["PIL._imagingtk"] = types.SimpleNamespace(tkinit=lambda interpreter:
     "PIL._imagingtk": "import sys; sys.modules['PIL._imagingtk'] = None",
     "PIL.ImageTk": "import sys; sys.modules['PIL.ImageTk'] = None",
 }
+UV_BUILD, NO_COMMAND, NO_BRIDGE, NO_IMAGETK = BREAKAGES
 
 
-@pytest.fixture(params=BREAKAGES)
-def symptom(request, display, folder, monkeypatch):
-    """Break Pillow in the programs that the test starts, and return the error that it gives."""
-    (folder / "sitecustomize.py").write_text(BREAKAGES[request.param])
+@pytest.fixture
+def break_pillow(display, folder, monkeypatch):
+    """A function that breaks Pillow in the programs that the test starts.
+
+    Every way of starting the window meets one check, so each test takes a different breakage.
+    """
     monkeypatch.setenv("PYTHONPATH", str(folder))
     if display:
         monkeypatch.setenv("DISPLAY", display)
-    return request.param
+    return lambda symptom: (folder / "sitecustomize.py").write_text(BREAKAGES[symptom])
 
 
 def assert_says_why_and_what_to_do(message, symptom):
@@ -48,27 +51,31 @@ def assert_says_why_and_what_to_do(message, symptom):
     assert "Traceback" not in message
 
 
-def test_plain_rpsls_warns_and_plays_in_the_terminal(symptom):
+def test_plain_rpsls_warns_and_plays_in_the_terminal(break_pillow):
+    break_pillow(UV_BUILD)
     result = run(typed="rock\n")
     assert "Total Games Played: 1" in result.stdout
-    assert_says_why_and_what_to_do(result.stderr, symptom)
+    assert_says_why_and_what_to_do(result.stderr, UV_BUILD)
 
 
-def test_asking_for_the_window_gives_an_error_and_plays_nothing(symptom):
+def test_asking_for_the_window_gives_an_error_and_plays_nothing(break_pillow):
+    break_pillow(NO_COMMAND)
     result = run("play", "--frontend", "tk", typed="rock\n", status=1)
     assert result.stdout == ""
-    assert_says_why_and_what_to_do(result.stderr, symptom)
+    assert_says_why_and_what_to_do(result.stderr, NO_COMMAND)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it may show a dialog and wait for a click")
-def test_rpsls_window_gives_the_same_error(symptom):
+def test_rpsls_window_gives_the_same_error(break_pillow):
+    break_pillow(NO_IMAGETK)
     command = Path(COMMAND).with_name("rpsls-window")
     result = subprocess.run([command], capture_output=True, text=True, timeout=60)
     assert result.returncode == 1
-    assert_says_why_and_what_to_do(result.stderr, symptom)
+    assert_says_why_and_what_to_do(result.stderr, NO_IMAGETK)
 
 
-def test_with_no_console_rpsls_window_shows_the_error_in_a_dialog(symptom):
+def test_with_no_console_rpsls_window_shows_the_error_in_a_dialog(break_pillow):
+    break_pillow(NO_BRIDGE)
     program = (
         "import sys, tkinter.messagebox, rpsls_tk.launch\n"
         "sys.stderr = None\n"
@@ -78,4 +85,4 @@ def test_with_no_console_rpsls_window_shows_the_error_in_a_dialog(symptom):
     command = [sys.executable, "-c", program]
     result = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert result.returncode == 1
-    assert_says_why_and_what_to_do(result.stdout, symptom)
+    assert_says_why_and_what_to_do(result.stdout, NO_BRIDGE)

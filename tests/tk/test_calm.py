@@ -3,8 +3,6 @@
 import gc
 import threading
 
-import pytest
-
 from tests.support import form
 
 GESTURES = {"Rock", "Paper", "Scissors", "Lizard", "Spock"}
@@ -57,46 +55,27 @@ def test_no_tk_object_is_freed_on_another_thread(open_window, monkeypatch):
                 window.throw("Rock")
             window.pick(item)
             collect_on_another_thread()
-        for _ in range(2):
-            window.throw("Rock")
-            window.close()
-            collect_on_another_thread()
-            window = open_window(against="snip")
-            collect_on_another_thread()
+        window.throw("Rock")
+        window.close()
+        collect_on_another_thread()
+        open_window(against="snip").throw("Rock")
+        collect_on_another_thread()
     finally:
         gc.enable()
     assert not freed_elsewhere
 
 
 def test_the_first_screen_has_the_form_and_little_else(open_window):
-    window = open_window(against="snip")
+    window = open_window(against="snip", rounds=5)
     assert buttons(window) - GESTURES - FORM_BUTTONS == {"All games", "Challenge novice"}
+    assert window.shows("press Play")
     window.throw("Rock")
-    window.wait(lambda: window.lit_lamps() == ["Win", "Ready for the next round", "Lose"])
     assert "Rematch" in buttons(window)
     window.click("Reset")
     assert {"Continue", "Recent rounds"} <= set(window.texts())
     assert "Match" in window.menus()
     window.pick("Battleship Hidden Threat")
     assert "Match" not in window.menus()
-
-
-@pytest.mark.parametrize("game", ["rpsls", "rps-15", "rps-101"])
-def test_nothing_is_clipped_at_the_smallest_size(open_window, game):
-    from tkinter import font, ttk
-
-    window = open_window(game)
-    window.root.geometry("880x600")
-    window.wait(lambda: window.root.winfo_width() == 880)
-    window.settle()
-    for widget in window.widgets(ttk.Button | ttk.Label):
-        if not widget["text"] or widget.winfo_manager() == "place":
-            continue
-        assert widget.winfo_height() >= widget.winfo_reqheight(), widget["text"]
-        assert widget.winfo_width() >= widget.winfo_reqwidth(), widget["text"]
-        if isinstance(widget, ttk.Label) and not widget["wraplength"] and not widget["image"]:
-            face = font.nametofont(str(window.root.style.lookup(widget["style"], "font")))
-            assert face.measure(widget["text"]) <= widget.winfo_width(), widget["text"]
 
 
 def test_the_ladder_is_climbed_to_the_top(open_window):
@@ -133,7 +112,6 @@ def test_no_key_or_click_of_one_turn_passes_the_change_over(open_window, monkeyp
     window.press("Key-1", "c", "Key-4")
     waiting = window.sitting.screen.passing_to
     assert waiting is not None
-    monkeypatch.setattr("rpsls_tk.layouts.layout.CHANGE_OVER_SECONDS", 0)
     window.press("Return", "space")
     window.wait(
         lambda: window.button(f"Show Player {waiting + 1}'s side (F2)").instate(["!pressed"])

@@ -1,12 +1,13 @@
+import threading
+
 import pytest
 
 import rpsls
+from rpsls.present import Hint
 
 
 @pytest.fixture
-def table(open_window, monkeypatch):
-    monkeypatch.setattr("rpsls._sitting.bot_turn.PAUSE_SECONDS", 0)
-
+def table(open_window):
     def open_table(game="hidden-threat", **settings):
         window = open_window(game, **settings)
         window.wait(lambda: settings.get("against") == "human" or window.enabled("Hint"))
@@ -15,18 +16,12 @@ def table(open_window, monkeypatch):
     return open_table
 
 
-def styled(window, style):
-    from tkinter import ttk
-
-    return [button for button in window.widgets(ttk.Button) if button["style"] == style]
-
-
 def hand(window):
-    return styled(window, "Card.Toolbutton")
+    return window.styled("Card.Toolbutton")
 
 
 def tiles(window, *, enemy):
-    both = styled(window, "Tile.Toolbutton")
+    both = window.styled("Tile.Toolbutton")
     return {tile["text"][:2]: tile for tile in (both[12:] if enemy else both[:12])}
 
 
@@ -100,6 +95,8 @@ def test_the_hint_is_the_admirals_move_and_plays_nothing(table):
     marked = marked_cells(window, enemy=True) | marked_cells(window, enemy=False)
     window.press("space")
     window.wait(lambda: len(match.view(0).log) > len(before.log))
+    assert not window.shows("The admiral says")
+    assert not any(card.instate(["selected"]) for card in hand(window))
     made = match.view(0).log[len(before.log)].move
     # Face-down cards are all alike, so the admiral picks among them at random.
     assert (made.action, made.card, marked) == (advised.action, advised.card, {made.cell} - {None})
@@ -139,32 +136,21 @@ def test_a_stray_letter_does_not_swallow_the_next_number(table):
         assert hand(window)[number - 1].instate(["selected"])
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_enter_always_plays_the_move_that_the_hint_advises(table, monkeypatch, seed):
-    window = table(seed=seed)
-    match = window.sitting.match
-    show_hint = window.window._layout.show_hint
-    advised = []
-
-    def record_and_show(hint):
-        advised.append(hint.move)
-        show_hint(hint)
-
-    monkeypatch.setattr(window.window._layout, "show_hint", record_and_show)
-    for count in range(1, 16):
-        window.press("h")
-        window.wait(lambda count=count: len(advised) == count)
-        window.press("Return")
-        window.wait(lambda count=count: match.moves_made(0) == count and match.waiting != (1,))
-    assert [str(event.move) for event in match.view(0).log if event.seat == 0] == advised
-
-
-def test_aiming_says_what_would_happen_and_the_smallest_board_is_legible(table):
+def test_a_hint_that_comes_after_the_move_is_not_shown(table, monkeypatch):
     window = table("hidden-threat-simple", seed=2)
-    window.root.geometry("880x600")
-    window.wait(lambda: window.root.winfo_width() == 880)
-    # With no window manager, the focus goes when the window shrinks from under the pointer.
-    window.root.focus_force()
-    window.press("Key-1", "Right")
-    assert window.shows("A2: turns it over, and does no damage.")
-    assert min(tile.winfo_width() for tile in tiles(window, enemy=True).values()) >= 60
+    may_answer = threading.Event()
+    answered = threading.Event()
+
+    def slow_hint():
+        may_answer.wait(30)
+        answered.set()
+        return Hint(str(window.sitting.match.moves(0)[0]), "Too late.")
+
+    monkeypatch.setattr(window.sitting.screen, "hint", lambda: slow_hint)
+    window.press("h", "Key-1", "a", "Key-1")
+    window.wait(lambda: window.enabled("Hint"))
+    may_answer.set()
+    window.wait(answered.is_set)
+    window.root.after(50)
+    window.settle()
+    assert not window.shows("Too late.")

@@ -2,15 +2,17 @@ from rpsls.present import Presenter
 from tests.support.examples import NIM
 
 
-def test_a_plugins_game_is_played_on_the_plain_screen(open_window, monkeypatch):
+def test_a_plugins_game_is_played_on_the_plain_screen(open_window):
     from tkinter import ttk
 
-    monkeypatch.setattr("rpsls._sitting.bot_turn.PAUSE_SECONDS", 0)
     window = open_window("nim", NIM, seed=1)
     match = window.sitting.match
     (moves,) = window.widgets(ttk.Treeview)
     assert window.shows("Heap 3: | | | | |")
     assert not window.enabled("Play")
+    window.click("Hint")
+    window.wait(lambda: window.shows(" says: "))
+    assert window.enabled("Play")
     expert = window.sitting.catalogue.bot("bouton", match.game)
     while not match.outcome:
         best = str(expert.choose(match.view(0), match.moves(0)))
@@ -18,6 +20,7 @@ def test_a_plugins_game_is_played_on_the_plain_screen(open_window, monkeypatch):
         moves.selection_set(row)
         window.settle()
         window.click("Play")
+        assert not window.shows(" says: ")
         window.wait(lambda: match.waiting != (1,))
     assert "Player wins the match!" in window.texts()
     window.click("Rematch")

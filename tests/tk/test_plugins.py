@@ -19,22 +19,13 @@ def test_goofspiel_is_played_in_the_booths_with_its_own_pictures(open_window):
     window.click("Hint")
     window.wait(lambda: window.selected())
     assert window.shows(f"The matcher says: {window.selected()[0]}.")
+    window.click("Play")
+    assert not window.shows("The matcher says")
 
 
 class WordyTable(Presenter):
     def scene(self, seen):
         return Scene("table", choices=[Choice(str(move), [move]) for move in seen.moves])
-
-
-def test_a_choice_with_no_picture_is_a_whole_button_and_plays_in_one_step(open_window, tmp_path):
-    family = rpsls.Family("pennies", Pennies, presenter=WordyTable)
-    ruleset = write_ruleset(tmp_path, 'game = "pennies"', "pennies")
-    window = open_window("pennies", plugin(games=[family], rulesets=[ruleset]), seed=1)
-    window.wait(lambda: window.button("tails").winfo_height() > 20)
-    button = window.button("tails")
-    assert button.winfo_width() >= button.winfo_reqwidth()
-    window.click("tails")
-    window.wait(lambda: window.sitting.match.moves_made(0) == 1)
 
 
 class ManySides(Pennies):
@@ -45,10 +36,19 @@ class ManySides(Pennies):
         return text
 
 
-def test_many_buttons_wrap_and_none_is_cut_short(open_window, tmp_path):
+def test_choices_with_no_picture_are_whole_buttons_that_wrap_and_play_in_one_step(
+    open_window, tmp_path
+):
     family = rpsls.Family("pennies", ManySides, presenter=WordyTable)
     ruleset = write_ruleset(tmp_path, 'game = "pennies"', "pennies")
     window = open_window("pennies", plugin(games=[family], rulesets=[ruleset]), seed=1)
-    last = window.button("side 39")
-    window.wait(lambda: last.winfo_height() >= last.winfo_reqheight())
-    assert last.winfo_y() + last.winfo_height() <= last.master.winfo_height()
+    window.resize(880, 600)
+    window.wait(lambda: window.sitting.screen.mover == 0)
+    buttons = window.styled("Choice.Toolbutton")
+    assert len(buttons) == 42
+    for button in buttons:
+        assert button.winfo_width() >= button.winfo_reqwidth()
+        assert button.winfo_height() >= button.winfo_reqheight()
+        assert button.winfo_y() + button.winfo_height() <= button.master.winfo_height()
+    window.click("tails")
+    assert window.sitting.match.moves_made(0) == 1

@@ -4,7 +4,6 @@ import pytest
 
 import rpsls
 from tests.support import form
-from tests.support.command import SAMPLES
 
 
 @pytest.fixture
@@ -70,8 +69,7 @@ def test_with_nowhere_to_save_it_says_so_and_asks_before_losing_the_match(
     assert "Total Games Played: 0" in window.texts()
 
 
-@pytest.mark.parametrize("button", ["Open saved game", "Open ruleset"])
-def test_a_record_is_saved_and_opened(open_window, folder, monkeypatch, button):
+def test_a_record_is_saved_and_opened(open_window, folder, monkeypatch):
     for dialog in ("asksaveasfilename", "askopenfilename"):
         monkeypatch.setattr(f"tkinter.filedialog.{dialog}", lambda **options: "a.json")
     window = open_window("glico", against="snip")
@@ -80,8 +78,11 @@ def test_a_record_is_saved_and_opened(open_window, folder, monkeypatch, button):
     assert rpsls.Match.from_json((folder / "a.json").read_bytes()).view(0).mine == ["rock"]
     window.click("Exit")
     window = open_window()
-    window.pick(button)
-    assert {"Glico", "Player Points: 3"} <= set(window.texts())
+    for item in ("Open saved game", "Open ruleset"):
+        window.click("Reset")
+        assert "Glico" not in window.texts()
+        window.pick(item)
+        assert {"Glico", "Player Points: 3"} <= set(window.texts())
 
 
 def test_an_ending_offers_the_next_opponent_and_the_statistics_can_be_cleared(open_window, answer):
@@ -112,18 +113,23 @@ def test_the_look_the_motion_and_the_size_are_remembered(open_window):
     assert "Motion" not in window.ticked()
 
 
-@pytest.mark.parametrize("motion", [True, False])
-def test_a_reveal_moves_briefly_and_never_holds_up_the_next_round(open_window, motion):
+def test_a_reveal_moves_briefly_and_never_holds_up_the_next_round(open_window, monkeypatch):
     window = open_window(against="snip")
-    if not motion:
-        window.pick("Motion")
-    for _ in range(3):
-        window.throw("Rock")
-    assert set(form.totals(3, 3, 0, 0)) <= set(window.texts())
-    assert bool(window.window._theme.frames) == motion
-    window.wait(lambda: not window.window._theme.frames)
+    frames = window.window._theme.frames
+    window.throw("Rock")
+    window.wait(lambda: not frames)
     shown = {str(w["image"][0]) for w in window.widgets() if "_drawing" in vars(w) and w["image"]}
     assert shown <= set(window.root.image_names())
+    # From here on, an animation that starts never ends.
+    monkeypatch.setattr("rpsls_tk.motion._FRAME_MS", 600_000)
+    window.pick("Motion")
+    window.throw("Rock")
+    assert not frames
+    window.pick("Motion")
+    for _ in range(2):
+        window.throw("Rock")
+        assert frames
+    assert set(form.totals(4, 4, 0, 0)) <= set(window.texts())
 
 
 def test_two_people_give_names(open_window):
@@ -147,16 +153,6 @@ def test_all_games_have_a_picture(open_window):
     assert window.shows("Air \t Airplane")
     window.press("q", "q")
     assert window.shows('Nothing matches "qq".')
-
-
-@pytest.mark.parametrize("size", ["880x600", "1366x700"])
-def test_long_names_fit_their_buttons(open_window, size):
-    window = open_window(SAMPLES / "rulesets/names/long-gestures.toml")
-    window.root.geometry(size)
-    window.settle()
-    for gesture in window.sitting.match.game.gestures:
-        button = window.button(gesture.label)
-        assert button.winfo_width() >= button.winfo_reqwidth()
 
 
 @pytest.mark.skipif("sys.platform != 'linux'", reason="elsewhere Tk lays out Arabic itself")

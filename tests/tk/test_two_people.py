@@ -58,6 +58,6 @@ def test_closing_the_window_in_mid_round_saves_the_locked_choice(open_window, fo
     window = open_window(against="human", record="a.json")
     window.press("g")
     window.window.close()
-    with pytest.warns(UserWarning, match="earlier match is kept"):
+    with pytest.warns(UserWarning, match=r"is kept in a\.1\.json"):
         window.sitting.close()
     assert rpsls.Match.from_json((folder / "a.json").read_bytes()).locked(0) == "Spock"

@@ -2,63 +2,62 @@
 
 import tkinter as tk
 from collections.abc import Sequence
-from tkinter.ttk import Frame
+from tkinter.ttk import Frame, Label
 
 import ttkbootstrap as ttk
 
-from rpsls.present import Choice, Hint, Line, Panel, lamp, svg
+from rpsls.present import Choice, Line, Move, Panel, lamp
 from rpsls_tk.layouts.ending import Ending
 from rpsls_tk.layouts.layout import Layout
-from rpsls_tk.layouts.pickers import ChoiceList, ChoiceTiles
-from rpsls_tk.layouts.scoreboard import Scoreboard
+from rpsls_tk.layouts.pickers import BLANK, ChoiceList, ChoiceTiles
+from rpsls_tk.layouts.scoreboard import RESULTS, Scoreboard
 from rpsls_tk.motion import animate
-from rpsls_tk.right_to_left import for_display
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import ActionButtons, enable, wrapping
+from rpsls_tk.widgets import ActionButtons, Words, enable
 
-_RESULTS = ("win", "lose", "tie")
-# A blank as large as a lamp, so that nothing moves when one is lit.
-_NO_LAMP = svg.document(24, 24, "")
+_HOW_TO_PLAY = "Click one or type its name, then press Play or Enter."
 # When two people share a keyboard, these are the first seat's keys and the second's.
 _LEFT_KEYS = "asdfg"
 _RIGHT_KEYS = "yuiop"
+
+
+def _centred(parent: tk.Misc, look: str, margin: int = 4) -> Words:
+    return Words(parent, look, margin, anchor="center", justify="center")
 
 
 class Booths(Layout):
     def build(self) -> None:
         theme = self.theme
         self._player_keys = PlayerKeys()
-        self._lines_shown = len(self.screen.log())
+        self._steps_shown = self.match.steps
         self._build_booths().grid(row=0, sticky="nsew")
-        self._result = wrapping(ttk.Label(self, anchor="center", justify="center"))
+        self._result = _centred(self, "Result")
         self._result.grid(row=1, sticky="nsew")
         self._picker = self._new_picker()
         self._build_controls().grid(row=3, sticky="ew")
         self.scoreboard = Scoreboard(self, theme, has_rounds=True)
-        self.scoreboard.grid(row=0, column=1, rowspan=4, sticky="nsew", padx=(theme.px(12), 0))
+        self.scoreboard.grid(row=0, column=1, rowspan=4, sticky="nsew")
         self.columnconfigure(0, weight=1)
         self.rowconfigure(0, weight=1)
         self.rowconfigure(1, minsize=theme.px(56))
 
-    def _build_booths(self) -> ttk.Frame:
-        stage = ttk.Frame(self)
+    def _build_booths(self) -> Frame:
+        stage = Frame(self)
         stage.rowconfigure(0, weight=1)
         self._booths: list[Booth] = []
         for column, panel in enumerate(self.scene.panels):
-            booth = Booth(stage, self.theme, panel)
-            if panel.seat is not None and (bot := self.match.bots[panel.seat]):
-                booth.show_bot(bot, self.sitting.face(bot))
-            gap = self.theme.px(12) if column > 0 else 0
-            booth.grid(row=0, column=column, sticky="nsew", padx=(gap, 0))
+            bot = None if panel.seat is None else self.match.bots[panel.seat]
+            booth = Booth(stage, self.theme, bot, self.sitting.face(bot) if bot else "")
+            booth.grid(row=0, column=column, sticky="nsew", padx=(0, self.theme.px(12)))
             stage.columnconfigure(column, weight=1 if panel.seat is None else 2, uniform="booth")
             self._booths.append(booth)
         return stage
 
-    def _build_controls(self) -> ttk.Frame:
+    def _build_controls(self) -> Frame:
         gap = self.theme.px(12)
-        controls = ttk.Frame(self)
-        self._status = wrapping(ttk.Label(controls, style="Strong.TLabel"))
-        self._advice = wrapping(ttk.Label(controls, style="SmallMuted.TLabel"))
+        controls = Frame(self)
+        self._status = Words(controls, "Strong")
+        self._advice = Words(controls, "Small")
         self._actions = ActionButtons(controls)
         self._play = ttk.Button(
             controls, text="Play", style="Play.primary.TButton", command=self._play_selected
@@ -67,7 +66,7 @@ class Booths(Layout):
         self._advice.grid(row=1, column=0, sticky="new")
         self._actions.grid(row=0, column=1, rowspan=2)
         self.hint_button.grid(in_=controls, row=0, column=2, rowspan=2, padx=(gap, 0))
-        self._play.grid(row=0, column=3, rowspan=2, padx=(gap, 0))
+        self._play.grid(row=0, column=3, rowspan=2, padx=gap)
         controls.columnconfigure(0, weight=1)
         return controls
 
@@ -77,7 +76,7 @@ class Booths(Layout):
         return self.screen.mover is not None and self.sitting.bot_turn() is None
 
     def place_ending(self, ending: Ending) -> None:
-        ending.grid(row=2, rowspan=2, sticky="nsew")
+        ending.grid(row=2, rowspan=2, sticky="nsew", padx=(0, self.theme.px(12)))
 
     def take_focus(self) -> None:
         self._picker.take_focus()
@@ -101,52 +100,42 @@ class Booths(Layout):
     def key_released(self, event: "tk.Event[tk.Misc]") -> None:
         self._player_keys.released(event)
 
-    def show_hint(self, hint: Hint) -> None:
-        for choice in self.scene.choices:
-            if choice.moves and choice.moves[0].text == hint.move:
-                self._picker.select(choice)
-                break
-        self.update_idletasks()
-        self._advice.configure(text=hint.sentence)
+    def show_hint(self, choice: Choice, move: Move, sentence: str) -> None:
+        self._picker.select(choice)
+        self._advice.say(sentence, "accent")
 
     def draw(self) -> None:
-        if self.scene.choices != self._picker_choices:
+        if self.scene.choices != self._picker.scene.choices:
             self._picker.destroy()
             self._picker = self._new_picker()
             self.take_focus()
         selected = self._picker.selected
         scene = self.screen.scene(selected) if selected else self.scene
         self._assign_player_keys()
-        log = self.screen.log()
-        self._draw_booths(scene.panels, revealed=len(log) > self._lines_shown)
-        self._lines_shown = len(log)
+        for booth, panel in zip(self._booths, scene.panels, strict=False):
+            chosen = panel.seat is not None and self.match.locked(panel.seat) is not None
+            booth.draw(panel, chosen=chosen, keys=self._player_keys.legend(panel.seat))
+            if self.match.steps > self._steps_shown:
+                animate(self.theme, booth.figure, "grow")
+        self._steps_shown = self.match.steps
         message = scene.message or Line(scene.prompt, "muted")
-        style = f"Result{message.tone.capitalize()}.TLabel"
-        self._result.configure(text=for_display(message.text), style=style)
-        self.scoreboard.draw(scene.totals, log)
-        self._status.configure(text=scene.status)
-        self._advice.configure(text=for_display(self._instructions()))
+        self._result.say(message.text, message.tone)
+        self._status.say(scene.status)
+        self._advice.say(self._instructions(), "muted")
         actions = self.change_over_actions()
         self._picker.set_enabled(not (self.match.outcome or actions))
         self._actions.set_actions(actions)
         enable(self._play, selected is not None and self._may_play)
 
-    def _draw_booths(self, panels: Sequence[Panel], *, revealed: bool) -> None:
-        for booth, panel in zip(self._booths, panels, strict=False):
-            chosen = panel.seat is not None and self.match.locked(panel.seat) is not None
-            keys = self._player_keys.legend(panel.seat)
-            booth.draw(panel, chosen=chosen, keys=keys, revealed=revealed)
-
     def _new_picker(self) -> ChoiceTiles | ChoiceList:
         theme = self.theme
         scene = self.scene
-        self._picker_choices = scene.choices
         picker: ChoiceTiles | ChoiceList
         if ChoiceTiles.has_room(theme, scene):
             picker = ChoiceTiles(self, theme, scene, self.draw)
         else:
             picker = ChoiceList(self, theme, scene, self.sitting.presenter, self.draw)
-        picker.grid(row=2, sticky="nsew")
+        picker.grid(row=2, sticky="nsew", padx=(0, theme.px(12)))
         self.rowconfigure(2, weight=2 if isinstance(picker, ChoiceList) else 0)
         # Tab follows the stacking order.
         picker.lift(self._result)
@@ -171,7 +160,7 @@ class Booths(Layout):
     def _instructions(self) -> str:
         mover = self.screen.mover
         if not self.screen.secret or mover is None:
-            return "" if self.change_over_actions() else self._picker.advice
+            return "" if self.change_over_actions() else self._picker.advice or _HOW_TO_PLAY
         names = self.match.names
         in_turn = f"{names[mover]} selects and presses Play"
         if len(self.match.waiting) == 2:
@@ -189,75 +178,67 @@ class Booths(Layout):
 class Booth(Frame):
     """One player's name, choice and lamps. A panel with no seat, such as a prize, has no lamps."""
 
-    def __init__(self, parent: tk.Misc, theme: Theme, panel: Panel) -> None:
-        super().__init__(parent, style="Panel.TFrame", padding=theme.px(10))
+    def __init__(self, parent: tk.Misc, theme: Theme, bot: str | None, face: str) -> None:
+        super().__init__(parent, style="Panel.TFrame", padding=theme.px(8), height=theme.px(150))
+        # The picture follows the window's size, and never sets it.
+        self.grid_propagate(False)
+        self.columnconfigure(0, weight=1)
+        self.rowconfigure(0, minsize=theme.px(38))
+        self.rowconfigure(1, weight=1)
         self._theme = theme
-        self._panel = panel
-        self._title = self._centred_label("PanelStrong.TLabel")
-        self._caption = self._centred_label("PanelBody.TLabel")
-        self._legend = self._centred_label("PanelSmallAccent.TLabel")
-        self._heading = ttk.Frame(self, style="Panel.TFrame", height=theme.px(44))
-        self._heading.pack_propagate(False)
-        self._heading.pack(fill="x")
-        self._title.pack(in_=self._heading, side="left", fill="both", expand=True)
-        self._title.lift()
-        self._next_round = ttk.Label(self, style="PanelSmallAccent.TLabel", compound="left")
-        self._next_round.pack(side="bottom")
-        self._caption.pack(side="bottom", fill="x", pady=(0, theme.px(6)))
-        self._result = ttk.Label(self, style="PanelStrong.TLabel", compound="left")
-        self._result.pack(side="bottom")
-        self._bot = ""
-        # The picture is placed, not packed, so that it follows the window's size and never sets it.
-        self._stage = ttk.Frame(self, style="Panel.TFrame", height=theme.px(48))
-        self._stage.pack(fill="both", expand=True, pady=theme.px(6))
-        self._figure = ttk.Label(self._stage, style="PanelTitle.TLabel", compound="none")
-        self._figure.place(relx=0.5, rely=0.5, anchor="center")
-        self._stage.bind("<Configure>", lambda event: self._draw_picture())
-
-    def _centred_label(self, style: str) -> ttk.Label:
-        return wrapping(ttk.Label(self, style=style, anchor="center", justify="center"))
-
-    def show_bot(self, bot: str, face: str) -> None:
-        """Add the bot's name and face to the heading."""
         self._bot = bot
-        portrait = ttk.Label(self._heading, style="PanelBody.TLabel")
-        self._theme.show(portrait, face, self._theme.px(40))
-        portrait.pack(side="left", before=self._title, padx=(0, self._theme.px(8)))
-        self._title.configure(anchor="w", justify="left")
+        self._picture = ""
+        self._title = _centred(self, "PanelStrong", theme.px(40))
+        theme.show(self._title, face, theme.px(32))
+        self._title.grid(sticky="ew")
+        self._legend = _centred(self, "PanelSmall")
+        self._body = Frame(self, style="Panel.TFrame")
+        self._body.grid(sticky="nsew")
+        self.figure = Label(self._body, style="PanelTitle.TLabel", anchor="center")
+        self._words = Frame(self._body, style="Panel.TFrame")
+        self._next_round = _centred(self._words, "PanelSmall", theme.px(28))
+        self._result = _centred(self._words, "PanelStrong", theme.px(28))
+        self._caption = _centred(self._words, "PanelBody")
+        for label in (self._result, self._caption, self._next_round):
+            label.pack(fill="x", pady=1)
+        for frame in (self._body, self._words):
+            frame.bind("<Configure>", lambda event: self._fit())
 
-    def draw(self, panel: Panel, *, chosen: bool, keys: str, revealed: bool) -> None:
-        self._panel = panel
-        title = f"{panel.title}: {self._bot}" if self._bot else panel.title
-        self._title.configure(text=for_display(title))
-        self._caption.configure(text=for_display(", ".join(cell.label for cell in panel.cells)))
+    def draw(self, panel: Panel, *, chosen: bool, keys: str) -> None:
+        self._title.say(f"{panel.title}: {self._bot}" if self._bot else panel.title)
+        self._caption.say(", ".join(cell.label for cell in panel.cells))
         lines = [panel.caption, *(note.text for note in panel.notes), keys]
-        legend = "\n".join(line for line in lines if line)
-        if legend:
-            padding = (0, self._theme.px(6))
-            self._legend.pack(side="bottom", fill="x", pady=padding, before=self._caption)
-        self._legend.configure(text=for_display(legend))
-        self._draw_picture()
-        if revealed:
-            animate(self._theme, self._figure, "grow")
-        result = panel.tone if panel.seat is not None and panel.tone in _RESULTS else ""
+        self._legend.say("\n".join(filter(None, lines)), "accent")
+        if any(lines):
+            self._legend.grid(row=2, sticky="ew")
+        self._picture = panel.cells[0].picture if panel.cells else ""
+        self.figure.configure(text=panel.cells[0].text if panel.cells else "")
+        self._fit()
+        result = panel.tone if panel.seat is not None and panel.tone in RESULTS else ""
         self._set_lamp(self._result, result, result.capitalize())
         # The last round's result may still be showing, so this lamp says which round it means.
         words = "Ready for the next round" if result else "Chosen"
-        self._set_lamp(self._next_round, "chosen" if chosen else "", words)
+        self._set_lamp(self._next_round, "chosen" if chosen else "", words, "accent")
 
-    def _set_lamp(self, label: ttk.Label, kind: str, words: str) -> None:
-        """Light a lamp. With no kind, show nothing, since an unlit lamp looks like a button."""
-        self._theme.show(label, lamp(kind) if kind else _NO_LAMP, self._theme.px(20))
-        label.configure(text=words if kind else "")
+    def _set_lamp(self, label: Words, kind: str, words: str, tone: str = "") -> None:
+        """Light a lamp. With no kind, leave a blank, since an unlit lamp looks like a button."""
+        self._theme.show(label, lamp(kind) if kind else BLANK, self._theme.px(20))
+        label.say(words if kind else "", tone)
         label.state(["selected" if kind else "!selected"])
 
-    def _draw_picture(self) -> None:
-        max_side = self._theme.px(320)
-        width = min(self._stage.winfo_width(), max_side)
-        height = min(self._stage.winfo_height(), max_side)
-        cell = next(iter(self._panel.cells), None)
-        self._figure.configure(text=cell.text if cell and not cell.picture else "")
-        self._theme.fit(self._figure, cell.picture if cell else "", width, height, step=8)
+    def _fit(self) -> None:
+        """Put the words under the picture, or beside it if that would leave it small."""
+        px = self._theme.px
+        width = self._body.winfo_width()
+        height = self._body.winfo_height()
+        if height - px(76) < min(width // 2, px(120)):
+            width = min(width * 2 // 5, height)
+            self._words.place(x=width, width=-width, relwidth=1, y=max(height // 2 - px(44), 0))
+        else:
+            height -= max(px(76), self._words.winfo_reqheight())
+            self._words.place(x=0, width=0, relwidth=1, y=height)
+        self.figure.place(width=width, height=height)
+        self._theme.fit(self.figure, self._picture, width - 4, min(height - 4, px(320)), step=4)
 
 
 class PlayerKeys:
@@ -275,14 +256,14 @@ class PlayerKeys:
     def assign(self, first: Sequence[Choice], second: Sequence[Choice]) -> None:
         """Assign keys to both seats' choices, or to neither if there are too many."""
         self._choices = {}
-        if len(first) > len(_LEFT_KEYS) or len(second) > len(_RIGHT_KEYS):
-            return
-        for key, choice in zip(_LEFT_KEYS, first, strict=False):
-            self._choices[key] = (0, choice)
-        # With fewer choices, the second seat gets the keys that are furthest from the first's.
-        right_keys = _RIGHT_KEYS[len(_RIGHT_KEYS) - len(second) :]
-        for key, choice in zip(right_keys, second, strict=True):
-            self._choices[key] = (1, choice)
+        if max(len(first), len(second)) <= len(_LEFT_KEYS):
+            # With fewer choices, the second seat gets the keys that are furthest from the first's.
+            for seat, keys, choices in (
+                (0, _LEFT_KEYS, first),
+                (1, _RIGHT_KEYS[-len(second) :], second),
+            ):
+                for key, choice in zip(keys, choices, strict=False):
+                    self._choices[key] = (seat, choice)
 
     def legend(self, seat: int | None) -> str:
         return "   ".join(

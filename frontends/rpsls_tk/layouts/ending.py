@@ -2,17 +2,14 @@
 
 import tkinter as tk
 from collections.abc import Sequence
-from tkinter.ttk import Frame
-
-import ttkbootstrap as ttk
+from tkinter.ttk import Frame, Label
 
 from rpsls import Sitting
 from rpsls.present import Line, Scene, lamp
 from rpsls_tk.ladder import CUP
 from rpsls_tk.motion import animate
-from rpsls_tk.right_to_left import for_display
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import Action, ActionButtons, wrapping
+from rpsls_tk.widgets import Action, ActionButtons, Words
 
 
 class Ending(Frame):
@@ -26,18 +23,18 @@ class Ending(Frame):
     ) -> None:
         super().__init__(parent, style="Panel.TFrame", padding=(theme.px(14), theme.px(4)))
         picture, headline, details = _summarise(sitting, scene)
-        emblem = ttk.Label(self, style="PanelBody.TLabel")
+        emblem = Label(self, style="PanelBody.TLabel")
         theme.show(emblem, picture, theme.px(56))
         emblem.pack(side="left", padx=(0, theme.px(14)))
         buttons = ActionButtons(self, style="Panel.TFrame")
         buttons.set_actions(actions)
         buttons.pack(side="right")
-        text_frame = ttk.Frame(self, style="Panel.TFrame")
+        text_frame = Frame(self, style="Panel.TFrame")
         text_frame.pack(fill="x", expand=True)
-        headline_style = f"PanelTitle{headline.tone.capitalize()}.TLabel"
-        for text, style in ((headline.text, headline_style), (details, "PanelBody.TLabel")):
-            label = ttk.Label(text_frame, text=for_display(text), style=style)
-            wrapping(label).pack(fill="x")
+        for look, line in (("PanelTitle", headline), ("PanelBody", Line(details))):
+            label = Words(text_frame, look)
+            label.say(line.text, line.tone)
+            label.pack(fill="x")
         animate(theme, emblem, "grow")
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from tkinter.ttk import Frame
 
 from rpsls import Sitting
-from rpsls.present import Hint
+from rpsls.present import Choice, Hint, Move
 from rpsls_tk.layouts.ending import Ending
 from rpsls_tk.layouts.scoreboard import Scoreboard
 from rpsls_tk.theme import Theme
@@ -53,11 +53,11 @@ class Layout(Frame):
         raise NotImplementedError
 
     def draw(self) -> None:
-        """Bring every widget up to date with the scene."""
+        """Bring every widget but the scoreboard up to date with the scene."""
         raise NotImplementedError
 
-    def show_hint(self, hint: Hint) -> None:
-        """Select the advised move without playing it."""
+    def show_hint(self, choice: Choice, move: Move, sentence: str) -> None:
+        """Select the advised move without playing it. The next ``draw`` removes the sentence."""
         raise NotImplementedError
 
     def place_ending(self, ending: Ending) -> None:
@@ -95,8 +95,11 @@ class Layout(Frame):
         self.scene = self.screen.scene()
         enable(self.hint_button, self.screen.mover is not None)
         self.draw()
+        self.scoreboard.draw(self.scene.totals, self.screen.log())
         self.event_generate("<<MatchChanged>>")
         if self.match.outcome and not self._ending:
+            # The player may have resigned while a bot was thinking.
+            self._stop_thinking()
             self._show_ending()
         turn = self.sitting.bot_turn()
         if turn is None or self._bot_worker.busy:
@@ -108,9 +111,12 @@ class Layout(Frame):
 
         self._bot_worker.start(turn.think, finish, round(turn.pause * 1000))
 
-    def destroy(self) -> None:
+    def _stop_thinking(self) -> None:
         self._bot_worker.cancel()
         self._hint_worker.cancel()
+
+    def destroy(self) -> None:
+        self._stop_thinking()
         super().destroy()
 
     def _show_ending(self) -> None:
@@ -135,4 +141,11 @@ class Layout(Frame):
 
     def _ask_for_hint(self) -> None:
         if self.screen.gives_hints:
-            self._hint_worker.start(self.screen.hint(), self.show_hint)
+            self._hint_worker.start(self.screen.hint(), self._hint_came)
+
+    def _hint_came(self, hint: Hint) -> None:
+        for choice in self.scene.choices:
+            for move in choice.moves:
+                if move.text == hint.move:
+                    self.show_hint(choice, move, hint.sentence)
+                    return

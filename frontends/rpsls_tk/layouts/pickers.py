@@ -3,56 +3,26 @@
 import math
 import time
 import tkinter as tk
-from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from tkinter.ttk import Frame
-from typing import Literal, NamedTuple
 
 import ttkbootstrap as ttk
 
-from rpsls.present import Choice, Presenter, Scene, svg
+from rpsls.present import Cell, Choice, Presenter, Scene, svg
 from rpsls.present.text import fold, without_accents
 from rpsls_tk.right_to_left import for_display
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import TextPane, WidgetVar, enable
 
+#: Keeps the place of a small picture, so that nothing moves when it appears.
+BLANK = svg.document(24, 24, "")
 _MAX_ROWS = 4
-_BLANK = svg.document(24, 24, "")
-_ICON_PAUSE_MS = 15
+_ICON_SECONDS = 0.02
 _MAX_TILES = 15
 # The picker's width when the window is at its smallest.
 _MIN_WIDTH = 600
 _TYPING_PAUSE_SECONDS = 1.0
-
-
-class _TileShape(NamedTuple):
-    picture_place: Literal["top", "left"]
-    picture_side: int
-    text_width: int
-    padding: tuple[int, int]
-    gap_below: int
-
-
-def _tile_shape(theme: Theme, columns: int, *, one_row: bool) -> _TileShape:
-    """One row of tiles has large pictures above the names. Several have small ones beside."""
-    px = theme.px
-    width = px(_MIN_WIDTH) // columns
-    if one_row:
-        return _TileShape(
-            picture_place="top",
-            picture_side=min(px(64), width - px(28)),
-            text_width=width - px(24),
-            padding=(px(8), px(8)),
-            gap_below=px(8),
-        )
-    return _TileShape(
-        picture_place="left",
-        picture_side=px(26),
-        text_width=width - px(66),
-        padding=(px(6), px(1)),
-        gap_below=px(8) // 2,
-    )
 
 
 class ChoiceTiles(Frame):
@@ -62,15 +32,19 @@ class ChoiceTiles(Frame):
         self, parent: tk.Misc, theme: Theme, scene: Scene, on_change: Callable[[], None]
     ) -> None:
         super().__init__(parent, takefocus=False)
-        self._scene = scene
+        self.scene = scene
         #: The index of the selected choice, or -1 for none.
         self._position = WidgetVar(self, "-1")
         self._typed = ""
         self._typed_at = 0.0
         self._buttons: list[ttk.Radiobutton] = []
+        px = theme.px
         columns = _columns(theme, scene)
-        shape = _tile_shape(theme, columns, one_row=columns >= len(scene.choices))
-        style = theme.wrapping_style("Choice.Toolbutton", shape.text_width)
+        width = px(_MIN_WIDTH) // columns
+        # One row of tiles has large pictures above the names. Several have small ones beside.
+        is_one_row = columns >= len(scene.choices)
+        side = min(px(64), width - px(28)) if is_one_row else px(26)
+        style = theme.wrapping_style("Choice.Toolbutton", width - px(24 if is_one_row else 56))
         for position, choice in enumerate(scene.choices):
             button = ttk.Radiobutton(
                 self,
@@ -79,15 +53,13 @@ class ChoiceTiles(Frame):
                 variable=self._position,
                 command=on_change,
                 style=style,
-                padding=shape.padding,
-                compound=shape.picture_place,
+                padding=px(8 if is_one_row else 1),
+                compound="top" if is_one_row else "left",
             )
-            theme.fit(button, choice.picture, shape.picture_side, shape.picture_side)
+            theme.fit(button, choice.picture, side, side)
             row, column = divmod(position, columns)
-            gap_left = theme.px(8) if column > 0 else 0
-            button.grid(
-                row=row, column=column, sticky="nsew", padx=(gap_left, 0), pady=(0, shape.gap_below)
-            )
+            gap_left = px(8) if column > 0 else 0
+            button.grid(row=row, column=column, sticky="nsew", padx=(gap_left, 0), pady=(0, px(5)))
             self._buttons.append(button)
         self.columnconfigure(tuple(range(columns)), weight=1, uniform="tile")
         for widget in (self, *self._buttons):
@@ -102,13 +74,11 @@ class ChoiceTiles(Frame):
     @property
     def selected(self) -> Choice | None:
         position = int(self._position.get())
-        return self._scene.choices[position] if position >= 0 else None
+        return self.scene.choices[position] if position >= 0 else None
 
     @property
     def advice(self) -> str:
-        if self.selected and self.selected.help:
-            return self.selected.help
-        return "Click one, type its first letters, or use the arrow keys. Enter plays."
+        return self.selected.help if self.selected else ""
 
     def clear(self) -> None:
         """Leave no trace of the last choice, not even the focus ring."""
@@ -117,14 +87,14 @@ class ChoiceTiles(Frame):
         self.take_focus()
 
     def set_enabled(self, enabled: bool) -> None:
-        for button, choice in zip(self._buttons, self._scene.choices, strict=True):
+        for button, choice in zip(self._buttons, self.scene.choices, strict=True):
             enable(button, enabled and bool(choice.moves))
 
     def take_focus(self) -> None:
         self.focus_set()
 
     def select(self, choice: Choice) -> None:
-        button = self._buttons[self._scene.choices.index(choice)]
+        button = self._buttons[self.scene.choices.index(choice)]
         if button.instate(["!disabled"]):
             button.focus_set()
             button.invoke()
@@ -132,23 +102,20 @@ class ChoiceTiles(Frame):
     def type_letter(self, letter: str) -> None:
         """Select by typing. Quick letters spell a name, and a repeated letter cycles."""
         now = time.monotonic()
-        word = self._typed + letter if now - self._typed_at < _TYPING_PAUSE_SECONDS else letter
-        if not self._scene.fitting(word, "start"):
+        word = self._typed + letter
+        if now - self._typed_at > _TYPING_PAUSE_SECONDS or not self.scene.fitting(word, "start"):
             word = letter
         self._typed = word
         self._typed_at = now
-        matches = self._scene.fitting(word, "start")
-        if not matches:
-            return
-        selected = self.selected
-        if len(word) == 1 and selected is not None and selected in matches:
-            self.select(matches[(matches.index(selected) + 1) % len(matches)])
-        else:
+        matches = self.scene.fitting(word, "start")
+        if word == letter and self.selected and self.selected in matches:
+            self.select(matches[(matches.index(self.selected) + 1) % len(matches)])
+        elif matches:
             self.select(matches[0])
 
     def _step(self, step: int, event: object) -> str:
         position = int(self._position.get())
-        choices = self._scene.choices
+        choices = self.scene.choices
         if position >= 0:
             self.select(choices[(position + step) % len(choices)])
         elif choices:
@@ -175,7 +142,8 @@ def _columns(theme: Theme, scene: Scene) -> int:
 class ChoiceList(Frame):
     """A sorted list of choices with a filter, for when there are too many for buttons."""
 
-    advice = "Click one, or type to filter the list. The arrow keys move in it, and Enter plays."
+    #: The selected choice's help has a pane of its own.
+    advice = ""
 
     def __init__(
         self,
@@ -187,44 +155,36 @@ class ChoiceList(Frame):
     ) -> None:
         super().__init__(parent)
         self._theme = theme
-        self._scene = scene
+        self.scene = scene
         self._presenter = presenter
         self._on_change = on_change
         self._listed: Sequence[Choice] = ()
-        self._position: int | None = None
+        self.selected: Choice | None = None
         self._columns = 1
-        self._enabled = True
         gap = theme.px(8)
         self._icon_side = theme.px(20)
-        self._pending_icons: deque[tuple[str, str]] = deque()
+        self._pending_icons: list[tuple[str, str]] = []
         widest = max(theme.fonts["Body"].measure(choice.label) for choice in scene.choices)
         self._column_width = widest + self._icon_side + 2 * gap
         self._filter = WidgetVar(self)
-        self._entry = ttk.Entry(self, textvariable=self._filter, width=16)
+        self._entry = ttk.Entry(self, textvariable=self._filter)
         self._names = TextPane(self, theme, 20, 3)
         self._detail = TextPane(self, theme, 20, 2)
         self._names.text.configure(cursor="hand2", takefocus=False, wrap="none", spacing3=2, pady=4)
+        self._names.text.tag_configure("picked", background="#6d5ae6", foreground="#ffffff")
         self._detail.text.configure(font=theme.fonts["Small"], pady=2, spacing3=0, takefocus=False)
-        ttk.Label(self, text="Filter", style="BodyMuted.TLabel").grid(
-            row=0, column=0, padx=(0, gap)
-        )
+        ttk.Label(self, text="Filter", style="BodyMuted.TLabel").grid(padx=(0, gap))
         self._entry.grid(row=0, column=1, sticky="ew")
-        self._names.grid(row=1, columnspan=2, sticky="nsew", pady=gap // 2)
-        self._detail.grid(row=2, columnspan=2, sticky="ew", pady=(0, gap))
+        self._names.grid(columnspan=2, sticky="nsew", pady=gap // 2)
+        self._detail.grid(columnspan=2, sticky="ew", pady=(0, gap))
         self.columnconfigure(1, weight=1)
         self.rowconfigure(1, weight=1)
-        self._filter.trace_add("write", lambda *_: self._filter_changed())
-        self._names.text.bind("<Configure>", lambda event: self._list_names())
+        self._filter.trace_add("write", self._filter_changed)
+        self._names.bind("<Configure>", lambda event: self._list_names())
         self._names.text.bind("<Button-1>", self._clicked)
         for key, across, down in (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1)):
             self._entry.bind(f"<{key}>", partial(self._step, across, down))
         self._apply_filter()
-
-    @property
-    def selected(self) -> Choice | None:
-        if not self._enabled or self._position is None:
-            return None
-        return self._listed[self._position]
 
     def clear(self) -> None:
         """Leave no trace of the last choice, not even the scroll position."""
@@ -232,7 +192,6 @@ class ChoiceList(Frame):
         self.take_focus()
 
     def set_enabled(self, enabled: bool) -> None:
-        self._enabled = enabled
         self._entry.configure(state="normal" if enabled else "disabled")
 
     def take_focus(self) -> None:
@@ -246,87 +205,84 @@ class ChoiceList(Frame):
             self.take_focus()
             self._entry.insert("end", letter)
 
-    def _filter_changed(self) -> None:
+    def _filter_changed(self, *trace: str) -> None:
         self._apply_filter()
         self._on_change()
 
     def _apply_filter(self) -> None:
         typed = self._filter.get().strip()
         if typed:
-            choices = self._scene.fitting(typed)
+            choices = self.scene.fitting(typed)
         else:
             choices = sorted(
-                self._scene.choices, key=lambda choice: without_accents(fold(choice.label))
+                self.scene.choices, key=lambda choice: without_accents(fold(choice.label))
             )
         self._listed = [choice for choice in choices if choice.moves]
-        self._position = 0 if typed and self._listed else None
+        self.selected = self._listed[0] if typed and self._listed else None
         self._list_names()
 
     def _list_names(self) -> None:
-        text = self._names.text
-        width = max(text.winfo_width() - 2 * self._theme.px(12), 1)
+        # The margin allows for the padding and the scroll bar.
+        width = max(self._names.winfo_width() - self._theme.px(36), 1)
         self._columns = columns = max(width // self._column_width, 1)
-        text.configure(state="normal", tabs=str(width // columns), tabstyle="wordprocessor")
-        text.delete("1.0", "end")
         was_drawing = bool(self._pending_icons)
-        self._pending_icons = deque()
-        for position, choice in enumerate(self._listed):
-            if position:
-                text.insert("end", "\t" if position % columns else "\n")
-            # Tk cannot be trusted to draw an emoji as text, so it gets the choice's picture.
-            icon = text.image_create("end", image=self._theme.image(_BLANK, self._icon_side))
-            text.tag_add(f"icon{position}", icon)
-            self._pending_icons.append((icon, choice.picture or _BLANK))
-            text.insert("end", f" {for_display(choice.label)} ", f"name{position}")
-        if not self._listed:
-            text.insert("end", f'Nothing matches "{self._filter.get().strip()}".', "muted")
-        text.configure(state="disabled")
+        self._pending_icons = []
+        with self._names.editing() as text:
+            text.configure(tabs=str(width // columns), tabstyle="wordprocessor")
+            text.delete("1.0", "end")
+            for position, choice in enumerate(self._listed):
+                if position:
+                    text.insert("end", "\t" if position % columns else "\n")
+                # Tk cannot be trusted to draw an emoji as text, so it gets the choice's picture.
+                icon = text.image_create("end", image=self._theme.image(BLANK, self._icon_side))
+                text.insert("end", f" {for_display(choice.label)} ")
+                # The icon and the name have their position as a tag.
+                text.tag_add(str(position), icon, "end-1c")
+                self._pending_icons.append((icon, choice.picture or BLANK))
+            if not self._listed:
+                text.insert("end", f'Nothing matches "{self._filter.get().strip()}".', "muted")
         self._highlight_selection()
         if not was_drawing:
             self._draw_icons()
 
     def _draw_icons(self) -> None:
-        """Draw the icons one at a time, since a hundred at once would freeze the window."""
+        """Draw the icons a few at a time, since a hundred at once would freeze the window."""
+        deadline = time.monotonic() + _ICON_SECONDS
         while self._pending_icons and self.winfo_exists():
-            icon, picture = self._pending_icons.popleft()
-            is_new = not self._theme.has_image(picture, self._icon_side)
-            self._names.text.image_configure(
-                icon, image=self._theme.image(picture, self._icon_side)
-            )
-            if is_new and self._pending_icons:
-                self._theme.schedule(_ICON_PAUSE_MS, self._draw_icons)
+            if time.monotonic() > deadline:
+                self._theme.schedule(15, self._draw_icons)
                 return
+            icon, picture = self._pending_icons.pop(0)
+            image = self._theme.image(picture, self._icon_side)
+            self._names.text.image_configure(icon, image=image)
 
     def _highlight_selection(self) -> None:
         text = self._names.text
-        choice = self.selected
         text.tag_remove("picked", "1.0", "end")
-        text.tag_configure("picked", background="#6d5ae6", foreground="#ffffff")
-        if choice:
-            text.tag_add("picked", f"name{self._position}.first", f"name{self._position}.last")
+        if choice := self.selected:
+            text.tag_add("picked", *text.tag_ranges(str(self._listed.index(choice))))
             text.see("picked.first")
-            self._detail.write(
+            self._detail.write_cells(
                 [choice.help] if choice.help else self._presenter.look_up(choice.label)
             )
         else:
-            self._detail.write(["Select one to see its rules."], tag="muted")
+            self._detail.write_cells([Cell("Select one to see its rules.", tone="muted")])
 
-    def _go_to(self, position: int) -> str:
-        if self._enabled and self._listed:
-            self._position = min(max(position, 0), len(self._listed) - 1)
+    def _go_to(self, position: int) -> None:
+        if self._listed and self._entry.instate(["!disabled"]):
+            self.selected = self._listed[min(max(position, 0), len(self._listed) - 1)]
             self._highlight_selection()
             self._on_change()
         self.take_focus()
-        return "break"
 
     def _step(self, across: int, down: int, event: object) -> str:
         # With one row, up and down have only that row to move in.
         step = across + down * (self._columns if len(self._listed) > self._columns else 1)
-        return self._go_to(0 if self._position is None else self._position + step)
+        self._go_to(self._listed.index(self.selected) + step if self.selected else 0)
+        return "break"
 
     def _clicked(self, event: "tk.Event[tk.Text]") -> str:
-        tags = self._names.text.tag_names(f"@{event.x},{event.y}")
-        for tag in tags:
-            if tag.startswith(("name", "icon")):
-                return self._go_to(int(tag.removeprefix("name").removeprefix("icon")))
+        for tag in self._names.text.tag_names(f"@{event.x},{event.y}"):
+            if tag.isdigit():
+                self._go_to(int(tag))
         return "break"

@@ -2,12 +2,12 @@
 
 import ttkbootstrap as ttk
 
-from rpsls.present import Hint, Move
+from rpsls.present import Choice, Move
 from rpsls_tk.layouts.ending import Ending
 from rpsls_tk.layouts.layout import Layout
 from rpsls_tk.layouts.scoreboard import Scoreboard
 from rpsls_tk.right_to_left import for_display
-from rpsls_tk.widgets import TextPane, enable, wrapping
+from rpsls_tk.widgets import TextPane, Words, enable
 
 
 class Plain(Layout):
@@ -19,8 +19,8 @@ class Plain(Layout):
         self._list = ttk.Treeview(self, show="tree", selectmode="browse")
         bar = ttk.Scrollbar(self, command=self._list.yview)
         self._list.configure(yscrollcommand=bar.set)
-        self._status = wrapping(ttk.Label(self, style="Result.TLabel"))
-        self._button = ttk.Button(self, style="Play.primary.TButton", command=self._button_pressed)
+        self._status = Words(self, "Result")
+        self._button = ttk.Button(self, style="Play.primary.TButton")
         self.scoreboard = Scoreboard(self, self.theme, has_rounds=False)
         self._pane.grid(row=0, column=0, sticky="nsew", padx=(0, gap))
         self._list.grid(row=0, column=1, sticky="nsew")
@@ -43,19 +43,19 @@ class Plain(Layout):
         for seat, name in enumerate(self.match.names):
             if self.match.locked(seat) is not None:
                 sentences.append(f"{name} has chosen.")
-        self._status.configure(text=" ".join([*sentences, self.scene.status]))
-        self.scoreboard.draw(self.scene.totals, self.screen.log())
+        self._status.say(" ".join([*sentences, self.scene.status]))
         self._draw_button()
 
     def _draw_panels(self) -> None:
         lines: list[str] = []
         for panel in self.scene.panels:
-            texts = [panel.title, panel.caption, *(cell.label for cell in panel.cells)]
-            lines += [text for text in texts if text]
+            lines += filter(
+                None, [panel.title, panel.caption, *(cell.label for cell in panel.cells)]
+            )
             lines += [note.text for note in panel.notes]
         if self.scene.message:
             lines += ["", self.scene.message.text]
-        self._pane.write(lines)
+        self._pane.write_cells(lines)
 
     def _draw_moves(self) -> None:
         self._moves = []
@@ -74,9 +74,10 @@ class Plain(Layout):
     def take_focus(self) -> None:
         self._list.focus_set()
 
-    def show_hint(self, hint: Hint) -> None:
-        self._select([move.text for move in self._moves].index(hint.move))
-        self._status.configure(text=hint.sentence)
+    def show_hint(self, choice: Choice, move: Move, sentence: str) -> None:
+        self._select(self._moves.index(move))
+        self.take_focus()
+        self._status.say(sentence)
 
     def _select(self, row: int) -> None:
         self._list.selection_set(str(row))
@@ -92,19 +93,10 @@ class Plain(Layout):
 
     def _draw_button(self) -> None:
         """Label the one button, which plays a move or shows the next person's side."""
-        if actions := self.change_over_actions():
-            text, _ = actions[0]
-            self._button.configure(text=text)
-            enable(self._button, True)
-        else:
-            self._button.configure(text="Play")
-            enable(self._button, bool(self._list.selection()))
-
-    def _button_pressed(self) -> None:
-        if self.screen.passing_to is not None:
-            self.change_over()
-        else:
-            self._play_selected()
+        actions = self.change_over_actions()
+        text, command = actions[0] if actions else ("Play", self._play_selected)
+        self._button.configure(text=for_display(text), command=command)
+        enable(self._button, bool(actions or self._list.selection()))
 
     def _play_selected(self) -> None:
         if chosen := self._list.selection():

@@ -3,21 +3,15 @@
 import tkinter as tk
 from collections.abc import Sequence
 from functools import partial
-
-import ttkbootstrap as ttk
+from tkinter.ttk import Frame
 
 from rpsls import IllegalMove
-from rpsls.present import Choice, Hint, Move
+from rpsls.present import Choice, Move
 from rpsls_tk.layouts.cards import KEYS, Grid, Hand
 from rpsls_tk.layouts.ending import Ending
 from rpsls_tk.layouts.layout import Layout
 from rpsls_tk.layouts.scoreboard import Scoreboard
-from rpsls_tk.right_to_left import for_display
-from rpsls_tk.widgets import ActionButtons, wrapping
-
-_HOW_TO_PICK = "Pick a card from your hand: click it, or press its number."
-_HOW_TO_CHOOSE = "Click a button to choose it."
-_ACTION_ROWS = 3
+from rpsls_tk.widgets import BUTTONS_IN_A_COLUMN, ActionButtons, Words
 
 
 def _plays_at_once(choice: Choice) -> bool:
@@ -28,41 +22,37 @@ def _plays_at_once(choice: Choice) -> bool:
 class Table(Layout):
     def build(self) -> None:
         theme = self.theme
-        gap = theme.px(10)
         self._picked: int | None = None
         self._hinted_move: Move | None = None
         #: The last key, if it may be the start of a cell's name, such as the B of B3.
         self._typed = ""
         self._grids: list[Grid] = []
-        self._stage = ttk.Frame(self)
-        self._status = wrapping(ttk.Label(self, style="Result.TLabel"))
-        # The help and the tray have fixed heights, so that what they hold never moves the grids.
-        self._help = ttk.Frame(self)
-        self._help.pack_propagate(False)
-        self._message = wrapping(ttk.Label(self._help, anchor="nw"))
-        self._message.pack(fill="both", expand=True)
-        self._is_tall = True
-        self._help_tone = ""
-        self._tray = tray = ttk.Frame(self)
-        tray.grid_propagate(False)
+        self._stage = Frame(self)
+        self._status = Words(self, "Result")
+        self._help = Words(self, "Body", anchor="nw")
+        tray = Frame(self)
         self._hand = Hand(tray, theme, self._pick)
         self._actions = ActionButtons(tray)
         self.scoreboard = Scoreboard(self, theme, has_rounds=False)
 
         self._stage.grid(row=0, sticky="nsew")
         self.scoreboard.grid(row=0, column=1, sticky="nsew")
-        self._status.grid(row=1, columnspan=2, sticky="ew", pady=(gap // 4, 0))
-        self._help.grid(row=2, columnspan=2, sticky="ew")
-        tray.grid(row=3, columnspan=2, sticky="ew")
+        self._status.grid(row=1, columnspan=2, sticky="ew", pady=(theme.px(2), 0))
+        self._help.grid(row=2, columnspan=2, sticky="nsew")
+        tray.grid(row=3, columnspan=2, sticky="nsew")
         self._hand.grid(row=0, column=0, sticky="nsew")
         self._actions.grid(row=0, column=1, sticky="s")
-        self.hint_button.grid(in_=tray, row=0, column=2, sticky="s", padx=(gap, 0))
+        self.hint_button.grid(in_=tray, row=0, column=2, sticky="s", padx=(theme.px(10), 0))
         for stretching in (self, tray):
             stretching.columnconfigure(0, weight=1)
-        for stretching in (self, self._stage, tray):
             stretching.rowconfigure(0, weight=1)
-        self.bind("<Configure>", lambda event: self._fit())
-        self._hand.bind("<Configure>", lambda event: self._fit_tray(), add=True)
+        # The help and the tray have room for the most that they hold, so the grids never move.
+        self.rowconfigure(2, minsize=2 * theme.fonts["Body"].metrics("linespace") + theme.px(4))
+        buttons = BUTTONS_IN_A_COLUMN * (self.hint_button.winfo_reqheight() + 3)
+        self.bind(
+            "<Configure>",
+            lambda event: self.rowconfigure(3, minsize=max(buttons, event.height // 5)),
+        )
 
     @property
     def _picked_choice(self) -> Choice | None:
@@ -70,12 +60,9 @@ class Table(Layout):
 
     @property
     def _how_to_pick(self) -> str:
-        has_cards = any(choice.picture for choice in self.scene.choices)
-        return _HOW_TO_PICK if has_cards else _HOW_TO_CHOOSE
-
-    @property
-    def _help_font(self) -> str:
-        return "Body" if self._is_tall else "Small"
+        if any(choice.picture for choice in self.scene.choices):
+            return "Click a card in your hand, or press its number."
+        return "Click a button to choose it."
 
     def place_ending(self, ending: Ending) -> None:
         ending.grid(row=3, columnspan=2, sticky="nsew")
@@ -89,146 +76,101 @@ class Table(Layout):
 
     def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         key = event.char.upper()
+        # A key such as Shift has no character, and must not forget the key before it.
+        if not key:
+            return
         typed = self._typed + key
         self._typed = ""
+        choice = self._picked_choice
+        names = []
+        if choice and choice.panel is not None:
+            names = [cell.name.upper() for cell in self.scene.panels[choice.panel].cells]
+            if typed in names:
+                self._aim(choice.panel, names.index(typed))
+                return
         if event.keysym == "Escape":
             self._unpick()
-            return
-        choice = self._picked_choice
-        names: dict[str, str] = {}
-        if choice is not None and choice.panel is not None:
-            names = {cell.name.upper(): cell.name for cell in self.scene.panels[choice.panel].cells}
-            if key and typed in names:
-                self._aim(choice.panel, names[typed])
-                return
-        # A key such as Shift has no character, and must not forget the key before it.
-        prefix = key or typed
-        if key and key in KEYS[: len(self.scene.choices)]:
+        elif key in KEYS[: len(self.scene.choices)]:
             self._pick(KEYS.index(key))
-        elif any(name.startswith(prefix) for name in names):
-            self._typed = prefix
+        elif any(name.startswith(key) for name in names):
+            self._typed = key
         elif key == "H":
             self.hint_button.invoke()
 
     def _unpick(self) -> None:
-        picked = self._picked
-        self._picked = None
-        self.draw()
-        if picked is not None:
-            self._hand.focus_on(picked)
+        if self._picked is not None:
+            self._hand.focus_on(self._picked)
+            self._picked = None
+            self.draw()
 
     def draw(self) -> None:
-        self._draw_grids()
-        self._hand.draw(self.scene.choices, self._picked)
-        self._fit_tray()
-        self.scoreboard.draw(self.scene.totals, self.screen.log())
-        self._status.configure(text=for_display(self.scene.status))
+        scene = self.scene
+        if self.screen.mover is None:
+            self._picked = None
         choice = self._picked_choice
-        if choice is None:
-            self._show_prompt()
-            self._actions.set_actions(self.change_over_actions())
-        else:
-            self._explain_choice(choice)
-            self._show_move_buttons([move for move in self._offered_moves(choice) if not move.cell])
-
-    def _offered_moves(self, choice: Choice) -> list[Move]:
-        """Return the choice's moves. After a hint, only the hinted one is offered."""
-        if self._hinted_move is None:
-            return list(choice.moves)
-        return [move for move in choice.moves if move == self._hinted_move]
-
-    def _draw_grids(self) -> None:
-        panels = self.scene.panels
-        if len(self._grids) != len(panels):
+        if len(self._grids) != len(scene.panels):
             self._make_grids()
-        choice = self._picked_choice
-        for index, (grid, panel) in enumerate(zip(self._grids, panels, strict=True)):
-            moves = self._offered_moves(choice) if choice and choice.panel == index else []
-            grid.draw(panel, targets={move.cell for move in moves if move.cell})
-
-    def _show_prompt(self) -> None:
-        sentences = [self.scene.message.text] if self.scene.message else []
-        if self.screen.mover is not None:
-            sentences += [self.scene.prompt, self._how_to_pick]
-        self._show_help(" ".join(filter(None, sentences)))
-
-    def _explain_choice(self, choice: Choice) -> None:
-        if not choice.moves:
-            self._show_help(f"{choice.label} cannot be played now: {choice.help}", "Lose")
-        elif any(move.cell for move in choice.moves):
-            self._show_help(f"{choice.label}: {choice.help} Now choose a marked target.")
+        for index, panel in enumerate(scene.panels):
+            self._grids[index].draw(panel, self._targets(index))
+        self._hand.draw(scene.choices, [self._picked])
+        self._status.say(scene.status)
+        if choice is None:
+            sentences = [scene.message.text] if scene.message else []
+            if self.screen.mover is not None:
+                sentences += [scene.prompt, self._how_to_pick]
+            self._help.say(" ".join(filter(None, sentences)))
+            self._actions.set_actions(self.change_over_actions())
+            return
+        if choice.moves:
+            self._help.say(f"{choice.label}: {choice.help}")
         else:
-            self._show_help(f"{choice.label}: {choice.help}")
+            self._help.say(f"{choice.label} cannot be played now: {choice.help}", "lose")
+        self._show_move_buttons([move for move in self._offered_moves(choice) if not move.cell])
 
-    def show_hint(self, hint: Hint) -> None:
-        for index, choice in enumerate(self.scene.choices):
-            matches = [move for move in choice.moves if move.text == hint.move]
-            if matches:
-                self._pick(index, hinted_move=matches[0])
-                break
-        self._show_help(hint.sentence, "Accent")
+    def _offered_moves(self, choice: Choice) -> Sequence[Move]:
+        """Return the choice's moves. After a hint, only the hinted one is offered."""
+        return [self._hinted_move] if self._hinted_move else choice.moves
+
+    def _targets(self, panel: int) -> list[int]:
+        """Return the indexes of the panel's cells that the picked card can be played on."""
+        choice = self._picked_choice
+        if choice is None or choice.panel != panel:
+            return []
+        names = {move.cell for move in self._offered_moves(choice) if move.cell}
+        cells = self.scene.panels[panel].cells
+        return [index for index, cell in enumerate(cells) if cell.name in names]
+
+    def show_hint(self, choice: Choice, move: Move, sentence: str) -> None:
+        self._pick(self.scene.choices.index(choice), hinted_move=move)
+        self._help.say(sentence, "accent")
 
     def _make_grids(self) -> None:
-        for column, old in enumerate(self._grids):
+        for old in self._grids:
             old.destroy()
-            self._stage.columnconfigure(column, weight=0, uniform="")
         self._grids = []
-        for column in range(len(self.scene.panels)):
-            grid = Grid(self._stage, self.theme, partial(self._aim, column), self._preview)
+        count = len(self.scene.panels)
+        for panel in range(count):
+            grid = Grid(
+                self._stage, self.theme, partial(self._aim, panel), partial(self._preview, panel)
+            )
+            grid.place(
+                relx=panel / count, relwidth=1 / count, width=-self.theme.px(10), relheight=1
+            )
             self._grids.append(grid)
-            # Each has the same padding, so that their cards come out the same size.
-            grid.grid(row=0, column=column, sticky="nsew", padx=(0, self.theme.px(10)))
-            self._stage.columnconfigure(column, weight=1, uniform="grid")
-        self._fit()
 
-    def _fit(self) -> None:
-        """Share out the space. In a short window, the grids get more and the text gets less."""
-        px = self.theme.px
-        width = self.winfo_width()
-        self._is_tall = self.winfo_height() > px(540)
-        line_height = self.theme.fonts[self._help_font].metrics("linespace")
-        help_lines = 3 if self._is_tall else 2
-        self._help.configure(height=help_lines * line_height + px(4))
-        self._style_help()
-        self._fit_tray()
-        self.scoreboard.configure(width=px(215 if width > px(950) else 180))
-        has_room_beside = width > px(220 + 500 * len(self._grids))
-        for grid in self._grids:
-            if has_room_beside:
-                grid.make_room(18, beside=True)
-            else:
-                grid.make_room(7 if self._is_tall else 5, beside=False)
-
-    def _fit_tray(self) -> None:
-        actions = _ACTION_ROWS * (self.hint_button.winfo_reqheight() + 3)
-        buttons = min(self._hand.height_needed(), self.winfo_height() // 2)
-        self._tray.configure(
-            height=max(actions, buttons, self.theme.px(116 if self._is_tall else 92))
-        )
-
-    def _preview(self, cell: str) -> None:
-        """Say what the picked card would do to the cell that is aimed at."""
+    def _preview(self, panel: int, index: int) -> None:
+        """Say what the picked card would do to the cell that is aimed at, in place of its help."""
         choice = self._picked_choice
         if choice is None or self._hinted_move:
             return
+        cell = self.scene.panels[panel].cells[index].name
         previews = [move.preview for move in choice.moves if move.cell == cell]
-        if not previews:
-            self._show_help(f"{choice.label}: {choice.help} {cell} is not a target.")
-        elif previews[0]:
-            separator = "\n" if self._is_tall else " "
-            self._show_help(f"{choice.label}: {choice.help}{separator}{previews[0]}")
-
-    def _show_help(self, message: str, tone: str = "") -> None:
-        self._message.configure(text=for_display(message))
-        self._help_tone = tone
-        self._style_help()
-
-    def _style_help(self) -> None:
-        self._message.configure(style=f"{self._help_font}{self._help_tone}.TLabel")
+        rest = "Now choose a marked target." if previews else f"{cell} is not a target."
+        self._help.say(next(filter(None, previews), f"{choice.label}: {choice.help} {rest}"))
 
     def _show_move_buttons(self, moves: Sequence[Move]) -> None:
         self._actions.set_actions(
-            [(move.label or move.text, partial(self._try_move, move.text)) for move in moves]
+            [(move.label or move.text, partial(self._try_move, move)) for move in moves]
         )
 
     def _pick(self, index: int, hinted_move: Move | None = None) -> None:
@@ -238,47 +180,48 @@ class Table(Layout):
         choice = self.scene.choices[index]
         # A hint only points at its move.
         if hinted_move is None and _plays_at_once(choice):
-            self._try_move(choice.moves[0].text)
+            self._try_move(choice.moves[0])
             return
         self._picked = index
         self._hinted_move = hinted_move
         self.draw()
-        targets = [move.cell for move in self._offered_moves(choice) if move.cell]
-        if targets and choice.panel is not None:
-            self._grids[choice.panel].focus_on(targets[0])
-        elif not choice.moves:
-            self._hand.focus_on(index)
-        else:
+        if choice.panel is not None and (targets := self._targets(choice.panel)):
+            self._grids[choice.panel].board.focus_on(targets[0])
+            # That cell may have had the focus already.
+            self._preview(choice.panel, targets[0])
+        elif self._actions.buttons:
             self._actions.buttons[0].focus_set()
+        else:
+            self._hand.focus_on(index)
 
-    def _aim(self, panel: int, cell: str) -> None:
+    def _aim(self, panel: int, index: int) -> None:
         """Play the picked card at this cell. If that could mean several moves, ask which."""
         choice = self._picked_choice
         if choice is None:
             if self.screen.mover is not None:
-                self._show_help(self._how_to_pick, "Lose")
+                self._help.say(self._how_to_pick, "lose")
             return
         try:
-            moves = self.scene.aim(choice, panel, cell)
+            moves = self.scene.aim(choice, panel, self.scene.panels[panel].cells[index].name)
         except IllegalMove as error:
-            self._show_help(str(error), "Lose")
+            self._help.say(str(error), "lose")
             return
         if self._hinted_move and self._hinted_move in moves:
-            self._try_move(self._hinted_move.text)
+            self._try_move(self._hinted_move)
         elif len(moves) == 1:
-            self._try_move(moves[0].text)
+            self._try_move(moves[0])
         else:
-            self._show_help("Which one?")
+            self._help.say("Which one?")
             self._show_move_buttons(moves)
             self._actions.buttons[0].focus_set()
 
-    def _try_move(self, move: str) -> None:
+    def _try_move(self, move: Move) -> None:
         picked = self._picked
         self._picked = None
         try:
-            self.submit(move)
+            self.submit(move.text)
         except IllegalMove as error:
             self._picked = picked
-            self._show_help(str(error), "Lose")
+            self._help.say(str(error), "lose")
         else:
             self.take_focus()
