@@ -169,7 +169,8 @@ def test_any_ordinary_encoding_and_line_end_gives_the_same_ruleset(folder, encod
 @pytest.mark.parametrize(
     "sentence",
     [
-        "Rock knocks scissors flat",
+        "Rock hits scissors in vain",
+        "Rock gives scissors the win",
         "The rock, as ever, blunts the scissors.",
         "Rock wins by crushing scissors",
         "Rock falls on scissors",
@@ -184,8 +185,10 @@ def test_unclear_wording_names_the_winner_first_once_that_is_confirmed(sentence)
     assert wins(rpsls.load(table | {"winner_first": True})) == {("rock", "scissors")}
 
 
-def test_saying_how_a_gesture_wins_leaves_the_rule_clear(folder):
-    sentence = "Rock beats scissors by blunting them"
+@pytest.mark.parametrize(
+    "sentence", ["Rock beats scissors by blunting them", "Rock knocks scissors flat"]
+)
+def test_saying_how_a_gesture_wins_leaves_the_rule_clear(folder, sentence):
     assert wins(rpsls.load(one_rule(folder, sentence))) == {("rock", "scissors")}
 
 

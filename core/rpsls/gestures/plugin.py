@@ -21,7 +21,7 @@ def _encoding(rules: Ruleset, history: int) -> Encoding:
 
     def observe(view: GestureView, moves: object, numbers: Any) -> None:
         offset = 0
-        for mine, theirs in reversed(view.since(max(view.played - history, 0))):
+        for mine, theirs in view.latest(history):
             numbers[offset + mine.position] = 1
             numbers[offset + size + theirs.position] = 1
             offset += 2 * size

@@ -5,7 +5,7 @@ A ruleset makes views, and a view holds its ruleset, so the two share this modul
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from rpsls._engine.chance import Chance
@@ -210,6 +210,15 @@ class GestureView:
         logs = self._rounds.logs
         mine, theirs = logs[self._seat], logs[1 - self._seat]
         return [(mine[index], theirs[index]) for index in range(start, self._rounds.played)]
+
+    def latest(self, count: int) -> Iterator[tuple[Gesture, Gesture]]:
+        """Yield this seat's gesture and the opponent's in up to ``count`` rounds, newest first."""
+        _, index, logs, _, _ = self._rounds
+        mine, theirs = logs[self._seat], logs[1 - self._seat]
+        while index and count:
+            index -= 1
+            count -= 1
+            yield mine[index], theirs[index]
 
     def to_dict(self) -> dict[str, Any]:
         """Return the view as plain data, ready for JSON. The ruleset is given by its name."""

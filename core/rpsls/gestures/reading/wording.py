@@ -52,7 +52,7 @@ _DOUBTFUL_VERBS = _words(
     "need trail follow underperform respect loose lose loss fail fall fear dread flee obey yield "
     "succumb surrender submit concede forfeit cede bow kneel die struggle miss weakness nemesis "
     "help support love like want require admire tickle fuel nourish heal strengthen empower boost "
-    "lack owe trust thank beg join"
+    "let lack owe trust thank beg join"
 )
 # "On" is not a particle, since "slips on" and "chokes on" are ways to lose. These verbs are safe.
 _WINS_WITH_ON = _words(
@@ -100,6 +100,10 @@ _FLOURISHES = _phrases(
 _FOREIGN_PLURAL_ENDINGS = ("an", "en", "am", "em", "nt", "a", "i", "o", "u")
 _ASIDE = r"[(\[][^()\[\]]*[)\]]"
 _REVERSING_WORD = r"\b(?:not|no|never|los[set]+s?|fails?|except|unless|weak\w*|ties?|draws?)\b"
+_FAILURE = r"\b(?:vain|avail|peril|cost|without|but|nothing|little|itself|own|wins?|victory)\b"
+_MANNER = (
+    r"(?:, )?(?:by|because|since|as|with|like|in|into|to|on|from|across|far|away|aside|off|flat)\b"
+)
 
 
 def content_words(words: str) -> list[str]:
@@ -196,9 +200,8 @@ def adds_nothing(words: str) -> bool:
 
 
 def only_explains(after: str) -> bool:
-    """Whether the words after the last name say how or why, as "by blunting them" does."""
-    is_reason = re.match(r"(?:, )?(?:by|because|since|as|with)\b", after)
-    return bool(is_reason) and not re.search(_REVERSING_WORD, after)
+    """Whether the words after the last name say how, where or why, as "by blunting them" does."""
+    return bool(re.match(_MANNER, after)) and not re.search(f"{_REVERSING_WORD}|{_FAILURE}", after)
 
 
 def without_asides(words: str) -> str:
