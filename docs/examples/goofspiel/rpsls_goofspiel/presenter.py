@@ -32,7 +32,7 @@ class GoofspielPresenter(Presenter):
             "booths",
             status=seen.ending or f"Round {table.played + 1}: bid for {prize.label}.",
             message=self.tell(seen, table.tricks[-1]) if table.tricks else None,
-            prompt="Choose a card to bid, then press Play.",
+            prompt="Choose a card to bid.",
             totals=[Line(f"{seen.names[s]} {unit}: {table.score[s]}", seat=s) for s in (0, 1)],
             panels=[left, Panel("Next prize", [] if seen.outcome else [prize]), right],
             choices=[
