@@ -12,12 +12,13 @@ Each raises an AssertionError that says what is wrong, so it works in any test f
 import warnings
 from copy import deepcopy
 
-from rpsls._checks.bots import broken_promise
+from rpsls._checks.bots import try_bot
 from rpsls._checks.check import check
-from rpsls._checks.family import broken_family_promises
+from rpsls._checks.family import try_family
 from rpsls._checks.games import broken_promises
 from rpsls._checks.leaks import leaking_view
-from rpsls._checks.scenes import broken_scene_promise
+from rpsls._checks.promises import BrokenPromise
+from rpsls._checks.scenes import try_presenter
 from rpsls._engine.errors import InvalidArgument, NotInstalled, RecordError, RulesetError
 from rpsls._engine.game import AnyGame, Bot
 from rpsls._engine.report import Report
@@ -82,17 +83,17 @@ def check_game(game: Loadable | AnyGame, *, catalogue: Catalogue | None = None) 
         loaded: AnyGame = catalogue.load(game)
     except RulesetError as error:
         raise AssertionError(str(error)) from None
-    # Each stage assumes that the one before it has passed.
     broken = broken_promises(loaded, matches=_MATCHES, max_moves=_MAX_MOVES, must_end=True)
-    if not broken:
-        broken = broken_family_promises(loaded, catalogue)
-    if not broken:
-        scene_promise = broken_scene_promise(loaded, catalogue)
-        broken = [scene_promise] if scene_promise else []
+    try:
+        # Each stage assumes that the one before it has passed.
+        if not broken:
+            try_family(loaded, catalogue)
+            try_presenter(loaded, catalogue)
+    except BrokenPromise as promise:
+        broken = [promise]
     if broken:
-        raise AssertionError(
-            "\n".join([f"{loaded.source.name} breaks a promise.", *map(str, broken)])
-        )
+        heading = f"{loaded.source.name} breaks a promise."
+        raise AssertionError("\n".join([heading, *map(str, broken)]))
     try:
         Match(loaded).to_json()
     except RecordError as error:
@@ -139,6 +140,9 @@ def check_bot(
                 "Give its class, or a function."
             ) from None
 
-    if broken := broken_promise(make, loaded):
+    try:
+        try_bot(make, loaded)
+    except BrokenPromise as broken:
         name = spec.name.removeprefix(OWN_PREFIX)
-        raise AssertionError(f"{name} breaks a promise in {loaded.source.name}.\n{broken}")
+        message = f"{name} breaks a promise in {loaded.source.name}.\n{broken}"
+        raise AssertionError(message) from None

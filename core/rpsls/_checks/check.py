@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rpsls._checks.family import missing_default_bot
+from rpsls._checks.family import find_default_bot
 from rpsls._checks.games import broken_promises
+from rpsls._checks.promises import BrokenPromise
 from rpsls._engine.errors import NotInstalled, Problem, RpslsError, RulesetError, UnbalancedRuleset
 from rpsls._engine.game import AnyGame
 from rpsls._engine.report import Report
@@ -106,7 +107,9 @@ def _report(game: AnyGame, catalogue: Catalogue) -> Report:
     for promise in broken:
         if promise.fatal:
             raise source.error(f"A trial match failed in the game's own code. {promise}")
-    if no_opponent := missing_default_bot(game, catalogue):
+    try:
+        find_default_bot(game, catalogue)
+    except BrokenPromise as no_opponent:
         broken.append(no_opponent)
     combined = _combined(source.name, catalogue.plugins.hook.rpsls_report(game=game))
     warnings = (

@@ -1,143 +1,87 @@
 """Checks that a family's default bot, adviser, ``score`` and encoding all work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from importlib.util import find_spec
 from math import isfinite
 from numbers import Real
-from typing import Any
 
-from rpsls._checks.games import BrokenPromise, defined_at, raised_at, trial_rounds
-from rpsls._engine.chance import Chance
+from rpsls._checks.promises import BrokenPromise, defined_at, positions, promising
 from rpsls._engine.errors import RpslsError
 from rpsls._engine.game import SEATS, AnyGame
 from rpsls._engine.text import quoted
 from rpsls._match.match import Match
 from rpsls._plugins.catalogue import Catalogue
-from rpsls._plugins.hooks import Encoding, Family
+from rpsls._plugins.hooks import Encoding
 
 _MATCHES = 4
 _MAX_MOVES = 300
 _HISTORIES = (1, 3)
-_SCORE_PROMISE = "score must give a number for every match, even one that is forfeited"
-_BOUNDS_PROMISE = "An encoding must write only numbers from 0 to 1, within its size"
+_SCORE = "score must give a number for every match, even one that is forfeited"
+_BOUNDS = "An encoding must write only numbers from 0 to 1, within its size"
 
 
-def broken_family_promises(game: AnyGame, catalogue: Catalogue) -> list[BrokenPromise]:
+def try_family(game: AnyGame, catalogue: Catalogue) -> None:
+    """Raise BrokenPromise for the first thing that the game's family does wrong."""
     family = catalogue.families.get(game.source.family)
     if family is None:
-        return []
-    results = [
-        missing_default_bot(game, catalogue),
-        _missing_bot("A presenter's adviser", catalogue.presenter(game).adviser, game, catalogue),
-        _broken_score(family, game),
-        _broken_encoding(family, game),
-    ]
-    return [promise for promise in results if promise]
+        return
+    find_default_bot(game, catalogue)
+    _find_bot("A presenter's adviser", catalogue.presenter(game).adviser, game, catalogue)
+    if family.score:
+        for match in _ended_matches(game):
+            assert match.outcome
+            with promising(_SCORE, f"for {match.outcome} "):
+                score: object = family.score(match.view(None), match.outcome)
+            if not (isinstance(score, Real) and isfinite(score)):
+                raise BrokenPromise(_SCORE, f"it gave {quoted(score)}", defined_at(family, "score"))
+    # observe needs a numpy array, so nothing else can call it without numpy either.
+    if family.encoding and find_spec("numpy"):
+        with promising("An encoding must not fail"):
+            for seed in range(_MATCHES):
+                encoding = family.encoding(game, _HISTORIES[seed % len(_HISTORIES)])
+                _try_encoding(encoding, game, seed, defined_at(family, "encoding"))
 
 
-def missing_default_bot(game: AnyGame, catalogue: Catalogue) -> BrokenPromise | None:
-    family = catalogue.families.get(game.source.family)
-    if family is None:
-        return None
-    return _missing_bot("A family's default_bot", family.default_bot, game, catalogue)
+def find_default_bot(game: AnyGame, catalogue: Catalogue) -> None:
+    if family := catalogue.families.get(game.source.family):
+        _find_bot("A family's default_bot", family.default_bot, game, catalogue)
 
 
-def _missing_bot(
-    role: str, name: str | None, game: AnyGame, catalogue: Catalogue
-) -> BrokenPromise | None:
+def _find_bot(role: str, name: str | None, game: AnyGame, catalogue: Catalogue) -> None:
     try:
         if name:
             catalogue.named_bot(name, game)
     except RpslsError as error:
-        return BrokenPromise(f"{role} must be a bot that plays it", str(error).rstrip(".?"), "")
-    return None
-
-
-def _positions(game: AnyGame, seed: int) -> Iterator[Match]:
-    """Play one match of random moves, and yield it at its start and after each move."""
-    match = Match(game, seed=seed, rounds=trial_rounds(game))
-    chance = Chance(seed)
-    yield match
-    for _ in range(_MAX_MOVES):
-        if not match.waiting:
-            return
-        match.submit(match.waiting[0], chance.choice(match.moves(match.waiting[0])))
-        yield match
+        detail = str(error).rstrip(".?")
+        raise BrokenPromise(f"{role} must be a bot that plays it", detail) from None
 
 
 def _ended_matches(game: AnyGame) -> Iterator[Match]:
     """Yield some matches that were played to the end, and one forfeited by each seat."""
     for seed in range(_MATCHES):
-        *_, match = _positions(game, seed)
+        *_, match = positions(game, seed, _MAX_MOVES)
         if match.outcome:
             yield match
     for seat in SEATS:
-        match = next(_positions(game, seat))
+        match = next(positions(game, seat, _MAX_MOVES))
         if match.waiting:
             match.forfeit(seat)
             yield match
 
 
-def _broken_score(family: Family, game: AnyGame) -> BrokenPromise | None:
-    if family.score is None:
-        return None
-    for match in _ended_matches(game):
-        assert match.outcome
-        try:
-            score: object = family.score(match.view(None), match.outcome)
-        except Exception as error:
-            detail = f"for {match.outcome} it raised {error!r}"
-            return BrokenPromise(_SCORE_PROMISE, detail, raised_at(error))
-        if not (isinstance(score, Real) and isfinite(score)):
-            return BrokenPromise(
-                _SCORE_PROMISE, f"it gave {quoted(score)}", defined_at(family, "score")
-            )
-    return None
+def _try_encoding(encoding: Encoding, game: AnyGame, seed: int, place: str) -> None:
+    import numpy as np
 
-
-def _broken_encoding(family: Family, game: AnyGame) -> BrokenPromise | None:
-    if family.encoding is None:
-        return None
-    try:
-        for seed in range(_MATCHES):
-            encoding = family.encoding(game, _HISTORIES[seed % len(_HISTORIES)])
-            if broken := _try_encoding(family, encoding, _positions(game, seed)):
-                return broken
-    except Exception as error:
-        return BrokenPromise("An encoding must not fail", f"it raised {error!r}", raised_at(error))
-    return None
-
-
-def _try_encoding(
-    family: Family, encoding: Encoding, positions: Iterator[Match]
-) -> BrokenPromise | None:
     actions = set(encoding.actions)
-    for match in positions:
+    for match in positions(game, seed, _MAX_MOVES):
         for seat in SEATS:
             moves = match.moves(seat)
-            missing = [move for move in moves if move not in actions]
-            if missing:
+            if missing := [move for move in moves if move not in actions]:
                 promise = "An encoding's actions must include every legal move"
-                detail = f"{quoted(missing[0])} is missing"
-                return BrokenPromise(promise, detail, defined_at(family, "encoding"))
-            if broken := _out_of_bounds(encoding, match.view(seat), moves):
-                return broken
-    return None
-
-
-def _out_of_bounds(encoding: Encoding, view: object, moves: Sequence[Any]) -> BrokenPromise | None:
-    try:
-        import numpy as np
-    except ImportError:
-        # observe needs a numpy array, so nothing else can call it without numpy either.
-        return None
-    numbers = np.zeros(encoding.size, np.float32)
-    try:
-        encoding.observe(view, moves, numbers)
-    except IndexError as error:
-        return BrokenPromise(_BOUNDS_PROMISE, f"it raised {error!r}", raised_at(error))
-    in_range = (numbers >= 0) & (numbers <= 1)
-    if not in_range.all():
-        index = np.flatnonzero(~in_range)[0]
-        detail = f"it wrote {numbers[index]:g} at index {index}"
-        return BrokenPromise(_BOUNDS_PROMISE, detail, defined_at(encoding, "observe"))
-    return None
+                raise BrokenPromise(promise, f"{quoted(missing[0])} is missing", place)
+            numbers = np.zeros(encoding.size, np.float32)
+            with promising(_BOUNDS):
+                encoding.observe(match.view(seat), moves, numbers)
+            for index in np.flatnonzero(~((numbers >= 0) & (numbers <= 1))):
+                detail = f"it wrote {numbers[index]:g} at index {index}"
+                raise BrokenPromise(_BOUNDS, detail, defined_at(encoding, "observe"))

@@ -2,24 +2,20 @@
 
 import gc
 import random
-import re
-import sysconfig
-import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from pathlib import Path
 from random import Random
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
+from rpsls._checks.promises import BrokenPromise, defined_at, raised_at, snapshot, trial_rounds
 from rpsls._engine.chance import Chance, derive_seed
 from rpsls._engine.errors import IllegalMove
-from rpsls._engine.game import SEATS, AnyGame, Length, Outcome, PlayedInRounds
+from rpsls._engine.game import SEATS, AnyGame, Length, Outcome
 from rpsls._engine.source import Source
 from rpsls._engine.text import quoted
 
-_TRIAL_ROUNDS = 20
 _MAX_MOVES_READ_BACK = 60
 #: Trying typos and searching a view are slow, so they are done at only one step in this many.
 _SLOW_CHECK_INTERVAL = 25
@@ -29,33 +25,10 @@ _OWN_DICE = (
     "dice, or no seed or record can repeat a match"
 )
 _IN_PLACE = "step must return a new state, and not change its state in place"
-_RPSLS = Path(__file__).parents[1]
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-
-
-class BrokenPromise(NamedTuple):
-    """Something that a plugin's code must do, with the details of how it failed to."""
-
-    promise: str
-    detail: str
-    #: The file and line of the code, or "" if they are not known.
-    place: str
-    #: Whether the game cannot be played at all.
-    fatal: bool = False
-
-    def __str__(self) -> str:
-        place = f" ({self.place})" if self.place else ""
-        return f"{self.promise}: {self.detail}{place}."
 
 
 class _Unplayable(Exception):
     """Ends the trial, because the game cannot go on."""
-
-
-def trial_rounds(game: AnyGame) -> int | None:
-    """Return the ``rounds`` for a trial match, which is None if the game has no rounds."""
-    return _TRIAL_ROUNDS if isinstance(game, PlayedInRounds) else None
 
 
 def broken_promises(
@@ -287,7 +260,7 @@ class _Trial:
     ) -> None:
         place = (error and raised_at(error)) or defined_at(self._game, method)
         if fatal or promise not in self.broken:
-            self.broken[promise] = BrokenPromise(promise, detail, place, fatal)
+            self.broken[promise] = BrokenPromise(promise, detail, place, fatal=fatal)
         if fatal:
             raise _Unplayable
 
@@ -299,29 +272,6 @@ def _texts(moves: Sequence[Any]) -> set[str]:
 def _typos(text: str) -> Iterator[str]:
     yield from _TYPOS
     yield from (text[:-1], text[1:], f"{text}x", f"{text} {text}", text.partition(" ")[0])
-
-
-def raised_at(error: BaseException) -> str:
-    """Return the innermost file and line of the plugin author's own code, or ""."""
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        file = Path(frame.filename)
-        is_standard = file.is_relative_to(_STANDARD_LIBRARY) and "-packages" not in frame.filename
-        if not (is_standard or file.is_relative_to(_RPSLS) or file.name.startswith("<frozen")):
-            return f"{file.name}, line {frame.lineno}"
-    return ""
-
-
-def defined_at(owner: object, method: str) -> str:
-    """Return the file and line at which the method is defined, or ""."""
-    code = getattr(getattr(owner, method, None), "__code__", None)
-    return f"{Path(code.co_filename).name}, line {code.co_firstlineno}" if code else ""
-
-
-def snapshot(value: object) -> str:
-    """Return text that changes when the value does, and is the same for equal contents."""
-    has_default_repr = type(value).__repr__ is object.__repr__
-    contents = getattr(value, "__dict__", "") if has_default_repr else value
-    return _ADDRESS.sub("", f"{contents!r} {value}")
 
 
 def _holds_generator(value: object, game: object) -> bool:

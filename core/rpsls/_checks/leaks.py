@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rpsls._checks.games import BrokenPromise, defined_at, snapshot
+from rpsls._checks.promises import BrokenPromise, defined_at, snapshot
 from rpsls._engine.chance import Chance
 from rpsls._engine.game import SEATS
 

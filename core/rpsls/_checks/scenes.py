@@ -3,7 +3,7 @@
 import json
 from xml.etree import ElementTree
 
-from rpsls._checks.games import BrokenPromise, defined_at, raised_at, trial_rounds
+from rpsls._checks.promises import BrokenPromise, defined_at, promising, trial_rounds
 from rpsls._engine.chance import Chance
 from rpsls._engine.game import SEATS, AnyGame
 from rpsls._plugins.catalogue import Catalogue
@@ -14,15 +14,15 @@ from rpsls.present import Scene
 _MAX_MOVES = 200
 
 
-def broken_scene_promise(game: AnyGame, catalogue: Catalogue) -> BrokenPromise | None:
-    """Return the first promise that the game's presenter breaks, or None."""
+def try_presenter(game: AnyGame, catalogue: Catalogue) -> None:
+    """Raise BrokenPromise for the first thing that the game's presenter does wrong."""
     sitting = Sitting(game, against=HUMAN, rounds=trial_rounds(game), seed=1, catalogue=catalogue)
     match = sitting.match
     chance = Chance(1)
     checked_pictures: set[str] = set()
     screens = [sitting.screen_for(seat) for seat in (*SEATS, None)]
     family = catalogue.families.get(game.source.family)
-    try:
+    with promising("A presenter must not fail"):
         # The catalogue replaces a presenter that fails to start, so make one directly.
         if family and family.presenter:
             family.presenter(game)
@@ -34,14 +34,11 @@ def broken_scene_promise(game: AnyGame, catalogue: Catalogue) -> BrokenPromise |
                 legal = () if screen.mover is None else match.moves(screen.mover)
                 problem = _problem_in(screen.scene(), set(map(str, legal)), checked_pictures)
                 if problem:
-                    return BrokenPromise(*problem, defined_at(sitting.presenter, "scene"))
+                    raise BrokenPromise(*problem, defined_at(sitting.presenter, "scene"))
             if not match.waiting:
                 break
             mover = match.waiting[0]
             sitting.submit(mover, chance.choice(match.moves(mover)))
-    except Exception as error:
-        return BrokenPromise("A presenter must not fail", f"it raised {error!r}", raised_at(error))
-    return None
 
 
 def _problem_in(

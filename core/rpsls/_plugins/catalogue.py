@@ -104,7 +104,7 @@ class Catalogue:
         """
         more = object.__new__(Catalogue)
         vars(more).update(vars(self), _bots=self._bots | {bot_key(spec): spec for spec in bots})
-        more._games = [*games, *self._games]  # noqa: SLF001
+        more._games = [*games, *self._games]
         more.families = self.families | {fold(family.name): family for family in families}
         return more
 
