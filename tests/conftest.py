@@ -9,6 +9,7 @@ import tempfile
 import pytest
 from hypothesis import settings
 
+from rpsls_arena.running.confinement import can_confine
 from tests.support.needs import need
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -35,6 +36,8 @@ if "RPSLS_UNDER_WINE" in os.environ:
     ]
 for variable in ("RPSLS_PATH", "DISPLAY", "NO_COLOR", "FORCE_COLOR"):
     os.environ.pop(variable, None)
+# Where bots cannot be confined, the tests' own folders of them must still run.
+os.environ["RPSLS_UNCONFINED"] = "" if can_confine() else "1"
 
 
 # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
@@ -85,3 +88,9 @@ def folder(tmp_path, monkeypatch):
     """An empty working folder."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def unconfined(monkeypatch):
+    """For a test that follows its bots through files outside their own folders."""
+    monkeypatch.setenv("RPSLS_UNCONFINED", "1")

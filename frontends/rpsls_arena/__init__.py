@@ -6,7 +6,7 @@ This package is private. Programs use it through ``rpsls.tournament``.
 import os
 
 #: The formats that a user can force, by writing ``FORMAT:FILE``.
-FOREIGN_FORMATS = ("kaggle", "rpscontest", "fcc", "python2")
+FOREIGN_FORMATS = ("kaggle", "rpscontest", "fcc", "python2", "lines", "args")
 
 
 def names_a_file(bot: str) -> bool:
@@ -14,4 +14,5 @@ def names_a_file(bot: str) -> bool:
     prefix, colon, _ = bot.partition(":")
     has_format = bool(colon) and prefix in FOREIGN_FORMATS
     is_python = bot.lower().endswith(".py") or ".py:" in bot.lower()
-    return has_format or is_python or "/" in bot or os.sep in bot
+    is_program = "." in bot and os.path.exists(bot)  # noqa: PTH110
+    return has_format or is_python or is_program or "/" in bot or os.sep in bot

@@ -18,7 +18,6 @@ from rpsls._plugins.catalogue import Catalogue, Loadable
 from rpsls._plugins.paths import expanded
 from rpsls_arena.entering.admission import Admission, admit
 from rpsls_arena.entering.entrants import collect_entrants
-from rpsls_arena.entering.mistakes import find_mistakes
 from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.extras import extras_for
 from rpsls_arena.running.file_bot import BotLimits
@@ -115,7 +114,7 @@ def tournament(
     given, opponents = _as_list(entrants), _as_list(against)
     if check and not opponents:
         opponents = ["random"]
-    everyone = collect_entrants(given, opponents, loaded_game, catalogue)
+    everyone = collect_entrants(given, opponents, loaded_game, catalogue, out)
     folder = Folder(expanded(out)) if out is not None and not check else None
     trusted_bots = [
         entrant.spec or catalogue.named_bot(entrant.name, loaded_game)
@@ -153,7 +152,7 @@ def tournament(
             stored = folder.claim(settings, repeats, field_names, arguments, sorted(names))
         tell(f"The seed is {settings.seed}.")
 
-        tally = _new_tally(players, field_names, loaded_game)
+        tally = Tally({entrant.name: entrant.format or "" for entrant in players}, field_names)
         schedule = partial(fixtures, players, field, repeats, settings.seed)
         total = repeats * (len(players) * len(field) if field else comb(len(players), 2))
         progress(0, total)
@@ -231,15 +230,6 @@ def _sides(
         loaded = "only one did" if players else "none did"
         raise RpslsError(f"A tournament needs two bots that load, but {loaded}.{reasons}")
     return players, field
-
-
-def _new_tally(players: list[Entrant], field: list[str], game: AnyGame) -> Tally:
-    tally = Tally({entrant.name: entrant.format or "" for entrant in players}, field)
-    for entrant in players:
-        if entrant.path and entrant.format == "rpsls" and not entrant.pickled:
-            tips = find_mistakes(entrant.path.name, entrant.source, gesture_names(game))
-            tally.totals[entrant.name].tips.update(tips)
-    return tally
 
 
 def _matches(

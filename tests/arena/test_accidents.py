@@ -26,7 +26,9 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits
 
 
 def test_the_sample_folder_gives_its_known_results():
-    results = run_tournament(SAMPLES / "bots", rounds=15, move_seconds=0.5, out="out", jobs=2)
+    results = run_tournament(
+        SAMPLES / "bots", rounds=15, move_seconds=0.5, overage_seconds=0, out="out", jobs=2
+    )
     rows = {row.name: (row.format, row.forfeits) for row in results.standings}
     assert rows == {
         "copycat": ("rpsls", 0),
@@ -80,7 +82,9 @@ def bot_that_runs_in_round_3(statement):
     ],
 )
 def test_a_failure_forfeits_the_rounds_that_are_left(statement, kind, expected):
-    results, row = against_rock(bot_that_runs_in_round_3(statement), move_seconds=0.5)
+    results, row = against_rock(
+        bot_that_runs_in_round_3(statement), move_seconds=0.5, overage_seconds=0
+    )
     (fault,) = results.faults
     assert (fault.kind, row.mean, row.forfeits, row.losses) == (kind, 2 - 8, 1, 1)
     assert re.search(f"^bot, round 3: bot.py.*{expected}", fault.message)

@@ -1,9 +1,6 @@
 """A bot plays as it does on its author's machine, and a comment changes nothing."""
 
 import random
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -27,7 +24,7 @@ def sample(name):
         ("two_histories", "bot.py", "histories", [S, R, R, R]),
         ("two_histories", "bot.py:move", "histories", [S, R, R, R]),
         ("not_kaggle", "bot.py", "histories", [P, R, R, R]),
-        ("py2_quiet_division", "bot.py", "rpscontest", [P, P, P, P]),
+        ("py2_quiet_division", "bot.py", "rpscontest", [R, P, R, P]),
         ("py2_quiet_division", "python2:bot.py", "python2", [R, P, R, P]),
     ],
 )
@@ -134,20 +131,21 @@ def test_a_docstring_does_not_make_a_folder_one_bot():
     assert [row.name for row in run_tournament("all").standings] == ["b", "a"]
 
 
-@pytest.mark.parametrize(
-    ("lines", "has_tip"),
-    [
-        ("x = 3 / 2", True),
-        ("x = [3]; x[0] /= 2; assert x == [1.5]", True),
-        ("x = 4 / 2 + 3 / 2.0 + 3 // 2  # 3 / 2", False),
-        ("from __future__ import division; x = 3 / 2", False),
-    ],
-)
-def test_a_division_that_python_2_would_round_gets_a_tip(lines, has_tip):
-    results, row = against_rock(f'\n{lines}\noutput = "P"')
-    tips = str(results.tips)
-    assert row.mean == 10
-    assert ("line 2" in tips and "python2:bot.py" in tips) == has_tip
+def test_a_script_is_python_2_unless_only_python_3_can_parse_it():
+    halves = 'output = "P" if 1 / 2 == 0 else "S"'
+    first_lines = {
+        "plain": "print('hi')",
+        "old": "print 'hi', None < 0",
+        "future": "from __future__ import division",
+        "f_string": "name = f'{input}'",
+        "keyword": "print('hi', end='')",
+        "starred": "first, *rest = 'RPS'",
+    }
+    write_bots({f"all/{name}.py": f"{line}\n{halves}" for name, line in first_lines.items()})
+    write_bots({"stone.py": ROCK})
+    results = run_tournament("all", against="stone.py", rounds=2)
+    assert (results.faults, results.tips) == ((), {})
+    assert {row.name for row in results.standings if row.mean == 2} == {"plain", "old"}
 
 
 @pytest.mark.parametrize(("length", "has_tip"), [(999, True), (998, False)])
@@ -162,18 +160,3 @@ def test_python_2_is_only_for_rpscontest_scripts():
     write_bots({"bot.py": PAPER, "a.py": ROCK, "b.py": ROCK})
     (fault,) = run_tournament("python2:bot.py", "a.py", "b.py").faults
     assert "never sets output" in fault.message
-
-
-def test_python_2_needs_no_cache_folder():
-    # Nobody can make a folder inside a file, not even root.
-    Path("file").touch()
-    script = (
-        "import fissix, pathlib\n"
-        "fissix.CACHE_DIR = pathlib.Path('file/cache')\n"
-        "from rpsls_arena.running.bot_host.python2 import compile_python2\n"
-        "exec(compile_python2(b'print 7', 'bot.py'))"
-    )
-    process = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, check=True
-    )
-    assert process.stdout == "7\n"

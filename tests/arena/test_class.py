@@ -17,7 +17,7 @@ from tests.support.command import SAMPLES, run
 pytestmark = pytest.mark.usefixtures("folder")
 PLAYING = {
     *(f"Student {n:02}" for n in (1, 4, 5, 6, 7, 8, 10, 11, 15)),
-    *("Élève 02", "学生 03", "Student 09/bot_v1", "Student 09/bot_final (1)"),
+    *("Élève 02", "学生 03", "Student 09"),
 }
 
 
@@ -51,7 +51,7 @@ def test_a_check_keeps_no_match(download):
     output = run("tournament", "class", "--check", "--out", "out", "--jobs", 1).stdout
     assert "2 matches of 20 rounds" in output
     assert "add --rounds 1000" in output
-    assert "Without a fault: 12 of 16." in output
+    assert "Without a fault: 11 of 15." in output
     assert [path.name for path in Path("out").iterdir()] == ["feedback"]
 
 

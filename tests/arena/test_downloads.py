@@ -23,7 +23,7 @@ SCISSORS = 'def choose(view, moves): return "scissors"'
 USES_HELPER = "from helper import MOVE\ndef choose(view, moves): return MOVE"
 HELPER = "MOVE = 'paper'"
 NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": [SCISSORS]}]})
-JAVA = "class Bot {}"
+NOT_CODE = "I ran out of time."
 
 
 def zipped(name, text):
@@ -53,7 +53,7 @@ FOLDERS = {
     "bo/helper.py": HELPER,
     "bo/main.py": "from bot import choose",
     "cy/work.ipynb": NOTEBOOK,
-    "di/Bot.java": JAVA,
+    "di/sorry.txt": NOT_CODE,
 }
 LAYOUTS = {
     "Canvas": {
@@ -70,7 +70,7 @@ LAYOUTS = {
         "bo_12_assignsubmission_file_bot.py": USES_HELPER,
         "bo_12_assignsubmission_file_helper.py": HELPER,
         "cy_13_assignsubmission_file_/work.ipynb": NOTEBOOK,
-        "di_14_assignsubmission_file_Bot.java": JAVA,
+        "di_14_assignsubmission_file_sorry.txt": NOT_CODE,
     },
     "Blackboard": {
         "Duel_1_ann_attempt_2026-03-02-09-00-00_old.py": SCISSORS,
@@ -79,14 +79,14 @@ LAYOUTS = {
         "Duel_1_bo_attempt_2026-03-02-09-10-00_bot.py": USES_HELPER,
         "Duel_1_bo_attempt_2026-03-02-09-10-00_helper.py": HELPER,
         "Duel_1_cy_attempt_2026-03-02-09-20-00_work.zip": zipped("bot.py", SCISSORS),
-        "Duel_1_di_attempt_2026-03-02-09-30-00_Bot.java": JAVA,
+        "Duel_1_di_attempt_2026-03-02-09-30-00_sorry.txt": NOT_CODE,
     },
     "Gradescope": {
         "export/submission_1/bot.py": ROCK,
         "export/submission_2/bot.py": USES_HELPER,
         "export/submission_2/helper.py": HELPER,
         "export/submission_3/work.ipynb": NOTEBOOK,
-        "export/submission_4/Bot.java": JAVA,
+        "export/submission_4/sorry.txt": NOT_CODE,
         "export/submission_metadata.yml": "".join(
             f"submission_{number}:\n  :submitters:\n  - :name: {name}\n"
             for number, name in enumerate(["ann", "bo", "cy", "di"], 1)
@@ -146,9 +146,8 @@ def test_a_file_that_names_an_imported_function_choose_is_the_bot():
         "bo/bot.py": ROCK,
         "bo/work.zip": zipped("bot.py", ROCK),
     }
-    means, faults, notes = against_rock(download(files))
+    means, faults, _ = against_rock(download(files))
     assert (means, faults) == ({"ann": 1, "bo": 0}, [])
-    assert "bo/work.zip/bot.py" in notes
 
 
 def test_a_tar_stays_in_its_scratch_folder_and_within_its_limit():
@@ -240,21 +239,8 @@ def test_a_students_scripts_come_uppermost_and_then_latest_first():
         archive.writestr("bo/bot.py", ROCK)
     with items_of(Path("class.zip")) as items:
         ann, _ = unpack_submissions(Path("class.zip"), layout_of(items).students)
-    order = [script.relative_to(ann.folder).as_posix() for script in ann.scripts]
+    order = [script.relative_to(ann.folder).as_posix() for script in ann.files]
     assert order == ["a.py", "bot.py", "c.py", "z.py", "old/z.py"]
-
-
-def test_a_student_with_several_bots_is_pointed_out():
-    files = {
-        "ann_1_9001_bot (2).py": ROCK,
-        "ann_1_9302_bot.py": PAPER,
-        "bo_2_9002_bot.py": USES_HELPER,
-        "bo_2_9003_helper.py": HELPER,
-    }
-    means, _, notes = against_rock(download(files))
-    assert means == {"ann/bot": 1, "ann/bot (2)": 0, "bo": 1}
-    assert "ann has 2 bots, and each is a separate entry: ann/bot and ann/bot (2)." in notes
-    assert "bo has" not in notes
 
 
 def test_a_loose_file_that_is_named_after_a_student_is_pointed_out():

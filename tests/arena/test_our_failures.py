@@ -32,7 +32,7 @@ def choose(view, moves):
 @pytest.mark.parametrize(
     ("stage", "opponent"), [("ready", "rock.py"), ("move", "rock.py"), ("move", "random")]
 )
-def test_a_killed_fork_server_costs_no_bot_anything(monkeypatch, stage, opponent):
+def test_a_killed_fork_server_costs_no_bot_anything(monkeypatch, unconfined, stage, opponent):
     mark = Path("thinking").absolute()
     loading = "think()" if stage == "ready" else ""
     write_bots({"bot.py": SLOW_ONCE.format(mark=str(mark), loading=loading), "rock.py": ROCK})

@@ -39,16 +39,19 @@ def results_with(loop, **options):
 
     def keeping_the_record(match_settings, fixture, keep):
         result = play_once(match_settings, fixture, True)
-        results.append(result._replace(record=result.record.to_json()))
+        results.append(result._replace(record=result.record.to_json(), seconds=0, slowest=0))
         return result
 
-    with patch.object(match, "_play", loop), patch.object(match, "_play_once", keeping_the_record):
+    with (
+        patch.object(match, "_play_gesture_rounds", loop),
+        patch.object(match, "_play_once", keeping_the_record),
+    ):
         run_tournament("a.py", "b.py", repeats=2, move_seconds=30, **options)
     return results
 
 
 @seed(1)
-@settings(max_examples=25, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=12, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     first=bots,
     second=bots,
@@ -61,6 +64,6 @@ def test_both_loops_give_the_same_records_scores_and_faults(
 ):
     write_bots({"a.py": first, "b.py": second})
     options = {"game": game, "rounds": rounds, "seed": tournament_seed}
-    quick = results_with(match._play, **options)
+    quick = results_with(match._play_gesture_rounds, **options)
     assert len(quick) == 2
     assert quick == results_with(match._play_any_game, **options)

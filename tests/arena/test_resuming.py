@@ -44,9 +44,11 @@ def test_only_what_is_missing_damaged_or_outdated_is_played_again():
     assert (run_tournament("c", out="out", seed=None), replayed(before)) == (first, ["a-v-b"] * 2)
     assert [copy.read_text() for copy in Path("out/matches").glob("*.1.json")] == ["{"]
     before = snapshot()
-    write_bots({"c/plan.py": "MOVE = 'paper'", "c/d.py": PAPER})
+    write_bots({"c/d.py": PAPER})
+    run_tournament("c", out="out", seed=None)
+    assert replayed(before) == ["a-v-d", "b-v-d", "c-v-d"]
+    write_bots({"c/plan.py": "MOVE = 'paper'"})
     assert ("b", "c", -10) in map(astuple, run_tournament("c", out="out", seed=None).pairs)
-    assert replayed(before) == ["a-v-c", "a-v-d", "b-v-c", "b-v-d", "c-v-d"]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +94,9 @@ def is_gone(process):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("signal_name", ["SIGINT", "SIGHUP", "SIGKILL"])
-def test_an_interrupted_tournament_leaves_no_process_and_goes_on(folder, signal_name, jobs):
+def test_an_interrupted_tournament_leaves_no_process_and_goes_on(
+    folder, unconfined, signal_name, jobs
+):
     gate, stuck = folder / "gate", folder / "stuck"
     sleeper = f"""
         import os

@@ -58,15 +58,16 @@ def test_an_unknown_format_is_not_guessed_at():
     assert "its format is unknown" in fault.message
 
 
-def test_spare_time_runs_out():
-    results = rpsls.tournament(
-        [MORE_BOTS / "kaggle_overage.py"],
-        against=rock,
-        move_seconds=0.2,
-        overage_seconds=0.2,
-        **SHORT_MATCH,
+def test_every_bot_may_be_slow_until_its_spare_time_runs_out():
+    source = "import time\ndef choose(view, moves): time.sleep({}); return 'paper'"
+    write_bots(
+        {"once.py": source.format("0.6 * (view.played == 3)"), "ever.py": source.format(0.6)}
     )
-    assert [fault.kind for fault in results.faults] == ["timeout"]
+    settings = SHORT_MATCH | {"move_seconds": 0.2, "overage_seconds": 1.4}
+    results = rpsls.tournament(["once.py", "ever.py"], against=rock, **settings)
+    assert [(fault.bot, fault.kind) for fault in results.faults] == [("ever", "timeout")]
+    # Each move takes 0.4 s from its 1.4 s, so it gets further than its first.
+    assert re.match(r"ever, round [34]: .*no spare time left", results.faults[0].message)
 
 
 def test_each_class_in_a_file_is_entered():
@@ -143,11 +144,11 @@ def choose(view, moves):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no Ctrl-Z")
-def test_a_timeout_while_the_tournament_is_suspended_is_not_a_fault(folder):
+def test_a_timeout_while_the_tournament_is_suspended_is_not_a_fault(folder, unconfined):
     tournament_pid, bot_pid = folder / "tournament.pid", folder / "bot.pid"
     paths = {"tournament_pid": str(tournament_pid), "bot_pid": str(bot_pid)}
     write_bots({"a.py": SUSPENDS_THE_TOURNAMENT.format(**paths)})
-    options = ["--rounds", "5", "--repeats", "1", "--jobs", "1", "--move-seconds", "2", "--json"]
+    options = ["--rounds", "5", "--repeats", "1", "--jobs", "1", "--overage-seconds", "1", "--json"]
     command = [COMMAND, "tournament", "a.py", "random", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as tournament:
         try:
@@ -189,32 +190,19 @@ def test_debug_shows_prints_breakpoints_and_the_whole_traceback():
     assert result.returncode == 1
 
 
-def test_debug_warns_of_input_and_of_a_helper_that_the_download_renamed():
-    source = "input()\nimport helpers"
-    write_bots({"ann_1_9001_bot.py": source, "ann_1_9002_helpers.py": "", "bo_2_9003_bot.py": ""})
-    command = [COMMAND, "debug", "ann_1_9001_bot.py"]
-    result = subprocess.run(command, input="Ann\n", capture_output=True, text=True)
-    assert "copy ann_1_9002_helpers.py as helpers.py." in result.stderr
+def test_debug_takes_a_folder_and_warns_of_input():
+    source = "name = input()\ndef choose(view, moves): return open(name + '.txt').read()"
+    write_bots({"ann/bot.py": source, "ann/plan.txt": "paper", "ann/old/bot.py": RANDOM_BOT})
+    result = run("debug", "ann", "--rounds", 1, typed="plan\n")
+    assert result.stdout.startswith("Round 1: Paper against")
     assert "the bot calls input()" in result.stderr
+    assert "That is bot.py, and not old/bot.py." in result.stderr
 
 
-def test_a_files_name_without_its_suffix_is_suggested_before_anything_else_is_said():
+def test_a_files_name_without_its_suffix_is_suggested():
     write_bots({"bot.py": PAPER})
-    catalogue = catalogue_with()
-    notes = []
     with pytest.raises(ValueError, match=r"Did you mean bot\.py\?"):
-        next(
-            debug(
-                "bot",
-                "random",
-                rpsls.load("rpsls"),
-                catalogue,
-                rpsls.Length(rounds=1),
-                1,
-                notes.append,
-            )
-        )
-    assert notes == []
+        rpsls.tournament(["bot", "random"])
 
 
 def test_the_roshambo_bots_are_a_field():
@@ -238,12 +226,14 @@ def test_debug_shows_both_the_moves_and_the_view():
     catalogue = catalogue_with(NIM, GOOFSPIEL)
 
     def lines(name, bot, length):
-        return list(debug(bot, "random", catalogue.load(name), catalogue, length, 1, print))
+        said = []
+        debug(bot, "random", catalogue.load(name), catalogue, length, 1, said.append, print)
+        return "\n".join(said).splitlines()
 
     view, bids = lines("goofspiel", "matcher", rpsls.Length(rounds=2))[:2]
     # The view is the one that the bot chose from, so nobody has scored yet.
     assert re.fullmatch(r"Round 1: The prize is \d+\. Points: 0 to 0\.", view)
     assert re.fullmatch(r" +matcher: \d+; random: \d+", bids)
-    move, view = lines("nim", "random", rpsls.Length())[:2]
+    move, *view = lines("nim", "random", rpsls.Length())[:6]
     assert move.startswith("random: take")
-    assert "Last move: take" in view
+    assert "Last move: take" in "".join(view)

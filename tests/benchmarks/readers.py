@@ -29,8 +29,8 @@ CLOSEST, CLOSE_MATCHES = 10, 300
 
 @cache
 def setup(file):
-    entrant, length = next(from_files(str(file))), Length(rounds=ROUNDS)
-    quiet = {"home": ".", "send_note": lambda *_: None, "extend_time": lambda _: None}
+    (entrant,), length = from_files(str(file)), Length(rounds=ROUNDS)
+    quiet = {"home": ".", "send_note": lambda *_: None, "built": {}}
     return setup_for(entrant, load("classic"), length, 1, 0, BotLimits()) | quiet
 
 

@@ -49,6 +49,7 @@ class JoiningBot:
     """
 
     def __init__(self, spec: BotSpec, game: AnyGame, seed: int | None) -> None:
+        self.spec = spec
         self._make = partial(spec.new_bot, game)
         self._seed = seed_or_fresh(seed)
         self._in_rounds = hasattr(game, "start_rounds")

@@ -2,28 +2,45 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 from typing import NamedTuple
 
 from rpsls._engine.chance import derive_seed
+from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.game import AnyGame, Length
-from rpsls._engine.text import counted, fold, listed, one_line
-from rpsls_arena.entering.bundle import module_name
+from rpsls._engine.text import fold, listed, one_line
+from rpsls_arena.entering.bundle import mentions, module_name, stem_of, with_files
+from rpsls_arena.entering.mistakes import find_mistakes
+from rpsls_arena.entering.sources import Holds, what_it_holds
+from rpsls_arena.running.confinement import CannotConfine, can_confine
 from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.file_bot import BotLimits, FileBot
+from rpsls_arena.running.gesture_formats import gesture_names
+from rpsls_arena.running.languages import PROGRAM_FORMATS, language_of
 from rpsls_arena.running.match import MatchSettings, run_with_retries
-from rpsls_arena.running.process import NO_BOT, OUT_OF_TIME, SEVERAL, BotFailed
+from rpsls_arena.running.process import (
+    NO_BOT,
+    OUT_OF_TIME,
+    SEVERAL,
+    BotFailed,
+    several_bots_message,
+)
 from rpsls_arena.running.workers import Workers
 from rpsls_arena.scoring.results import Fault
 
+#: The kind of failure for a program whose language is not installed.
+_MISSING = "missing"
 
-class LoadResult(NamedTuple):
+
+class _Loaded(NamedTuple):
     """What happened when an entrant's file was loaded."""
 
     name: str
     format: str | None
+    build: bytes = b""
     #: The kind of failure, as in ``BotFailed``. It is None if the file loaded.
     error_kind: str | None = None
     message: str = ""
@@ -36,131 +53,192 @@ class Admission(NamedTuple):
     admitted: list[Entrant]
     #: The fault of each entrant that did not load, with its traceback if it has one.
     left_out: dict[Fault, str]
-    #: Everyone who competes, whether or not they loaded.
+    #: Everyone who competes, whether or not they loaded. Each student is here once.
     entries: list[Entrant]
     #: Messages for the user, such as which files were skipped.
     notes: list[str]
 
 
-_Attempt = tuple[Entrant, LoadResult]
+_Attempts = dict[str, tuple[Entrant, _Loaded]]
+_Loader = Callable[[list[Entrant]], Iterable[_Loaded]]
 
 
 def admit(entrants: Sequence[Entrant], settings: MatchSettings, workers: Workers) -> Admission:
     """Load every entrant, and sort them into those that play and those that do not."""
-    admitted = []
-    left_out = {}
-    entries = []
+
+    def load(batch: list[Entrant]) -> Iterator[_Loaded]:
+        return workers.run(_load_on_worker, ((settings, entrant) for entrant in batch))
+
     notes = list(dict.fromkeys(note for entrant in entrants for note in entrant.notes))
-    for entrant, result in _name_after_students(_load_all(entrants, settings, workers)):
-        if result.error_kind is None:
-            admitted.append(replace(entrant, format=result.format))
-        elif result.error_kind == NO_BOT and entrant.in_folder and not entrant.student:
+    admission = Admission([], {}, [], notes)
+    not_run = defaultdict(list)
+    for name, (entrant, result) in sorted(_load_all(list(entrants), load).items()):
+        if result.error_kind == NO_BOT and entrant.in_folder and not entrant.student:
             notes.append(f"Skipped: {result.message}.")
             continue
+        entrant = _as_loaded(entrant, result, settings.game)
+        if result.error_kind is None:
+            admission.admitted.append(entrant)
         else:
-            message = f"{entrant.name}: {result.message}" if entrant.student else result.message
-            left_out[Fault(entrant.name, "load", message)] = result.trace
+            message = f"{name}: {result.message}" if entrant.student else result.message
+            admission.left_out[Fault(name, "load", message)] = result.trace
+        if entrant.missing:
+            not_run[entrant.missing].append(name)
         if entrant.competes:
-            entries.append(entrant)
-    notes += map(one_line, _double_entry_notes(entries))
-    admitted.sort(key=lambda entrant: entrant.name)
-    return Admission(admitted, left_out, entries, notes)
+            admission.entries.append(entrant)
+    notes += (f"Install {what} to run {listed(names)}." for what, names in not_run.items())
+    notes += map(one_line, _double_entry_notes(admission.entries))
+    return admission
+
+
+def admit_one(
+    entrant: Entrant, game: AnyGame, length: Length, limits: BotLimits
+) -> tuple[Entrant, str]:
+    """Load a bot for a match outside a tournament. Return it, and why it cannot play, if so."""
+
+    def load(batch: list[Entrant]) -> Iterator[_Loaded]:
+        return (_try_loading(each, game, length, limits, 0) for each in batch)
+
+    (entrant, result), *others = _load_all([entrant], load).values()
+    if others:
+        names = [str(each.function) for each in (entrant, *(other for other, _ in others))]
+        raise InvalidArgument(several_bots_message(entrant.file, " ".join(names)))
+    return _as_loaded(entrant, result, game), result.message
+
+
+def _as_loaded(entrant: Entrant, result: _Loaded, game: AnyGame) -> Entrant:
+    """Add what loading has shown to an entrant."""
+    tips = list(entrant.tips)
+    if result.format == "rpsls" and not entrant.pickled:
+        tips += find_mistakes(PurePath(entrant.file).name, entrant.source, gesture_names(game))
+    used = mentions(entrant.file, entrant.source) if entrant.others else set()
+    others = [
+        other.file
+        for other in entrant.others
+        if module_name(PurePath(other.file)) not in used
+        and (other.format in PROGRAM_FORMATS or what_it_holds(other.source) is Holds.OWN_BOT)
+    ]
+    if others:
+        tips.append(
+            f"Each student has one entry, the uppermost bot and then the latest. That is "
+            f"{entrant.file}, and not {listed(others)}."
+        )
+    return replace(
+        entrant,
+        format=result.format,
+        build=result.build,
+        tips=tuple(map(one_line, tips)),
+        missing=language_of(entrant.file).name if result.error_kind == _MISSING else "",
+        others=(),
+    )
 
 
 def _double_entry_notes(entries: list[Entrant]) -> Iterator[str]:
-    """Point out students who are entered more than once. The teacher must pick the bot."""
-    names_by_student: dict[str, list[str]] = defaultdict(list)
-    loose_files = []
-    for entry in entries:
-        if entry.student:
-            names_by_student[entry.student].append(entry.name)
-        elif entry.path and not entry.pickled:
-            loose_files.append(entry.path)
-    for student, names in sorted(names_by_student.items()):
-        if len(names) > 1:
-            yield (
-                f"{student} has {counted(len(names), 'bot')}, and each is a separate entry: "
-                f"{listed(names)}. To enter only one, remove the others from the unzipped download."
-            )
-        for file in dict.fromkeys(loose_files):
-            if _is_named_after(module_name(file), student):
+    """Point out a file that is named after a student, such as ann_lee_fixed.py or AnnLee.py."""
+    files = [entry for entry in entries if entry.file and not entry.student]
+    for student in (entry.student for entry in entries if entry.student):
+        in_name = re.findall(r"[^\W_]+", fold(student))
+        for file in files:
+            in_file = re.findall(r"[^\W_]+", fold(stem_of(file.file)))
+            if in_name and (set(in_name) <= set(in_file) or "".join(in_name) in in_file):
                 yield (
-                    f"{student} may be entered twice: in the download, and as {file.name}. If that "
+                    f"{student} may be entered twice: in the download, and as {file.file}. If that "
                     "file is a fix, put it in place of the student's file in the unzipped download."
                 )
 
 
-def _is_named_after(stem: str, student: str) -> bool:
-    """Return whether a file's name, such as ann_lee_fixed or AnnLee, holds the student's."""
-    in_file = re.findall(r"[^\W_]+", fold(stem))
-    in_name = re.findall(r"[^\W_]+", fold(student))
-    return bool(in_name) and (set(in_name) <= set(in_file) or "".join(in_name) in in_file)
+def _load_all(entrants: list[Entrant], load: _Loader) -> _Attempts:
+    """Load the entrants, and then whatever that shows must be loaded in their place."""
+    attempts: _Attempts = {}
+    while entrants:
+        loaded = load([entrant for entrant in entrants if entrant.needs_a_process])
+        results = {result.name: result for result in loaded}
+        again = []
+        helpers = []
+        for entrant in entrants:
+            result = results.get(entrant.name, _Loaded(entrant.name, entrant.format))
+            if result.error_kind == SEVERAL and not entrant.function:
+                # The user may have entered one of the classes by its name as well.
+                classes = _classes(entrant, result.message.split())
+                again += [each for each in classes if each.student or each.name not in results]
+                continue
+            if result.error_kind != NO_BOT:
+                attempts[entrant.name] = entrant, result
+                continue
+            # If none of a student's files is a bot, the likeliest one gives the reason.
+            if not (entrant.student and entrant.name in attempts):
+                attempts[entrant.name] = entrant, result
+            if entrant.others:
+                again.append(_next_file(entrant))
+            elif entrant.in_folder and not entrant.student:
+                helpers.append(entrant)
+        entrants = [*again, *_share(helpers, attempts)]
+    return attempts
 
 
-def try_loading(
-    entrant: Entrant, game: AnyGame, length: Length, limits: BotLimits, seed: int = 0
-) -> LoadResult:
-    """Load the entrant's file in a process of its own, and end that process again."""
-    if entrant.problem:
-        return LoadResult(entrant.name, entrant.format, "load", entrant.problem)
-    if not entrant.path:
-        return LoadResult(entrant.name, entrant.format)
-    hash_seed = derive_seed(seed, "hash")
-    bot = FileBot(entrant, game, length, seat=0, seed=0, limits=limits, hash_seed=hash_seed)
-    try:
-        return LoadResult(entrant.name, bot.wait_until_ready())
-    except BotFailed as error:
-        return LoadResult(entrant.name, None, error.kind, str(error), "".join(bot.notes("trace")))
-    finally:
-        bot.close()
+def _classes(entrant: Entrant, names: list[str]) -> list[Entrant]:
+    """Enter each class in a file. A student has one entry, which is the last."""
+    if not entrant.student:
+        return [replace(entrant, name=f"{entrant.name}:{name}", function=name) for name in names]
+    *others, last = names
+    tip = f"Each student has one entry. That is the last class, {last}, and not {listed(others)}."
+    return [replace(entrant, function=last, tips=(tip,))]
 
 
-def _load_on_worker(settings: MatchSettings, entrant: Entrant) -> LoadResult:
+def _next_file(entrant: Entrant) -> Entrant:
+    """Put the student's next likeliest file in the place of one that is not a bot."""
+    other, *others = entrant.others
+    fields = ("format", "path", "file", "source", "helpers", "uses_numpy", "problem")
+    return replace(entrant, **{key: getattr(other, key) for key in fields}, others=tuple(others))
+
+
+def _share(helpers: list[Entrant], attempts: _Attempts) -> Iterator[Entrant]:
+    """Give a folder's bots the files that were kept from them as bots, but are only helpers.
+
+    It yields those that did not load, since they may do so now.
+    """
+    for name, (entrant, result) in attempts.items():
+        files: dict[str, bytes] = {}
+        for helper in helpers:
+            assert helper.path
+            package = f"{module_name(helper.path)}/" if helper.file == "__init__.py" else ""
+            own = {helper.file: helper.source, **(helper.helpers if package else {})}
+            folder = helper.path.parents[bool(package)]
+            if entrant.path and entrant.in_folder and entrant.path.parent == folder:
+                files |= {package + file: data for file, data in own.items()}
+        if files.keys() - {entrant.file, *entrant.helpers}:
+            attempts[name] = with_files(entrant, files), result
+            if result.error_kind not in (None, NO_BOT):
+                yield attempts[name][0]
+
+
+def _load_on_worker(settings: MatchSettings, entrant: Entrant) -> _Loaded:
+    if entrant.in_folder and not settings.limits.unconfined and not can_confine():
+        raise CannotConfine(
+            "Bots cannot be confined on this system, which needs Linux with Landlock, so each "
+            "could read and change whatever you can. If you trust them all, add --unconfined."
+        )
     job = partial(
-        try_loading, entrant, settings.game, settings.length, settings.limits, settings.seed
+        _try_loading, entrant, settings.game, settings.length, settings.limits, settings.seed
     )
     return run_with_retries(job, lambda result: result.error_kind in OUT_OF_TIME)
 
 
-def _load_all(
-    entrants: Sequence[Entrant], settings: MatchSettings, workers: Workers
-) -> list[_Attempt]:
-    """Load the entrants. A file with several bot classes becomes one entrant for each class."""
-    calls = ((settings, entrant) for entrant in entrants if entrant.needs_a_process)
-    results = {result.name: result for result in workers.run(_load_on_worker, calls)}
-    attempts = []
-    classes = []
-    for entrant in entrants:
-        result = results.get(entrant.name, LoadResult(entrant.name, entrant.format))
-        if result.error_kind != SEVERAL or entrant.function:
-            attempts.append((entrant, result))
-            continue
-        for class_name in result.message.split():
-            name = f"{entrant.name}:{class_name}"
-            # The user may have entered this class by name as well.
-            if name not in results:
-                classes.append(replace(entrant, name=name, function=class_name))
-    if classes:
-        attempts += _load_all(classes, settings, workers)
-    return attempts
-
-
-def _name_after_students(attempts: list[_Attempt]) -> Iterator[_Attempt]:
-    """Drop each student's helper files. A student's only bot is named after the student."""
-    taken = {entrant.name for entrant, _ in attempts}
-    by_student: dict[str, list[_Attempt]] = defaultdict(list)
-    for entrant, result in attempts:
-        by_student[entrant.student].append((entrant, result))
-    yield from by_student.pop("", [])
-    for student, files in by_student.items():
-        bots = [(entrant, result) for entrant, result in files if result.error_kind != NO_BOT]
-        if not bots:
-            # Keep one file, so that the student is listed with the reason.
-            bots = files[:1]
-        working = [entrant for entrant, result in bots if result.error_kind is None]
-        for entrant, result in bots:
-            is_only_bot = len(bots) == 1 or working == [entrant]
-            if is_only_bot and student not in taken:
-                yield replace(entrant, name=student), result
-            else:
-                yield entrant, result
+def _try_loading(
+    entrant: Entrant, game: AnyGame, length: Length, limits: BotLimits, seed: int
+) -> _Loaded:
+    """Load the entrant's file in a process of its own, and end that process again."""
+    failed = partial(_Loaded, entrant.name, entrant.format, b"")
+    if entrant.problem:
+        return failed("load", entrant.problem)
+    language = language_of(entrant.file)
+    if entrant.format in PROGRAM_FORMATS and not all(language.tools):
+        return failed(_MISSING, f"{entrant.file} was not run: {language.name} is not installed")
+    hash_seed = derive_seed(seed, "hash")
+    bot = FileBot(entrant, game, length, seat=0, seed=0, limits=limits, hash_seed=hash_seed)
+    try:
+        return _Loaded(entrant.name, bot.wait_until_ready(), bot.process.build)
+    except BotFailed as error:
+        return failed(error.kind, str(error), "".join(bot.notes("trace")))
+    finally:
+        bot.close()

@@ -1,17 +1,22 @@
-"""Collects a bot's file and the files beside it that it uses, so that it can run anywhere."""
+"""Reads a bot's file and the files that go with it, so that it can run anywhere."""
 
 import ast
+import glob
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
-from importlib.machinery import PathFinder
-from pathlib import Path, PurePath
-from weakref import WeakValueDictionary
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path, PurePath, PurePosixPath
 
 from rpsls._engine.errors import FileError
 from rpsls_arena.entering.notebooks import read_notebook, without_writefile
-from rpsls_arena.entering.sources import fix_encoding, offers_a_bot, try_parse, walk
+from rpsls_arena.entering.sources import fix_encoding, has_word, imported_by, walk, what_it_holds
+from rpsls_arena.running.entrant import Entrant
+from rpsls_arena.running.languages import LANGUAGES, PROGRAM_FORMATS
 
 MAX_BOT_MEGABYTES = 20
 _MAX_PATH_LENGTH = 200
@@ -22,6 +27,23 @@ _JUNK = ("__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Th
 def is_script(name: str) -> bool:
     """Return whether this is the name of a Python file or a notebook."""
     return bool(_SCRIPT.search(name)) and not name.startswith(".")
+
+
+def is_code(name: str) -> bool:
+    """Return whether this is the name of a source file, in any language that can play."""
+    return is_script(name) or PurePath(name).suffix.lower() in LANGUAGES
+
+
+def is_program(file: Path) -> bool:
+    """Return whether a file is in another language, or is one that the system can run."""
+    if is_code(file.name) or ".so" in file.suffixes or file.suffix in (".o", ".dll", ".dylib"):
+        return file.suffix.lower() in LANGUAGES
+    with suppress(OSError), file.open("rb") as opened:
+        start = opened.read(MAX_BOT_MEGABYTES << 10)
+        if re.match(rb"#!.*python", start):
+            return not what_it_holds(start)
+        return start.startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90"))
+    return False
 
 
 def stem_of(name: str) -> str:
@@ -51,82 +73,83 @@ def is_junk_folder(folder: Path) -> bool:
 def is_package(folder: Path) -> bool:
     """Return whether a folder is one bot. A folder of many bots may have an ``__init__.py`` too."""
     init = folder / "__init__.py"
-    return init.is_file() and offers_a_bot(init.read_bytes())
+    return init.is_file() and bool(what_it_holds(fix_encoding(init.read_bytes())))
 
 
-class _Content:
-    """A file's bytes, wrapped because bytes cannot be weakly referenced."""
-
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-
-
-_contents: WeakValueDictionary[bytes, _Content] = WeakValueDictionary()
-
-
-class SharedFiles(Mapping[str, bytes]):
-    """Files by name. Equal contents are held once, however many bots use them."""
-
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._files = {
-            name: _contents.setdefault(data, _Content(data)) for name, data in files.items()
-        }
-
-    def __getitem__(self, name: str) -> bytes:
-        return self._files[name].data
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._files)
-
-    def __len__(self) -> int:
-        return len(self._files)
+def read_bot(root: Path, file: Path, forced: str | None, *, in_folder: bool) -> Entrant:
+    """Read a bot's own file, which is somewhere in ``root``. It has none of its neighbours yet."""
+    name = file.relative_to(root).as_posix()
+    if is_program(file) and forced not in PROGRAM_FORMATS:
+        forced = PROGRAM_FORMATS[0]
+    entrant = Entrant(module_name(file), forced, file, in_folder=in_folder, file=name)
+    try:
+        source = _read(file, MAX_BOT_MEGABYTES << 20)
+        written: dict[str, bytes] = {}
+        if file.suffix.lower() == ".ipynb":
+            source, written = read_notebook(source)
+        elif forced not in PROGRAM_FORMATS:
+            source = without_writefile(fix_encoding(source))
+    except FileError as error:
+        return replace(entrant, problem=f"{file.name}: {error}")
+    helpers = {str(PurePosixPath(name).parent / path): data for path, data in written.items()}
+    return replace(entrant, source=source, helpers=helpers)
 
 
-def bundle(path: Path) -> tuple[bytes, SharedFiles]:
-    """Return a bot's source, and the modules and data files that it uses from its own folder.
+def with_files(entrant: Entrant, files: Mapping[str, bytes]) -> Entrant:
+    """Give a bot more files."""
+    helpers = {**files, **entrant.helpers}
+    helpers.pop(entrant.file, None)
+    modules = [data for name, data in helpers.items() if name.endswith(".py")]
+    return replace(
+        entrant, helpers=helpers, uses_numpy=any(map(_uses_numpy, [entrant.source, *modules]))
+    )
 
-    Raises:
-        FileError: One of the files cannot be read, or together they are too large.
-    """
-    folder = path.parent
-    bytes_left = MAX_BOT_MEGABYTES << 20
-    contents: dict[Path, bytes] = {}
-    written_by_notebook: dict[str, bytes] = {}
-    used: set[Path] = set()
-    if path.name == "__init__.py":
-        used = set(_files_under(folder)) - {path}
-    pending = [path, *used]
-    while pending:
-        file = pending.pop()
-        if file in contents:
-            continue
-        data = _read(file, bytes_left)
+
+# The bots in a folder share their modules.
+@lru_cache(maxsize=64)
+def _uses_numpy(source: bytes) -> bool:
+    return has_word(source, "numpy")
+
+
+def read_files(
+    root: Path, files: Iterable[Path], bytes_left: int = MAX_BOT_MEGABYTES << 20
+) -> dict[str, bytes]:
+    """Read files, by their paths in ``root``. Raise FileError if they are too large together."""
+    contents = {}
+    for file in files:
+        data = contents[file.relative_to(root).as_posix()] = _read(file, bytes_left)
         bytes_left -= len(data)
-        sources = []
-        if file == path and file.suffix.lower() == ".ipynb":
-            data, written_by_notebook = read_notebook(data)
-            modules = [text for name, text in written_by_notebook.items() if name.endswith(".py")]
-            sources = [data, *modules]
-        elif file == path or file.suffix == ".py":
-            data = without_writefile(fix_encoding(data))
-            sources = [data]
-        contents[file] = data
-        for source in sources:
-            neighbours = list(_neighbours(source, folder))
-            used.update(neighbours)
-            pending += neighbours
-    helpers = {file.relative_to(folder).as_posix(): contents[file] for file in sorted(used)}
-    return contents[path], SharedFiles(helpers | written_by_notebook)
+    return contents
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write a bot's helper files into the folder where it will run."""
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+def read_alone(
+    file: Path, forced: str | None, *, in_folder: bool = False, only: set[Path] | None = None
+) -> Entrant:
+    """Read a package with all that it holds, or a file with the neighbours that it mentions."""
+    folder = file.parent
+    entrant = read_bot(folder, file, forced, in_folder=in_folder)
+    pending = list(_files_under(folder)) if file.name == "__init__.py" else []
+    pending += filter(Path.is_file, folder.glob(f"{glob.escape(entrant.name)}.*"))
+    for name, source in {entrant.file: entrant.source, **entrant.helpers}.items():
+        pending += _mentioned(name, source, folder)
+    files: dict[str, bytes] = {}
+    bytes_left = (MAX_BOT_MEGABYTES << 20) - len(entrant.source)
+    for path in pending:
+        name = path.relative_to(folder).as_posix()
+        if name in files or path == file or (only is not None and path not in only):
+            continue
+        try:
+            files[name] = _read(path, bytes_left)
+        except FileError as error:
+            return replace(entrant, problem=f"{file.name}: {error}")
+        bytes_left -= len(files[name])
+        if is_code(name):
+            pending += _mentioned(name, files[name], folder)
+    return with_files(entrant, files)
 
 
 def _read(file: Path, max_bytes: int) -> bytes:
+    """Read a file. Source is changed to what its language can read, however it was saved."""
     try:
         if not file.is_file():
             raise FileError("This is not an ordinary file, so it cannot be read.")
@@ -134,9 +157,20 @@ def _read(file: Path, max_bytes: int) -> bytes:
             raise FileError(
                 f"The bot and the files that it uses are over the limit of {MAX_BOT_MEGABYTES} MB."
             )
-        return file.read_bytes()
+        data = file.read_bytes()
     except OSError as error:
         raise FileError(f"{file.name} cannot be read. {error.strerror}.") from None
+    if file.suffix == ".py":
+        return without_writefile(fix_encoding(data))
+    if file.suffix.lower() in LANGUAGES or data.startswith(b"#!"):
+        return fix_encoding(data).removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+    return _one_copy(data)
+
+
+@lru_cache(maxsize=4)
+def _one_copy(data: bytes) -> bytes:
+    """Return an equal object that was read just before, so that many bots can share one file."""
+    return data
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
@@ -145,47 +179,40 @@ def _files_under(folder: Path) -> Iterator[Path]:
         yield from (Path(directory, name) for name in files if not is_junk(name))
 
 
-def _neighbours(source: bytes, folder: Path) -> Iterator[Path]:
-    """Yield the files in the folder that the source imports, or names in a string."""
-    for node in walk(try_parse(source)):
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                yield from _module_files(alias.name, folder)
-        elif isinstance(node, ast.ImportFrom):
-            # "from . import helper" has no module.
-            modules = [node.module] if node.module else [alias.name for alias in node.names]
-            for module in modules:
-                yield from _module_files(module, folder)
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield from _data_files(node.value, folder)
+def mentions(name: str, source: bytes) -> set[str]:
+    """Return the modules that a file imports and its strings, or in another language its words."""
+    if PurePath(name).suffix.lower() in LANGUAGES:
+        text = source.decode(errors="replace")
+        return {*re.findall(r"\w+", text), *re.findall(r"[\w./-]+", text)}
+    strings = (node.value for node in walk(source) if isinstance(node, ast.Constant))
+    # A classmate's random.py is not the module that it means.
+    modules = imported_by(source) - sys.stdlib_module_names
+    return {*modules, *(text for text in strings if isinstance(text, str))}
 
 
-def _module_files(module: str, folder: Path) -> Iterator[Path]:
-    # A classmate's random.py or numpy.py must not take the place of the real one.
-    top = module.partition(".")[0]
-    file = folder / f"{top}.py"
-    if top in sys.stdlib_module_names or top in ("rpsls", "kaggle_environments"):
-        return
-    elsewhere = [entry for entry in sys.path if entry and Path(entry).resolve() != folder.resolve()]
-    installed = PathFinder.find_spec(top, elsewhere)
-    if installed and installed.origin and "-packages" in installed.origin:
-        return
-    if file.is_file():
-        yield file
-    elif (folder / top).is_dir():
-        yield from _files_under(folder / top)
+def _mentioned(name: str, source: bytes, folder: Path) -> Iterator[Path]:
+    """Yield the files in the folder that a source file imports or names."""
+    suffix = PurePath(name).suffix
+    is_python = suffix.lower() not in LANGUAGES
+    modules = imported_by(source) if is_python else set()
+    for word in mentions(name, source):
+        if word in modules or not is_python:
+            yield from _data_files(word + (".py" if is_python else suffix), folder)
+        if not word.endswith(".py"):
+            yield from _data_files(word, folder)
 
 
 def _data_files(text: str, folder: Path) -> Iterator[Path]:
     """Yield the files that a string may name, whether as a file, a subfolder or ``*.csv``."""
     parts = [part for part in re.split(r"[/\\]", text) if part not in ("", ".")]
-    if not parts or ".." in parts or len(text) > _MAX_PATH_LENGTH or text.endswith(".py"):
+    if not parts or any(map(is_junk, parts)) or len(text) > _MAX_PATH_LENGTH:
         return
     try:
         named = folder.joinpath(*parts)
         top = folder / parts[0]
         # On Windows, a drive such as "C:" leads out of the folder.
-        if top.parent != folder:
+        ways = (folder / way for way in named.relative_to(folder).parents[:-1])
+        if top.parent != folder or any(map(is_junk_folder, ways)):
             return
         if named.is_file():
             yield named

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from rpsls._engine.text import fold
-from rpsls_arena.entering.sources import try_parse
+from rpsls_arena.running.bot_host.python2 import try_parse
 
 _CASE_METHODS = ("lower", "upper", "title", "casefold", "capitalize")
 

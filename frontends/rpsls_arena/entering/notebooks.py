@@ -10,8 +10,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from rpsls._engine.errors import FileError
-from rpsls_arena.entering.sources import imported_by, may_define_a_bot, try_parse
+from rpsls_arena.entering.sources import Holds, imported_by, what_it_holds
 from rpsls_arena.running.bot_host.cells import CELL_MARK
+from rpsls_arena.running.bot_host.python2 import try_parse
 
 _USUAL_NAMES = ("submission.py", "main.py", "bot.py", "agent.py")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)\n?")
@@ -143,7 +144,7 @@ def _written_bot(texts: dict[str, str]) -> str | None:
     scripts = {name: text for name, text in texts.items() if name.endswith(".py")}
     if "submission.py" in scripts:
         return "submission.py"
-    bots = [name for name, text in scripts.items() if may_define_a_bot(text)]
+    bots = [name for name, text in scripts.items() if what_it_holds(text) is Holds.OWN_BOT]
     helpers = {f"{module}.py" for name in bots for module in imported_by(scripts[name])}
     bots = [name for name in bots if name not in helpers]
     for name in _USUAL_NAMES:

@@ -6,12 +6,11 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from rpsls._engine.text import one_line
 from rpsls_arena.entering.archives import Item, archive_stem, is_archive
-from rpsls_arena.entering.bundle import is_script, stem_of
+from rpsls_arena.entering.bundle import is_code, stem_of
 
 ROSTER = "submission_metadata.yml"
 _MAX_ROSTER_BYTES = 50 << 20
@@ -127,25 +126,6 @@ def layout_of(items: list[Item]) -> Layout:
     return layout
 
 
-def renamed_neighbours(file: Path) -> dict[str, str]:
-    """Return the original names of the same student's other files, by their downloaded names.
-
-    It is empty unless the file has a name that a platform gave it.
-    """
-
-    def item(path: Path) -> Item:
-        return Item((path.name,), lambda: path.open("rb"))
-
-    items = [item(path) for path in sorted(file.parent.glob("*"))]
-    fields = _read_names(items, _platform_of([item(file)]))
-    own = fields.pop(file.name, None)
-    return {
-        name: other["file"]
-        for name, other in fields.items()
-        if own and other.get("student") == own["student"] and other.get("file")
-    }
-
-
 def _inside(items: list[Item], folder: tuple[str, ...]) -> list[Item]:
     """Return the items in a folder, with their paths relative to it."""
     depth = len(folder)
@@ -168,7 +148,7 @@ def _wrapper(items: list[Item]) -> tuple[str, ...]:
     while not _platform_of(items):
         folders = {item.parts[0] for item in items if _is_in_folder(item)}
         files = {item.parts[0] for item in items if not _is_in_folder(item)}
-        has_code = any(is_script(name) or is_archive(name) for name in files)
+        has_code = any(is_code(name) or is_archive(name) for name in files)
         if len(folders) != 1 or folders & files or has_code:
             return wrapper
         (folder,) = folders
@@ -182,7 +162,7 @@ def _wrapper(items: list[Item]) -> tuple[str, ...]:
 
 def _looks_like_several_entries(items: list[Item]) -> bool:
     has_several = len({item.parts[0] for item in items}) > 1
-    scripts = sum(not _is_in_folder(item) and is_script(item.path) for item in items)
+    scripts = sum(not _is_in_folder(item) and is_code(item.path) for item in items)
     is_one_bot = scripts == 1 and len(items) < 4
     return has_several and not is_one_bot
 
@@ -259,7 +239,7 @@ def _without_repeat_marks(latest_first: list[Item]) -> list[Item]:
         if parts not in files and name.strip(". "):
             files[parts] = item._replace(parts=parts)
             # Data keeps both names, because part-1.txt may be just what the student called it.
-            if is_script(name) or is_archive(name):
+            if is_code(name) or is_archive(name):
                 del files[item.parts]
     return list(files.values())
 

@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from rpsls._engine.errors import FileError
-from rpsls._engine.text import listed
 from rpsls_arena.entering.archives import Item, archive_items, folder_items, is_archive
-from rpsls_arena.entering.bundle import MAX_BOT_MEGABYTES, is_package, is_script
+from rpsls_arena.entering.bundle import MAX_BOT_MEGABYTES, is_code
 
 # The limits for one student.
 MAX_FILES = 2000
-MAX_SCRIPTS = 30
 MAX_NESTING = 3
 # The limits for a whole class.
 MAX_STUDENTS = 1000
@@ -30,9 +28,9 @@ class Submission(NamedTuple):
     student: str
     #: A scratch folder, which is removed when the next submission is unpacked.
     folder: Path
-    #: The files that may be bots. The uppermost come first, and of those the latest.
-    scripts: list[Path]
-    #: Why no bot can be read from it.
+    #: The uppermost come first, and of those the latest.
+    files: list[Path]
+    #: Why it cannot be unpacked.
     problem: str | None = None
 
 
@@ -56,7 +54,7 @@ def unpack_submissions(download: Path, students: Mapping[str, list[Item]]) -> It
             unpacker = _Unpacker(folder)
             try:
                 unpacker.unpack(items)
-                yield Submission(student, folder, unpacker.scripts())
+                yield Submission(student, folder, unpacker.files())
             except FileError as error:
                 yield Submission(student, folder, [], str(error))
         size += unpacker.size
@@ -69,8 +67,8 @@ def on_disk(download: Path, items: list[Item]) -> Iterator[tuple[Path, dict[Path
     if download.is_dir():
         yield download, {}
         return
-    scripts_by_folder = Counter(item.parts[:-1] for item in items if is_script(item.parts[-1]))
-    _check_count(max(scripts_by_folder.values()))
+    scripts_by_folder = Counter(item.parts[:-1] for item in items if is_code(item.parts[-1]))
+    _check_count(max(scripts_by_folder.values(), default=0))
     with tempfile.TemporaryDirectory(prefix="rpsls-class-") as scratch:
         folder = Path(scratch)
         problems = {}
@@ -143,29 +141,8 @@ class _Unpacker:
         except OSError as error:
             raise FileError(f"{path.name} cannot be unpacked. {error.strerror}.") from None
 
-    def scripts(self) -> list[Path]:
-        """Return the files that may be bots. A package counts once, as its ``__init__.py``."""
-        inits = [
-            file for file in self._files if file.name == "__init__.py" and is_package(file.parent)
-        ]
-
-        def is_inside_a_package(file: Path) -> bool:
-            return any(init != file and init.parent in file.parents for init in inits)
-
-        files = self._files
-        scripts = [file for file in files if is_script(file.name) and not is_inside_a_package(file)]
-        if not self._files:
-            raise FileError("Nothing was handed in.")
-        if not scripts:
-            names = listed([file.name for file in self._files], most=4)
-            message = f"The submission has no Python file or notebook, only {names}."
-            for file in files:
-                if file.suffix.lower() in ("", ".txt") and b"def " in file.read_bytes():
-                    raise FileError(f"{message} If {file.name} is the bot, end its name with .py.")
-            raise FileError(message)
-        if len(scripts) > MAX_SCRIPTS:
-            raise FileError(f"The submission is over the limit of {MAX_SCRIPTS} Python files.")
-        return sorted(scripts, key=self._preference, reverse=True)
+    def files(self) -> list[Path]:
+        return sorted(self._files, key=self._preference, reverse=True)
 
     def _preference(self, script: Path) -> tuple[object, ...]:
         depth = len(script.parts) - (script.name == "__init__.py")

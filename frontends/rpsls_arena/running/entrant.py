@@ -26,8 +26,16 @@ class Entrant:
     #: Whether the file was found in a folder, where it may be only a helper.
     in_folder: bool = False
     source: bytes = field(default=b"", repr=False)
-    #: The modules and data files beside it that it uses, by their relative paths.
+    #: The other files that go into its scratch folder, by their paths there.
     helpers: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    #: Whether it should be forked from a process that has already imported numpy.
+    uses_numpy: bool = False
+    #: What its first process compiled or translated, for the later ones. It is not read here.
+    build: bytes = field(default=b"", repr=False)
+    #: The folders that hold the entrants and the results, which it must not be able to read.
+    private: tuple[str, ...] = ()
+    #: The student's other files that may be bots, best first. One stands in if this is no bot.
+    others: tuple["Entrant", ...] = field(default=(), repr=False)
     #: Why it could not be read.
     problem: str | None = None
     #: Whose it is, if it came in a class's download.
@@ -54,7 +62,7 @@ class Entrant:
     def __getstate__(self) -> dict[str, Any]:
         # A Linux worker cannot unpickle a Windows path, and needs only the last two names.
         path = PurePosixPath(*self.path.parts[-2:]) if self.path else None
-        return {**vars(self), "path": path, "notes": ()}
+        return {**vars(self), "path": path, "notes": (), "others": ()}
 
     @property
     def needs_a_process(self) -> bool:
@@ -67,7 +75,8 @@ class Entrant:
         # This hashes the repr of a tuple of four. Stored tournaments hold it, so it cannot change.
         digest = sha256(f"({self.format!r}, {self.function!r}, {self.source!r}, ".encode())
         digest.update(_repr_of_files(tuple(sorted(self.helpers.items()))))
-        digest.update(b")")
+        # Such a script used to run as Python 3 where it could, and then played other moves.
+        digest.update(b"2)" if self.format == "rpscontest" else b")")
         return digest.hexdigest()[:16]
 
 

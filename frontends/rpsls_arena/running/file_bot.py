@@ -1,10 +1,13 @@
 """Makes a bot's file, which runs in another process, look like an ordinary bot."""
 
 import io
+import os
+import shlex
 import time
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
 import cloudpickle
@@ -14,11 +17,12 @@ from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.history import History
 from rpsls._engine.text import fold
 from rpsls_arena import FOREIGN_FORMATS
-from rpsls_arena.entering.sources import has_word
 from rpsls_arena.running.bot_host.setup import Setup
+from rpsls_arena.running.confinement import can_confine, readable_paths
 from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.gesture_formats import gesture_names, rounds_since, standard_order
-from rpsls_arena.running.process import BotProcess, encode_request
+from rpsls_arena.running.languages import PROGRAM_FORMATS, language_of
+from rpsls_arena.running.process import BotProcess, Keyboard, encode_request
 
 #: A bot that answers within this time may think at the same time as its opponent.
 QUICK_SECONDS = 0.005
@@ -37,6 +41,9 @@ class BotLimits:
     unconfined: bool = False
 
     def __post_init__(self) -> None:
+        # This is the only way to say so for an opponent, which is given as just a file's name.
+        if os.environ.get("RPSLS_UNCONFINED") == "1":
+            object.__setattr__(self, "unconfined", True)
         for seconds in (self.move_seconds, self.load_seconds):
             if not isinstance(seconds, int | float) or not 0 < seconds <= _MAX_SECONDS:
                 raise InvalidArgument(
@@ -54,8 +61,8 @@ class BotLimits:
             )
 
 
-#: For matches outside a tournament, where a slow machine need not cost the bot its match.
-RELAXED_LIMITS = BotLimits(move_seconds=10, load_seconds=30)
+#: For a bot that its author may stop in a debugger.
+NO_LIMITS = BotLimits(_MAX_SECONDS, _MAX_SECONDS, megabytes=1 << 30)
 
 
 def setup_for(
@@ -63,14 +70,33 @@ def setup_for(
 ) -> Setup:
     """Return the settings that the bot's process is started with."""
     assert entrant.path
+    language = language_of(entrant.file)
+    run, compile_ = (
+        shlex.split(command.replace("=MB", f"={limits.megabytes}"))
+        if entrant.format in PROGRAM_FORMATS
+        else []
+        for command in (language.run, language.compile)
+    )
+    game_module = type(game).__module__
+    # A function is part of the program that runs the tournament, and may need what that does.
+    is_confined = not (limits.unconfined or entrant.pickled) and can_confine()
     return {
         "file": entrant.path.name,
         "package": entrant.path.parent.name if entrant.path.name == "__init__.py" else None,
+        "folder": str(PurePosixPath(entrant.file).parent),
         "source": entrant.source,
+        "build": entrant.build,
+        "compile": compile_,
+        "run": run,
+        "flush": language.flush and f", as with {language.flush}",
         "pickled": entrant.pickled,
         "format": entrant.format if entrant.format in FOREIGN_FORMATS else None,
         "function": entrant.function,
         "in_folder": entrant.in_folder,
+        "is_whole": bool(entrant.student),
+        "readable": readable_paths(entrant.private, game_module) if is_confined else (),
+        "watched": False,
+        "game_module": game_module,
         "ruleset": game.source.named_table,
         "gestures": [fold(name) for name in gesture_names(game)],
         "spellings": [str(name) for name in gesture_names(game)],
@@ -86,7 +112,7 @@ def setup_for(
     }
 
 
-class Requests:
+class _Requests:
     """Builds the requests for one bot's moves. Each holds only what is new since the last one."""
 
     def __init__(self) -> None:
@@ -120,17 +146,20 @@ class FileBot:
         seed: int,
         limits: BotLimits,
         hash_seed: int = 0,
+        keyboard: Keyboard | None = None,
     ) -> None:
         setup = setup_for(entrant, game, length, seat, seed, limits)
-        uses_numpy = _uses_numpy(entrant)
-        self.process = BotProcess(setup["file"], entrant.helpers, hash_seed, uses_numpy=uses_numpy)
+        setup["watched"] = keyboard is not None
+        files = {} if entrant.pickled else {**entrant.helpers, entrant.file: entrant.source}
+        self.process = BotProcess(
+            setup["file"], files, hash_seed, uses_numpy=entrant.uses_numpy, keyboard=keyboard
+        )
         self.close = weakref.finalize(self, self.process.close)
+        self.file = entrant.file
         self.limits = limits
-        #: How far over the limit a move may go in this bot's format.
-        self.extra_seconds = 0.0
         #: Whether its last move took less than QUICK_SECONDS.
         self.is_quick = False
-        self._requests = Requests()
+        self._requests = _Requests()
         self._asked_at = 0.0
         self._allowed_seconds = 0.0
         self.process.send(encode_request(setup), limits.load_seconds)
@@ -139,19 +168,21 @@ class FileBot:
     def printed(self) -> str:
         return self.process.printed
 
+    @property
+    def seconds(self) -> float:
+        return self.process.seconds
+
+    @property
+    def slowest(self) -> float:
+        return self.process.slowest
+
     def notes(self, kind: str) -> list[str]:
         return [text for note_kind, text in self.process.notes if note_kind == kind]
 
     def wait_until_ready(self) -> str:
         """Wait for the file to load, and return its format. Raise BotFailed if it does not load."""
         seconds = self.limits.load_seconds
-        format_name = self.process.parse_reply(self.process.receive(seconds), "ready", seconds)
-        if format_name == "kaggle":
-            self.extra_seconds = self.limits.overage_seconds
-        elif format_name == "rpscontest":
-            # In the middle of a match, it may have to be loaded again as Python 2.
-            self.extra_seconds = self.limits.load_seconds
-        return format_name
+        return self.process.parse_reply(self.process.receive(seconds), "ready", seconds)
 
     def choose(self, view: Any, moves: Sequence[Any]) -> str:
         self.ask(view, moves)
@@ -170,24 +201,9 @@ class FileBot:
 
     def answer(self) -> str:
         """Wait for the move that was asked for. Raise BotFailed if the bot fails."""
-        reply = self.process.receive(self._allowed_seconds + self.extra_seconds)
+        reply = self.process.receive(self._allowed_seconds + self.limits.overage_seconds)
         self.is_quick = time.monotonic() - self._asked_at < QUICK_SECONDS
         return self.process.parse_reply(reply, "move", self._allowed_seconds)
-
-
-def _uses_numpy(entrant: Entrant) -> bool:
-    """Return whether the bot should be forked from a process that has already imported numpy.
-
-    That import draws from the bot's seed, so a comment must not change the answer.
-    """
-    if entrant.pickled:
-        import pickletools
-
-        # A pickle names each module that it needs in a string of its own.
-        values = (value for _, value, _ in pickletools.genops(entrant.source))
-        return any(isinstance(text, str) and text.partition(".")[0] == "numpy" for text in values)
-    modules = [source for name, source in entrant.helpers.items() if name.endswith(".py")]
-    return any(has_word(source, "numpy") for source in (entrant.source, *modules))
 
 
 class _ViewPickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -31,7 +31,9 @@ from rpsls_arena.running.process import (
     SEVERAL,
     BotFailed,
     HostFailed,
+    Keyboard,
     encode_request,
+    several_bots_message,
 )
 
 T = TypeVar("T")
@@ -163,18 +165,17 @@ def _play_once(settings: MatchSettings, fixture: Fixture, keep_record: bool) -> 
             f"{' and '.join(fixture.names)}. This is no bot's fault. "
             f"{type(error).__name__}: {error}"
         ) from error
-    with_traces = [
-        forfeit._replace(trace="".join(_notes(bots[forfeit.seat], "trace"))) for forfeit in forfeits
-    ]
     return MatchResult(
         names=fixture.names,
         repeat=fixture.repeat,
         net=net,
-        forfeits=tuple(with_traces),
-        printed=(_printed(bots[0]), _printed(bots[1])),
+        forfeits=tuple(forfeits),
+        printed=(bots[0].printed, bots[1].printed),
         record=match.record().as_text() if keep_record else None,
-        tips=(_notes(bots[0], "tip"), _notes(bots[1], "tip")),
+        tips=(bots[0].notes("tip"), bots[1].notes("tip")),
         own=own,
+        seconds=(bots[0].seconds, bots[1].seconds),
+        slowest=(bots[0].slowest, bots[1].slowest),
     )
 
 
@@ -195,12 +196,26 @@ def _play_to_the_end(
             )
             for seat, entrant in enumerate(fixture.seated)
         ]
-        forfeits = _wait_for_loading(bots)
-        if not forfeits:
-            forfeits = _play(match, bots)
+        return match, bots, referee(match, bots)
+
+
+def referee(
+    match: Match, bots: list[Any], watch: Callable[[], None] | None = None
+) -> list[Forfeit]:
+    """Play until the match ends or a bot fails. ``watch`` is called before each turn."""
+    forfeits = _wait_for_loading(bots)
+    if not forfeits:
+        is_quick = all(isinstance(bot, FileBot) for bot in bots) and gesture_names(match.game)
+        forfeits = (
+            _play_gesture_rounds(match, bots)
+            if is_quick and not watch
+            else _play_any_game(match, bots, watch)
+        )
     if forfeits:
         match.stop(winner_by_forfeit(forfeits), "forfeited")
-    return match, bots, forfeits
+    return [
+        forfeit._replace(trace="".join(bots[forfeit.seat].notes("trace"))) for forfeit in forfeits
+    ]
 
 
 def winner_by_forfeit(forfeits: Sequence[Forfeit]) -> int | None:
@@ -214,12 +229,23 @@ def _name_in_record(entrant: Entrant) -> str:
     return entrant.spec.name if entrant.spec else entrant.name
 
 
-def _printed(bot: object) -> str:
-    return bot.printed if isinstance(bot, FileBot) else ""
+class _TrustedBot(LazyBot):
+    """A built-in or plugin bot, which runs in this process. It is timed, but has no limits."""
 
+    printed = ""
+    seconds = slowest = 0.0
 
-def _notes(bot: object, kind: str) -> list[str]:
-    return bot.notes(kind) if isinstance(bot, FileBot) else []
+    def choose(self, view: Any, moves: Sequence[Any]) -> Any:
+        started = monotonic()
+        move = self._bot().choose(view, moves)
+        seconds = monotonic() - started
+        self.seconds += seconds
+        if seconds > self.slowest:
+            self.slowest = seconds
+        return move
+
+    def notes(self, kind: str) -> list[str]:
+        return []
 
 
 def bot_seed(tournament_seed: int, match: Match, seat: int) -> int:
@@ -235,15 +261,16 @@ def start_bot(
     limits: BotLimits,
     catalogue: Catalogue,
     stack: ExitStack,
+    keyboard: Keyboard | None = None,
 ) -> Any:
     """Return the bot for one seat. If it needs a process, closing ``stack`` ends that process."""
     seed = bot_seed(tournament_seed, match, seat)
     if not entrant.needs_a_process:
-        return LazyBot(
+        return _TrustedBot(
             entrant.spec or catalogue.named_bot(entrant.name, match.game), match.game, seed
         )
     hash_seed = derive_seed(tournament_seed, "hash")
-    bot = FileBot(entrant, match.game, match.length, seat, seed, limits, hash_seed)
+    bot = FileBot(entrant, match.game, match.length, seat, seed, limits, hash_seed, keyboard)
     stack.callback(bot.close)
     return bot
 
@@ -255,23 +282,22 @@ def _wait_for_loading(bots: list[Any]) -> list[Forfeit]:
             if isinstance(bot, FileBot):
                 bot.wait_until_ready()
         except BotFailed as error:
+            if error.kind == SEVERAL:
+                error = BotFailed("load", several_bots_message(bot.file, str(error)))
             # It loaded before the matches began, so this costs it one match and not its place.
-            kind = "error" if error.kind in ("load", NO_BOT, SEVERAL) else error.kind
+            kind = "error" if error.kind in ("load", NO_BOT) else error.kind
             forfeits.append(Forfeit(seat, kind, 1, str(error)))
     return forfeits
 
 
-def _play(match: Match, bots: list[Any]) -> list[Forfeit]:
-    """Play until the match ends or a bot fails."""
-    if all(isinstance(bot, FileBot) for bot in bots) and gesture_names(match.game):
-        return _play_gesture_rounds(match, bots)
-    return _play_any_game(match, bots)
-
-
-def _play_any_game(match: Match, bots: list[Any]) -> list[Forfeit]:
+def _play_any_game(
+    match: Match, bots: list[Any], watch: Callable[[], None] | None = None
+) -> list[Forfeit]:
     forfeits: list[Forfeit] = []
     both_files = all(isinstance(bot, FileBot) for bot in bots)
     while not forfeits and (waiting := match.waiting):
+        if watch:
+            watch()
         # Quick bots think at the same time, which halves the waiting. Slow ones take turns, so
         # that neither's clock runs while the other has the processor.
         together = both_files and len(waiting) == 2 and bots[0].is_quick and bots[1].is_quick
@@ -308,7 +334,7 @@ def _play_gesture_rounds(match: Match, bots: list[FileBot]) -> list[Forfeit]:
     """
     first, second = (bot.process for bot in bots)
     seconds = bots[0].limits.move_seconds
-    first_timeout, second_timeout = (seconds + bot.extra_seconds for bot in bots)
+    timeout = seconds + bots[0].limits.overage_seconds
     gestures = gesture_names(match.game)
     errors: dict[int, Exception] = {}
 
@@ -335,10 +361,10 @@ def _play_gesture_rounds(match: Match, bots: list[FileBot]) -> list[Forfeit]:
         # As in _play_any_game, quick bots think at the same time and slow ones take turns.
         if together:
             second.send(second_request, seconds)
-        first_reply = first.receive(first_timeout)
+        first_reply = first.receive(timeout)
         if not together:
             second.send(second_request, seconds)
-        second_reply = second.receive(second_timeout)
+        second_reply = second.receive(timeout)
         moves, first_request, second_request = parse_round(first_reply, second_reply)
         if errors:
             break

@@ -3,10 +3,11 @@
 import marshal
 import os
 import shutil
+import sys
 import tempfile
 import threading
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from time import monotonic
@@ -15,11 +16,11 @@ from typing import Any
 from rpsls._engine.errors import BotError, RpslsError
 from rpsls._engine.text import listed, one_line
 from rpsls_arena import FOREIGN_FORMATS
-from rpsls_arena.entering.bundle import write_files
 from rpsls_arena.running.starting import start
 
 MAX_REPLY_BYTES = 10_000
 MAX_OUTPUT_BYTES = 4000
+_MAX_BUILD_BYTES = 50 << 20
 FORMATS = ("rpsls", "move-learn", "histories", *FOREIGN_FORMATS)
 #: The kind of failure for a file that loads, but holds no bot. In a folder, it may be a helper.
 NO_BOT = "none"
@@ -86,21 +87,59 @@ def encode_request(request: Any) -> bytes:
     return len(data).to_bytes(4) + data
 
 
+def _write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        if "/" in name:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+        # An archive may not say which of its files can be run.
+        (folder / name).chmod(0o700)
+
+
+#: Called when a bot that is being debugged wants a line of input. It is told who asks.
+Keyboard = Callable[[str], str]
+
+
 class BotProcess:
-    """A bot's process, in a fresh scratch folder so that no file carries over to another match."""
+    """A bot's process, in a fresh scratch folder so that no file carries over to another match.
+
+    With a ``keyboard``, the user is watching it, and what it prints goes straight to stdout.
+    """
 
     def __init__(
-        self, file: str, helpers: Mapping[str, bytes], hash_seed: int, *, uses_numpy: bool
+        self,
+        file: str,
+        files: Mapping[str, bytes],
+        hash_seed: int,
+        *,
+        uses_numpy: bool,
+        keyboard: Keyboard | None = None,
     ) -> None:
         self._file = file
+        self._keyboard = keyboard
         #: The notes that it has sent. Each has a kind, such as "tip" or "trace", and a text.
         self.notes: list[tuple[str, str]] = []
-        with ExitStack() as on_failure:
+        #: What it compiled or translated while it loaded.
+        self.build = b""
+        #: The time that it has spent on all of its moves, and on the slowest.
+        self.seconds = self.slowest = 0.0
+        with ExitStack() as on_failure, ExitStack() as its_ends:
             try:
                 self._folder = Path(tempfile.mkdtemp(prefix="rpsls-bot-"))
                 on_failure.callback(shutil.rmtree, self._folder, ignore_errors=True)
-                write_files(self._folder, helpers)
-                self._child = start(self._folder, hash_seed, uses_numpy=uses_numpy)
+                _write_files(self._folder, files)
+                stdin, self._requests = os.pipe()
+                replies, stdout = os.pipe()
+                self._output, stderr = os.pipe()
+                for ours, its in (
+                    (self._requests, stdin),
+                    (replies, stdout),
+                    (self._output, stderr),
+                ):
+                    on_failure.callback(os.close, ours)
+                    its_ends.callback(os.close, its)
+                pipes = [stdin, stdout, sys.stdout.fileno() if keyboard else stderr]
+                self._child = start(self._folder, pipes, hash_seed, uses_numpy=uses_numpy)
             except ConnectionError:
                 raise HostFailed.running(file, _SERVER_DIED) from None
             except OSError as error:
@@ -109,8 +148,8 @@ class BotProcess:
                 ) from None
             on_failure.pop_all()
         _running.add(self)
-        self._requests = self._child.requests.fileno()
-        self._read_line = self._child.replies.readline
+        self._replies = os.fdopen(replies, "rb")
+        self._read_line = self._replies.readline
         self._printed = bytearray()
         self._deadline: float | None = None
         self._overdue = False
@@ -141,11 +180,24 @@ class BotProcess:
         self._deadline = monotonic() + seconds + _GRACE_SECONDS
         line = self._read_line(MAX_REPLY_BYTES)
         while line[:5] == b"note " and len(self.notes) < _MAX_NOTES:
-            kind, _, text = line[5:].decode("utf-8", "replace").partition(" ")
-            self.notes.append((kind, text.replace("\v", "\n").rstrip()))
+            self._take_note(line)
             line = self._read_line(MAX_REPLY_BYTES)
         self._deadline = None
         return line
+
+    def _take_note(self, line: bytes) -> None:
+        kind, _, data = line[5:].decode("utf-8", "replace").partition(" ")
+        if kind == "build":
+            self.build = data.encode()
+            if not line.endswith(b"\n"):
+                self.build += self._read_line(_MAX_BUILD_BYTES)
+        elif kind == "time":
+            with suppress(ValueError, OverflowError):
+                self.seconds, self.slowest = (int(number) / 1000 for number in data.split())
+        elif kind == "keyboard" and self._keyboard:
+            self.send(encode_request(self._keyboard(data.strip())), 0)
+        else:
+            self.notes.append((kind, data.replace("\v", "\n").rstrip()))
 
     def parse_reply(self, line: bytes, expected: str, allowed_seconds: float) -> str:
         """Return the text of a reply, or raise BotFailed or HostFailed to say why it has none."""
@@ -179,16 +231,15 @@ class BotProcess:
         self._child.reap()
         # A child that left the process group may hold the pipe open for ever.
         self._output_reader.join(_TICK_SECONDS * 5)
-        for pipe in (self._child.requests, self._child.replies):
-            with suppress(OSError):
-                pipe.close()
+        os.close(self._requests)
+        self._replies.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _read_output(self) -> None:
         """Keep the start of what the bot prints, and discard the rest so that it never blocks."""
-        with self._child.output as pipe:
-            while chunk := os.read(pipe.fileno(), 1 << 16):
-                self._printed += chunk[: MAX_OUTPUT_BYTES - len(self._printed)]
+        while chunk := os.read(self._output, 1 << 16):
+            self._printed += chunk[: MAX_OUTPUT_BYTES - len(self._printed)]
+        os.close(self._output)
 
     def _enforce_deadline(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):

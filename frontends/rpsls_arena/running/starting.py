@@ -2,6 +2,7 @@
 
 import os
 import select
+import site
 import socket
 import subprocess
 import sys
@@ -9,36 +10,36 @@ import threading
 import weakref
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 # macOS can fork, but not safely once numpy has loaded the system's own libraries.
 CAN_FORK = sys.platform == "linux"
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from bot_host.{}; del sys.path[0]; {}"
+# A bot sees only those of the user's variables that say where software is.
+_KEPT_VARIABLES = (
+    "PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH",
+    "PYTHONNOUSERSITE", "JAVA_HOME",
+)  # fmt: skip
 _BOT_ENVIRONMENT = {
+    "LANG": "C.UTF-8",
     "PYTHONUTF8": "1",
-    "PYTHONUNBUFFERED": "",
+    "PYTHONUSERBASE": site.getuserbase(),
     "MPLBACKEND": "Agg",
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
 
 
 class Child:
-    """A bot's process, started as a new Python, with its three pipes.
+    """A bot's process, started as a new Python.
 
     It has its own process group, so Ctrl-C does not reach it, and its children are killed with it.
     """
 
-    requests: IO[bytes]
-    replies: IO[bytes]
-    output: IO[bytes]
-
-    def __init__(self, folder: Path, environment: dict[str, str]) -> None:
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    def __init__(self, folder: Path, environment: dict[str, str], pipes: list[int]) -> None:
+        streams = dict(zip(("stdin", "stdout", "stderr"), pipes, strict=True))
         self._process = process = _start_python(
-            "main import main", "main()", env=environment, cwd=folder, **pipes
+            "main import main", "main()", env=environment, cwd=folder, **streams
         )
-        assert process.stdin and process.stdout and process.stderr
-        self.requests, self.replies, self.output = process.stdin, process.stdout, process.stderr
         self._pid = process.pid
         if sys.platform == "win32":
             self._job = _WindowsJob(process)
@@ -81,24 +82,9 @@ class _WindowsJob:
 class _Forked(Child):
     """A bot's process that the fork server started."""
 
-    def __init__(self, folder: Path, server: "_Server") -> None:
-        child_stdin, requests = os.pipe()
-        replies, child_stdout = os.pipe()
-        output, child_stderr = os.pipe()
-        child_pipes = [child_stdin, child_stdout, child_stderr]
+    def __init__(self, folder: Path, server: "_Server", pipes: list[int]) -> None:
         self._server = server
-        self.requests = os.fdopen(requests, "wb")
-        self.replies = os.fdopen(replies, "rb")
-        self.output = os.fdopen(output, "rb")
-        try:
-            self._pid = server.fork(folder, child_pipes)
-        except OSError:
-            for file in (self.requests, self.replies, self.output):
-                file.close()
-            raise
-        finally:
-            for pipe in child_pipes:
-                os.close(pipe)
+        self._pid = server.fork(folder, pipes)
 
     def reap(self) -> None:
         self._server.reap(self._pid)
@@ -159,21 +145,22 @@ _servers: dict[bool, _Server] = {}
 _servers_lock = threading.Lock()
 
 
-def start(folder: Path, hash_seed: int, *, uses_numpy: bool) -> Child:
-    """Start a bot's process in the folder.
+def start(folder: Path, pipes: list[int], hash_seed: int, *, uses_numpy: bool) -> Child:
+    """Start a bot's process in the folder, with the pipes as its stdin, stdout and stderr.
 
     A fork cannot change how strings hash, so each new ``hash_seed`` needs a new server. That is why
     a tournament uses the same one for all of its matches.
     """
-    environment = {**os.environ, **_BOT_ENVIRONMENT, "PYTHONHASHSEED": str(hash_seed % 2**32)}
+    environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+    environment.update(_BOT_ENVIRONMENT, PYTHONHASHSEED=str(hash_seed % 2**32))
     if not CAN_FORK:
-        return Child(folder, environment)
+        return Child(folder, environment, pipes)
     with _servers_lock:
         server = _servers.get(uses_numpy)
         if not server or not server.can_serve(environment):
             preload = ["numpy.random"] if uses_numpy else []
             server = _servers[uses_numpy] = _Server(preload, environment)
-    return _Forked(folder, server)
+    return _Forked(folder, server, pipes)
 
 
 def release_servers() -> None:

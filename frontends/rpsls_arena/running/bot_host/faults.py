@@ -18,16 +18,7 @@ _MAX_VALUE_LENGTH = 300
 # Parts of the error messages that Python 3 gives for code that was written for Python 2.
 _PYTHON_2_SIGNS = (
     "Missing parentheses in call to",
-    "multiple exception types must be parenthesized",
-    "leading zeros in decimal integer",
-    "inconsistent use of tabs",
-    "Lambda expression parameters cannot be parenthesized",
-    "Function parameters cannot be parenthesized",
-    *(f"name '{n}' is not" for n in ("xrange", "raw_input", "unicode", "long", "reduce", "cmp")),
-    *(f"attribute '{n}'" for n in ("has_key", "iteritems", "itervalues", "iterkeys", "maxint")),
-    *(f"'{n}' object" for n in ("dict_keys", "dict_values", "dict_items", "map", "filter", "zip")),
-    "'range' object",
-    "'range' and",
+    *(f"name '{name}' is not" for name in ("xrange", "raw_input")),
 )
 # Parts of the error messages for an attempt to change a tuple.
 _CHANGED_TUPLE_SIGNS = (
@@ -35,6 +26,9 @@ _CHANGED_TUPLE_SIGNS = (
     "'tuple' object doesn't support item",
     *(f"'tuple' object has no attribute '{n}'" for n in ("append", "pop", "remove", "sort")),
 )
+# Parts of the error messages, in any language, for something that confinement has refused.
+_REFUSAL_SIGNS = ("ermission denied", "not permitted", "EACCES", "name resolution", "open database")
+_MISSING_FILE_SIGNS = ("No such file", "cannot find", "Cannot find", "No module named", "not found")
 
 
 class CallFailed(Exception):
@@ -64,7 +58,7 @@ def explain(error: BaseException, setup: Setup) -> CallFailed:
     if isinstance(error, SystemExit):
         return CallFailed("exit", f"{location}: the bot called exit(). Remove that call")
     message = f"{location}: {type(error).__name__}: {_detail(error, setup)}".rstrip(": ")
-    if hint := hint_for(error, setup):
+    if hint := _hint_for(error, setup) or hint_for_refusal(message, setup):
         message += f". {hint}"
     return CallFailed("error", message)
 
@@ -84,7 +78,21 @@ def _detail(error: BaseException, setup: Setup) -> str:
     return error.msg if isinstance(error, SyntaxError) else safe_text(error, setup["home"], str)
 
 
-def hint_for(error: BaseException, setup: Setup) -> str | None:
+def hint_for_refusal(message: str, setup: Setup) -> str | None:
+    """Explain an error that may come from what a bot is not given, or is not allowed to do."""
+    if setup["readable"] and any(sign in message for sign in _REFUSAL_SIGNS):
+        return (
+            "A bot is confined: it can read only its own files and installed software, write only "
+            "in its own folder, and neither use the network nor signal other programs"
+        )
+    if setup["is_whole"] or not any(sign in message for sign in _MISSING_FILE_SIGNS):
+        return None
+    if setup["in_folder"]:
+        return "A bot gets the helpers and data in its folder, but no other bot and no results"
+    return "If that is one of the bot's own files, enter the folder that holds them all"
+
+
+def _hint_for(error: BaseException, setup: Setup) -> str | None:
     """Say how to fix the error, if it comes from a common mistake."""
     detail = _detail(error, setup)
     if isinstance(error, MemoryError):
@@ -106,7 +114,7 @@ def hint_for(error: BaseException, setup: Setup) -> str | None:
         return "The gestures played so far are in view.mine and view.theirs"
     if isinstance(error, EOFError):
         return "A bot has no keyboard, so it cannot use input()"
-    if any(sign in detail for sign in _PYTHON_2_SIGNS) or _is_old_inequality(error):
+    if any(sign in detail for sign in _PYTHON_2_SIGNS):
         return "This looks like Python 2. Write the bot in Python 3"
     return None
 
@@ -124,12 +132,7 @@ def _own_frames(error: BaseException, setup: Setup) -> list[FrameType]:
 
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     home = setup["home"] + os.sep
-    # In rpsls debug, the bot's folder may hold the virtual environment that rpsls runs from.
-    return [
-        frame
-        for frame in frames
-        if frame.f_code.co_filename.startswith(home) and "-packages" not in frame.f_code.co_filename
-    ]
+    return [frame for frame in frames if frame.f_code.co_filename.startswith(home)]
 
 
 def _has_swapped_parameters(frame: FrameType) -> bool:
@@ -138,25 +141,13 @@ def _has_swapped_parameters(frame: FrameType) -> bool:
     return code.co_name == "choose" and parameters[-2:] == ("moves", "view")
 
 
-def _is_old_inequality(error: BaseException) -> bool:
-    """Return whether the error points at ``<>``, which is Python 2's other way to write ``!=``."""
-    if not isinstance(error, SyntaxError) or not error.text or not error.offset:
-        return False
-    return "<>" in error.text[max(error.offset - 2, 0) : error.offset + 1]
-
-
 def traceback_of(error: BaseException, setup: Setup) -> str:
     """Format the traceback, starting from the first line that the bot's author wrote."""
-    import linecache
     import re
     import traceback
 
     name, source = setup["file"], setup["source"]
     home = setup["home"] + os.sep
-    # The bot's source arrived through a pipe, so the traceback cannot quote it from the disk.
-    path = os.path.join(setup["home"], name)
-    linecache.cache[path] = (0, None, source.decode("utf-8", "replace").splitlines(True), path)
-
     trace = error.__traceback__
     while trace and not trace.tb_frame.f_code.co_filename.startswith(home):
         trace = trace.tb_next

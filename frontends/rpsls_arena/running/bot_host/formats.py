@@ -8,7 +8,6 @@ from types import CodeType, ModuleType
 
 from . import kaggle
 from .cells import is_notebook
-from .contest import Contest, Python2Contest, is_contest_script, strings_in
 from .faults import CallFailed
 from .players import FreeCodeCamp, Histories, Kaggle, MoveLearn, Native, Player
 
@@ -34,20 +33,20 @@ def load(setup: Setup) -> Player:
         function = unpickle_function(setup["source"], setup["pickled"])
         return _make_player(function, Native.format, setup)
 
-    forced, name = setup["format"], setup["function"]
-    namespace = vars(_new_module(setup))
-    if forced == Python2Contest.format:
-        return Python2Contest.load(namespace, setup)
-    may_be_a_script = forced == Contest.format or not (forced or name)
-    try:
-        code = compile(setup["source"], namespace["__file__"], "exec", dont_inherit=True)
-    except SyntaxError:
-        if may_be_a_script and (script := Contest.from_python_2(namespace, setup)):
-            return script
-        raise
-    if may_be_a_script and (forced or is_contest_script(code)):
-        return Contest.from_python_3(code, namespace, setup)
+    if setup["run"]:
+        from . import programs
 
+        return programs.load(setup)
+
+    source, forced, name = setup["source"], setup["format"], setup["function"]
+    namespace = vars(_new_module(setup))
+    if forced in ("rpscontest", "python2") or (not (forced or name) and b"output" in source):
+        from . import contest
+
+        if script := contest.load(namespace, setup):
+            return script
+
+    code = compile(source, namespace["__file__"], "exec", dont_inherit=True)
     if _uses(setup, "kaggle_environments"):
         kaggle.install_stub_package()
     exec(code, namespace)
@@ -175,8 +174,9 @@ def _takes_histories(name: str, function: Any) -> bool:
     if ("hist" in first and "hist" in second) or second.startswith("their"):
         return True
     # Otherwise, look for the letters that this format plays with.
-    strings = [text for constant in function.__code__.co_consts for text in strings_in(constant)]
-    return any(text and not text.lower().strip("rps") for text in strings)
+    constants = function.__code__.co_consts
+    values = [v for c in constants for v in (c if isinstance(c, tuple | frozenset) else [c])]
+    return any(isinstance(text, str) and text and not text.lower().strip("rps") for text in values)
 
 
 def _may_be_kaggle_agent(name: str, function: Any, setup: Setup) -> bool:

@@ -1,4 +1,4 @@
-"""Sets up a bot's process so that its accidents harm nothing else. It is not a sandbox."""
+"""Sets up a bot's process so that it harms nothing else, and confines it where Linux can."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any, BinaryIO, NoReturn
 
     from .setup import Setup
@@ -30,13 +31,21 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
 
         # If a forked child held the pipes open, the tournament would not see this process die.
         os.register_at_fork(after_in_child=drop_pipes)
-    return os.fdopen(requests, "rb"), os.fdopen(replies, "wb", buffering=0)
+    return os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
 
 
 def prepare(setup: Setup) -> None:
-    """Set the import path, the seed and the memory limit, before the bot is loaded."""
+    """Set the folders, the import path, the seed and the limits, before the bot is loaded."""
+    home = os.path.abspath(".home")
+    os.mkdir(home)
+    for name in ("HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"):
+        os.environ[name] = home
+    if setup["readable"]:
+        _confine(setup["readable"], setup["game_module"])
+    os.chdir(setup["folder"])
     sys.argv = [setup["file"]]
-    sys.path.insert(0, os.getcwd())
+    # It goes last, so that a file named random.py does not take the place of the real module.
+    sys.path.append(os.getcwd())
     seed_everything(setup["seed"])
     if sys.platform == "linux":
         import resource
@@ -47,6 +56,35 @@ def prepare(setup: Setup) -> None:
         except (ValueError, OSError, OverflowError):
             pass
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _confine(readable: Sequence[str], game_module: str) -> None:
+    """Let this process and its children read those paths, and change only the working folder."""
+    from importlib import import_module
+    from importlib.util import find_spec
+
+    from landlockpy import AccessFS, Ruleset, Scope
+
+    # The game may be in a folder that holds other things too, so it is imported while it can be.
+    # Looking for a missing module makes Python list each folder on its path, for the same reason.
+    try:
+        import_module(game_module)
+    except ImportError:
+        pass
+    find_spec("-")
+
+    read_file = AccessFS.READ_FILE | AccessFS.EXECUTE
+    read_folder = read_file | AccessFS.READ_DIR
+    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
+        for path in (*readable, "/proc/self"):
+            try:
+                rules.allow_path(path, read_folder if os.path.isdir(path) else read_file)
+            except (FileNotFoundError, PermissionError):
+                pass
+        rules.allow_path(os.devnull, read_file | AccessFS.WRITE_FILE)
+        # A device's file would lead to the disk that it stands for.
+        rules.allow_path(".", rules.handled_fs & ~(AccessFS.MAKE_BLOCK | AccessFS.MAKE_CHAR))
+        rules.restrict()
 
 
 def seed_everything(seed: int) -> None:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import operator
 import sys
-from time import monotonic
 
 from . import kaggle
 from .cells import line_name
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 
 Rounds = list[tuple[int, int]]
 _CLASSIC = ("rock", "paper", "scissors")
+BOTH_SETS = (_CLASSIC, (*_CLASSIC, "spock", "lizard"))
 LETTERS = ("R", "P", "S")
 
 
@@ -30,8 +30,6 @@ class Player:
     """The base class of the adapters."""
 
     format = ""
-    #: The extra time that is left for moves that go over the limit.
-    spare_seconds = 0.0
 
     def __init__(self, function: Any, setup: Setup) -> None:
         self.function = function
@@ -190,18 +188,18 @@ class Kaggle(Foreign):
     """``agent(observation, configuration)``, with gestures as numbers."""
 
     format = "kaggle"
-    gesture_sets = (_CLASSIC, (*_CLASSIC, "spock", "lizard"))
+    gesture_sets = BOTH_SETS
 
     def __init__(self, function: Any, setup: Setup) -> None:
         super().__init__(function, setup)
         self._episode = kaggle.Episode(len(self.names), setup["rounds"], setup["move_seconds"])
-        self.spare_seconds = setup["overage_seconds"]
         self._has_warned_of_none = False
         self._argument_count = _argument_count(function)
 
     def ask(self, mine: int | None, theirs: int | None) -> int:
+        arguments = self._episode.arguments(mine, theirs, self.setup["overage_seconds"])
         try:
-            return self._parse_action(self._call_agent(mine, theirs))
+            return self._parse_action(self.function(*arguments[: self._argument_count]))
         except Exception:
             if self._episode.step == kaggle.ROUNDS_ON_KAGGLE:
                 self.setup["send_note"](
@@ -210,15 +208,6 @@ class Kaggle(Foreign):
                     "the bot may be too short. Make it longer, or play with --rounds 999.",
                 )
             raise
-
-    def _call_agent(self, mine: int | None, theirs: int | None) -> Any:
-        started = monotonic()
-        arguments = self._episode.arguments(mine, theirs, self.spare_seconds)
-        action = self.function(*arguments[: self._argument_count])
-        overrun = monotonic() - started - self.setup["move_seconds"]
-        if overrun > 0:
-            self.spare_seconds = max(self.spare_seconds - overrun, 0)
-        return action
 
     def _parse_action(self, action: Any) -> int:
         if action is None:

@@ -1,4 +1,4 @@
-"""Emulates enough of Python 2 to run the rpscontest scripts that were written for it."""
+"""Emulates enough of Python 2 to run the contests' bots that were written for it."""
 
 import ast
 import builtins
@@ -10,53 +10,75 @@ import sys
 import warnings
 from collections.abc import Callable
 from functools import cmp_to_key, reduce
-from numbers import Integral, Number
+from numbers import Number
 from types import CodeType
 from typing import Any
-
-from .divisions import asks_for_true_division
 
 # The fixers that fissix, a fork of lib2to3, applies to the source.
 _FIXES = (
     "print ne except repr numliterals tuple_params raise paren has_key dict long methodattrs "
     "itertools itertools_imports next nonzero"
 )
+_ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 
 
-def compile_python2(source: bytes, file: str) -> CodeType | None:
-    """Compile Python 2 source, keeping its line numbers. Return None if it is not valid."""
+def try_parse(source: bytes | str) -> ast.Module | None:
+    """Return the syntax tree, or None if the source is not valid Python 3."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def has_newer_syntax(tree: ast.AST) -> bool:
+    """Return whether Python 2 could not parse it. fissix cannot tell, since it reads both."""
+    for node in ast.walk(tree):
+        match node:
+            case (
+                ast.JoinedStr()
+                | ast.NamedExpr()
+                | ast.AnnAssign()
+                | ast.Nonlocal()
+                | ast.Match()
+                | ast.YieldFrom()
+                | ast.Raise(cause=ast.expr())
+                | ast.arg(annotation=ast.expr())
+                | ast.FunctionDef(returns=ast.expr())
+                | ast.arguments(kwonlyargs=[_, *_])
+            ):
+                return True
+            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Dict(keys=items):
+                if any(item is None or isinstance(item, ast.Starred) for item in items):
+                    return True
+    return False
+
+
+def translate(source: bytes) -> bytes:
+    """Give Python 2 source the syntax of Python 3, line for line. Return nothing if it is invalid.
+
+    This is slow, so it is done once for a tournament.
+    """
     with warnings.catch_warnings(action="ignore"):
-        tool = _refactoring_tool()
+        from fissix.refactor import RefactoringTool
+
+        tool = RefactoringTool([f"fissix.fixes.fix_{name}" for name in _FIXES.split()])
         lines = source.decode("utf-8-sig", "replace").splitlines()
         try:
-            text = str(tool.refactor_string("".join(map(_expand_indent, lines)), file))
-            tree = ast.parse(text)
-            tree = _GlobalsFirst().visit(_OldOperators(tree).visit(tree))
-            return compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True)
+            return str(tool.refactor_string("".join(map(_expand_indent, lines)), "")).encode()
         # fissix has no common base for its errors.
         except Exception:
-            return None
+            return b""
 
 
-def _refactoring_tool() -> Any:
-    from fissix.pgen2 import driver, pgen
-
-    load_cached = driver.load_grammar
-
-    def load_grammar(file: str) -> Any:
-        try:
-            return load_cached(file)
-        # The cache only saves time. Its folder may be unwritable, or its pickle damaged.
-        except Exception:
-            return pgen.generate_grammar(file)
-
-    # The grammars are loaded by the import below.
-    driver.load_grammar = load_grammar
-    try:
-        from fissix.refactor import RefactoringTool
-    finally:
-        driver.load_grammar = load_cached
-    return RefactoringTool([f"fissix.fixes.fix_{name}" for name in _FIXES.split()])
+def compile_translation(text: bytes, namespace: dict[str, Any]) -> CodeType:
+    """Compile what ``translate`` gave, and give its namespace Python 2's built-in names."""
+    namespace["__builtins__"] = _python2_builtins()
+    file = namespace["__file__"]
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(text.decode(), file)
+        tree = _GlobalsFirst().visit(_OldOperators(tree).visit(tree))
+        return compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True)
 
 
 def _expand_indent(line: str) -> str:
@@ -93,7 +115,12 @@ class _OldOperators(ast.NodeTransformer):
     """Makes division, ordering and ``list.sort`` work as they did in Python 2."""
 
     def __init__(self, tree: ast.AST) -> None:
-        self._floors_division = not asks_for_true_division(tree)
+        self._floors_division = not any(
+            alias.name == "division"
+            for node in ast.iter_child_nodes(tree)
+            if isinstance(node, ast.ImportFrom) and node.module == "__future__"
+            for alias in node.names
+        )
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
@@ -117,9 +144,8 @@ class _OldOperators(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
-        if len(node.ops) == 1 and isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
-            order = _call("cmp", node.left, node.comparators[0])
-            return ast.Compare(order, node.ops, [ast.Constant(0)])
+        if len(node.ops) == 1 and (test := _ORDERINGS.get(type(node.ops[0]))):
+            return _call(test.__name__, node.left, node.comparators[0])
         return node
 
 
@@ -129,7 +155,7 @@ def _call(name: str, *arguments: ast.expr) -> ast.Call:
 
 
 def _divide(a: Any, b: Any) -> Any:
-    return a // b if isinstance(a, Integral) and isinstance(b, Integral) else a / b
+    return a // b if isinstance(a, int) and isinstance(b, int) else a / b
 
 
 def _compare(a: Any, b: Any) -> int:
@@ -138,6 +164,16 @@ def _compare(a: Any, b: Any) -> int:
         return int(a > b) - int(a < b)
     except TypeError:
         return _compare(_type_order(a), _type_order(b))
+
+
+def _for_any_types(test: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def ordering(a: Any, b: Any) -> Any:
+        try:
+            return test(a, b)
+        except TypeError:
+            return test(_compare(a, b), 0)
+
+    return ordering
 
 
 def _type_order(value: object) -> tuple[bool, bool, str]:
@@ -173,7 +209,7 @@ def _round(number: float, places: int = 0) -> float:
     return int(number * scale + (0.5 if number > 0 else -0.5)) / scale
 
 
-def python2_builtins() -> dict[str, Any]:
+def _python2_builtins() -> dict[str, Any]:
     """Return Python 2's built-in names, and restore its names in the standard modules."""
     vars(sys).setdefault("maxint", sys.maxsize)
     vars(operator).setdefault("div", _divide)
@@ -187,7 +223,7 @@ def python2_builtins() -> dict[str, Any]:
     return vars(builtins) | {
         "<_divide>": _divide,
         "<sort>": _sort,
-        "<cmp>": _compare,
+        **{f"<{test.__name__}>": _for_any_types(test) for test in _ORDERINGS.values()},
         "cmp": _compare,
         "xrange": range,
         "unicode": str,
@@ -198,3 +234,11 @@ def python2_builtins() -> dict[str, Any]:
         "round": _round,
         **{builtin.__name__: _as_list(builtin) for builtin in (range, map, zip)},
     }
+
+
+if __name__ == "__main__":
+    # This runs a translated program. The arguments are the translation, and the program's own.
+    with open(sys.argv[1], "rb") as translation:
+        del sys.argv[:2]
+        program = {"__name__": "__main__", "__file__": sys.argv[0]}
+        exec(compile_translation(translation.read(), program), program)

@@ -23,9 +23,9 @@ _MAX_REQUEST_BYTES = 8192
 
 
 def serve(preload: list[str]) -> None:
-    for module in ("dis", "resource", f"{__package__}.views", *preload):
+    for module in ("dis", "resource", "landlockpy", ".views", ".contest", *preload):
         with suppress(ImportError):
-            import_module(module)
+            import_module(module, __package__)
     # Otherwise a garbage collection in a child would touch, and so copy, every page of memory.
     gc.freeze()
     connection = socket.socket(fileno=0)

@@ -11,7 +11,15 @@ class Setup(TypedDict):
     #: The file's name, and its package's name if the file is an ``__init__.py``.
     file: str
     package: str | None
+    #: The folder that holds the file, relative to the scratch folder.
+    folder: str
     source: bytes
+    #: What an earlier process sent as its "build" note, or nothing.
+    build: bytes
+    #: If it is a program, the commands that compile and run it, and how it flushes its output.
+    compile: Sequence[str]
+    run: Sequence[str]
+    flush: str
     #: If the bot is a function, ``source`` is its pickle and this is the path to import from.
     pickled: Sequence[str]
     #: The format and the function, if the user named them.
@@ -19,6 +27,13 @@ class Setup(TypedDict):
     function: str | None
     #: Whether it was found in a folder, where a file may be only a helper.
     in_folder: bool
+    #: Whether it is a student's, and so has all of its files.
+    is_whole: bool
+    #: What it may read besides its scratch folder. If this is empty, it is not confined.
+    readable: Sequence[str]
+    #: Whether the user is watching it in ``rpsls debug``.
+    watched: bool
+    game_module: str
     ruleset: dict[str, Any]
     #: The gestures' names, case-folded, in the ruleset's order. Empty if it is not a gesture game.
     gestures: list[str]
@@ -32,6 +47,7 @@ class Setup(TypedDict):
     seed: int
     move_seconds: float
     load_seconds: float
+    #: The spare time that is left.
     overage_seconds: float
     megabytes: int
     # The bot's process adds the rest itself.
@@ -39,5 +55,7 @@ class Setup(TypedDict):
     home: NotRequired[str]
     #: Sends a note to the tournament, given its kind ("tip" or "trace") and its text.
     send_note: NotRequired[Callable[[str, str], None]]
-    #: Restarts the clock for this move, with the given number of seconds.
-    extend_time: NotRequired[Callable[[float], None]]
+    #: What was slow to make from the source, such as a compiler's files. Later processes get it.
+    built: NotRequired[dict[str, bytes]]
+    #: What to tell its author if it runs out of time.
+    slow_advice: NotRequired[str]

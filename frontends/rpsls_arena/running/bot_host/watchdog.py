@@ -8,7 +8,7 @@ import os
 import sys
 import time
 
-from .faults import CallFailed, locate
+from .faults import locate
 from .isolation import exit_process
 
 TYPE_CHECKING = False
@@ -24,47 +24,45 @@ _BACKUP_SECONDS = 5
 
 
 class Watchdog:
-    """A thread that ends the process if the bot runs out of time, or if its parent process dies."""
+    """A thread that ends the process if the bot runs out of time, or if its parent process dies.
 
-    def __init__(self, setup: Setup, reply: Callable[[str], None]) -> None:
+    Before it ends a slow bot, it calls ``report`` with the place where the bot is.
+    """
+
+    def __init__(self, setup: Setup, report: Callable[[str], None]) -> None:
         self._setup = setup
-        self._reply = reply
+        self._report = report
         self._main_thread = _thread.get_ident()
         self._parent_pid = os.getppid()
         self._lock = _thread.allocate_lock()
-        self._deadline: float | None = None
+        self._started: float | None = None
         self._seconds = 0.0
-        self._loading = True
+        #: How long the clock had run when it was last looked at.
+        self.elapsed = 0.0
         # The bot may replace these in the time module, as some do to skip their own sleeps.
         self._now = time.monotonic
         self._sleep = time.sleep
         _thread.start_new_thread(self._watch, ())
 
-    def arm(self, seconds: float, loading: bool) -> None:
+    def arm(self, seconds: float) -> None:
         """Start the clock."""
         if seconds != self._seconds:
             self._seconds = seconds
             self._renew_backup_timer()
-        self._loading = loading
-        self._deadline = self._now() + seconds
+        self._started = self._now()
 
-    def disarm(self) -> CallFailed | None:
-        """Stop the clock. Return the error to report if the time had already run out."""
+    def disarm(self) -> bool:
+        """Stop the clock, and return whether the time had already run out."""
         with self._lock:
             is_late = self._is_late()
-            self._deadline = None
-        return self._timeout(self._setup["file"]) if is_late else None
+            self._started = None
+        return is_late
 
     def _is_late(self) -> bool:
-        return self._deadline is not None and self._now() > self._deadline
-
-    def _timeout(self, location: str) -> CallFailed:
-        task = "to load" if self._loading else "to choose a move"
-        return CallFailed(
-            "timeout",
-            f"{location}: the bot took more than {self._seconds:g} s {task}. "
-            "Look for slow code, or a loop that never ends",
-        )
+        if self._started is None:
+            return False
+        self.elapsed = self._now() - self._started
+        return self.elapsed > self._seconds
 
     def _renew_backup_timer(self) -> None:
         # A bot that is stuck in one long C call blocks every Python thread, but not this timer.
@@ -87,6 +85,6 @@ class Watchdog:
             while frame:
                 frames.append((frame.f_code.co_filename, frame.f_lineno))
                 frame = frame.f_back
-            self._reply(self._timeout(locate(frames[::-1], self._setup)).reply)
+            self._report(locate(frames[::-1], self._setup))
         finally:
             exit_process()
