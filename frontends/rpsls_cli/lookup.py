@@ -13,7 +13,7 @@ from click.shell_completion import CompletionItem
 
 from rpsls import Catalogue, Source
 from rpsls._engine.errors import InvalidArgument
-from rpsls._plugins.paths import looks_like_path, ruleset_folders
+from rpsls._plugins.paths import looks_like_path
 from rpsls._plugins.rulesets import ignored_files
 from rpsls.present.text import fold
 from rpsls_cli.output import note, show_elapsed_time, warn
@@ -62,7 +62,7 @@ def advice_on_unknown_name(game: str) -> str:
         return ""
     if fold(game) in catalogue().files_by_name():
         return ""
-    for folder in ruleset_folders():
+    for folder in catalogue().folders:
         for path in ignored_files(folder):
             if fold(path.name.partition(".")[0]) == fold(game):
                 return why_ignored(path)
@@ -70,11 +70,8 @@ def advice_on_unknown_name(game: str) -> str:
 
 
 def rulesets_folder_advice() -> str:
-    folder = ruleset_folders()[0]
-    advice = f"To play your own ruleset by name, put its .toml file in {folder}"
-    if os.path.isdir(folder):  # noqa: PTH112
-        return advice
-    return f"{advice} (create that folder first)."
+    folder = catalogue().folders[0]
+    return f"To play your own ruleset by name, run: rpsls add FILE. It is kept in {folder}"
 
 
 def why_ignored(path: Path) -> str:
@@ -83,7 +80,7 @@ def why_ignored(path: Path) -> str:
     if toml:
         advice = f"Rename it to {stem}.toml."
     else:
-        advice = f'If it has rules, run: rpsls new "{path.with_suffix(".toml")}" --from "{path}"'
+        advice = f'If it has rules, run: rpsls add "{path}"'
     return f"{path} is ignored, because its name does not end in .toml. {advice}"
 
 

@@ -145,8 +145,8 @@ class Episodes:
         match, coder = self.match, self.coder
         points = match.points if self._pays_as_it_goes else None
         outcome = None if match.waiting else match.outcome
-        if coder.has_own_points and (points := points or (outcome and outcome.points)):
-            return float(points[0]), float(points[1])
+        if coder.has_own_points and (own := points or (outcome and outcome.points)):
+            return float(own[0]), float(own[1])
         if outcome and coder.score:
             lead = float(coder.score(match.view(None), outcome))
         elif points:

@@ -73,7 +73,7 @@ def ship_line(ship: Ship, variant: Variant) -> str:
 
 def ships_heading(variant: Variant) -> str:
     if any(ship.power for ship in variant.fleet):
-        return "The ships. Each gives its owner a power while revealed and afloat."
+        return "The ships. A ship's power helps its owner while it is revealed and afloat."
     return "The ships."
 
 

@@ -155,7 +155,7 @@ def test_new_writes_a_spreadsheet_as_a_ruleset_with_its_verbs(folder):
 def test_the_rulesets_folder_is_named_and_so_are_the_files_ignored_in_it(tmp_path, monkeypatch):
     monkeypatch.setenv("RPSLS_HOME", str(tmp_path))
     rulesets = tmp_path / "rulesets"
-    with pytest.raises(rpsls.RpslsError, match=re.escape(f"{rulesets} (create")):
+    with pytest.raises(rpsls.RpslsError, match=re.escape(f"kept in {rulesets}")):
         load_game("pirates", transpose=False)
     rulesets.mkdir()
     for name in ("pirates.toml.txt", "sea.csv", ".DS_Store"):
@@ -163,7 +163,7 @@ def test_the_rulesets_folder_is_named_and_so_are_the_files_ignored_in_it(tmp_pat
     assert "Rename it to pirates.toml" in CliRunner().invoke(check, ["pirates"]).output
     output = CliRunner().invoke(list_command).output
     assert output.count("is ignored") == 2
-    assert f"put its .toml file in {rulesets}\n" in output
+    assert f"It is kept in {rulesets}\n" in output
 
 
 def test_check_says_to_quote_a_name_with_spaces(folder):

@@ -5,13 +5,16 @@ from pathlib import Path
 
 import pexpect
 import pytest
+from click.testing import CliRunner
 
 import rpsls
 from rpsls.present import Choice, Scene
+from rpsls_cli.commands import listing
+from rpsls_cli.lookup import report_how_it_was_read
 from rpsls_cli.terminal.loop import Terminal
 from tests.support import form
 from tests.support.command import SAMPLES, play, terminal
-from tests.support.games import ALWAYS_SCISSORS, catalogue_with, write_ruleset
+from tests.support.games import ALWAYS_SCISSORS, catalogue_with, plugin, write_ruleset
 
 
 def results(output):
@@ -74,6 +77,18 @@ def test_a_game_with_buttons_and_no_ladder_has_no_hand_and_no_challenge(monkeypa
     output = typed_at_a_keyboard(monkeypatch, capsys, against_snip(), "help")
     assert "Your choices: [Bet]" in output
     assert "challenge" not in output
+
+
+def test_several_warnings_get_one_line(capsys):
+    problems = rpsls.Problem(None, "Odd."), rpsls.Problem(None, "Odder.")
+    report_how_it_was_read(rpsls.Source({}, "a.xyz", warnings=problems))
+    assert capsys.readouterr().err == 'Warning: a.xyz: Odd. For 1 more, run: rpsls check "a.xyz"\n'
+
+
+def test_a_friend_is_called_a_friend():
+    output = play(typed="opponent\nopponent friend\n").stdout
+    assert "Against a friend at this screen." in output
+    assert "human" not in output.replace("human habits", "")
 
 
 def test_a_typo_is_not_a_round_and_the_computer_does_not_choose_again():
@@ -158,3 +173,11 @@ def test_two_people_type_without_echo_and_a_typo_gives_nothing_away():
         assert "spo" not in before_the_menu
         child.sendline("lizard")
         child.expect("Player 2 Wins - Lizard poisons Spock!")
+
+
+def test_a_group_of_bots_gets_one_line_of_the_list(monkeypatch):
+    bots = [rpsls.BotSpec(name, "A clone.", print, group="clones") for name in ("ca", "cb")]
+    monkeypatch.setattr(listing, "catalogue", lambda: catalogue_with(plugin(bots=bots)))
+    output = CliRunner().invoke(listing.list_command).output
+    assert re.search("clones +A group of 2 bots", output)
+    assert "A clone." not in output

@@ -125,6 +125,15 @@ def test_it_is_offered_wherever_it_can_play_and_gives_hints_where_there_is_no_ad
     assert rpsls.Sitting(goofspiel).presenter.adviser == "matcher"
 
 
+def test_a_stored_sitting_keeps_the_planner_as_its_opponent():
+    catalogue = catalogue_with(NIM)
+    stored = rpsls.Sitting(catalogue.load("nim"), against="planner").to_json()
+    sitting = rpsls.Sitting.from_json(stored, catalogue)
+    assert sitting.match.bots == (None, "planner")
+    sitting.rematch()
+    assert sitting.opponent_line.startswith("Against planner: ")
+
+
 def test_a_plugins_own_planner_keeps_its_name():
     own = bot_spec("planner", lambda view, moves: "rock")
     warnings = []

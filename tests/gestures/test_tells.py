@@ -6,7 +6,7 @@ import pytest
 
 import rpsls
 from rpsls.gestures.tells import tells_page
-from tests.support.command import play, run
+from tests.support.command import SAMPLES, play, run
 
 
 def findings(view):
@@ -127,6 +127,12 @@ def test_tells_count_each_persons_rounds_once_over_the_whole_sitting(folder):
     assert "100% of 30 times" in page_of(sitting.screen_for(0))[0]
     sitting.reset()
     assert page_of(sitting.screen_for(0))[0].startswith("No habit stands out after 0 rounds")
+
+
+def test_a_stored_sitting_keeps_its_totals_and_its_tells():
+    sitting = rpsls.Sitting.from_json((SAMPLES / "added-in-2.0" / "sitting.json").read_bytes())
+    assert sitting.screen.scene().totals[0].text == "Total Games Played: 20"
+    assert page_of(sitting.screen)[0].startswith("You play rock: 100% of 20 times")
 
 
 def test_the_terminal_describes_the_opponents_and_changes_to_one():

@@ -20,6 +20,8 @@ from rpsls._sitting.scores import WON, WON_WITH_HINTS, Opponent, Scores
 from rpsls.present import Line, Presenter
 
 T = TypeVar("T")
+# A launch that names no game gets this one.
+_DEFAULT_GAME = "rpsls"
 
 
 class _Sitting(Protocol):
@@ -92,14 +94,17 @@ class Memory:
         """Return the saved game that a frontend should offer to continue, or None.
 
         That is the latest unfinished match of the current game. It is the latest of any game
-        while ``sitting.offers_any_game`` is true. Open-ended play is never unfinished.
+        while ``sitting.offers_any_game`` is true, or if the current game is the default one,
+        "rpsls", and has none. Open-ended play is never unfinished.
         """
         game = self._sitting.match.game.source.name
         games = self._in_folders(UNFINISHED)
-        if self._sitting.offers_any_game:
-            return next(self._to_offer(games), None)
-        tagged = (saved for saved in games if may_be_of(game, saved.path))
-        return next((saved for saved in self._to_offer(tagged) if saved.game == game), None)
+        if not self._sitting.offers_any_game:
+            tagged = (saved for saved in games if may_be_of(game, saved.path))
+            latest = next((saved for saved in self._to_offer(tagged) if saved.game == game), None)
+            if latest or game != _DEFAULT_GAME:
+                return latest
+        return next(self._to_offer(games), None)
 
     def carry_on(self, saved: SavedGame | None = None) -> None:
         """Make a saved game that is not over the sitting's current match.

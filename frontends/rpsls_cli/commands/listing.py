@@ -5,7 +5,6 @@ from collections import Counter
 import click
 
 from rpsls import BotSpec
-from rpsls._plugins.paths import ruleset_folders
 from rpsls._plugins.rulesets import ignored_files
 from rpsls.present.text import counted
 from rpsls_cli.lookup import catalogue, rulesets_folder_advice, why_ignored
@@ -18,7 +17,7 @@ def list_command(as_json: bool) -> None:
     """List the games, bots and frontends."""
     sources = [game.source for game in catalogue().games()]
     # A folder in RPSLS_PATH may have other uses, so only the user's own is checked.
-    for path in ignored_files(ruleset_folders()[0]):
+    for path in ignored_files(catalogue().folders[0]):
         # A spreadsheet that has been converted may stay beside its ruleset.
         if not path.with_suffix(".toml").exists():
             warn(why_ignored(path))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rpsls import IllegalMove, RpslsError, Sitting
 from rpsls.present import Choice
-from rpsls.present.text import fold, printable
+from rpsls.present.text import did_you_mean, fold, printable
 from rpsls_cli.output import Span, note, say
 from rpsls_cli.terminal.commands import SYNONYMS, Commands
 from rpsls_cli.terminal.keyboard import Keyboard
@@ -192,7 +192,8 @@ class Terminal:
             return False
         try:
             if command is None:
-                raise RpslsError(f"There is no such command.{self._suggest_command(word) or _HELP}")
+                advice = "" if self._screen.secret else did_you_mean(word, self._commands)
+                raise RpslsError(f"There is no such command.{advice or _HELP}")
             command.run(argument)
         except RpslsError as error:
             say((str(error), "yellow"))

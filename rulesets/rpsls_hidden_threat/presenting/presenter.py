@@ -200,7 +200,9 @@ def _mark_and_tone(spot: Spot, seat: int) -> tuple[str, str]:
 def _motion(event: Event) -> str:
     if event.sunk:
         return "sink"
-    return "turn" if event.revealed else "hit"
+    if event.revealed:
+        return "turn"
+    return "hit" if event.damage else ""
 
 
 def _unfound_cell(spot: Spot, seat: int, ship: Ship | None) -> Cell:
