@@ -1,6 +1,7 @@
 """Runs the app for ``rpsls play --frontend web``."""
 
 import asyncio
+import gc
 import sys
 import threading
 import webbrowser
@@ -92,6 +93,9 @@ def _print_note(note: str) -> None:
 
 
 def make_server(app: object) -> uvicorn.Server:
+    # Busy rooms make many short-lived objects and few cycles. By default Python would search them
+    # all for cycles every few seconds, which stops every room for a tenth of a second or more.
+    gc.set_threshold(50_000, 1, 1)
     config = uvicorn.Config(
         app,  # type: ignore[arg-type]
         ws="websockets-sansio",
