@@ -7,23 +7,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rpsls import Catalogue
+from rpsls_web.limits import Limits
 
 if TYPE_CHECKING:
     from starlette.applications import Starlette
-
-    from rpsls_web.limits import Limits
-else:
-    # rpsls imports this package at every start, so the server's modules are imported on first use.
-    def __getattr__(name: str) -> object:
-        if name != "Limits":
-            raise AttributeError(f"module 'rpsls_web' has no attribute {name!r}")
-        return import_module("rpsls_web.limits").Limits
-
 
 __all__ = ["Limits", "create_app"]
 
@@ -64,8 +55,8 @@ def create_app(
     Example:
         >>> app = create_app(games=["rpsls", "classic"], limits=Limits(rooms=50))
     """
+    # rpsls imports this package at every start, so the server's modules are imported on first use.
     from rpsls_web.app import build_app
-    from rpsls_web.limits import Limits
     from rpsls_web.lobby import Lobby
     from rpsls_web.menu import Menu
     from rpsls_web.store import Store

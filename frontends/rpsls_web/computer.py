@@ -25,7 +25,7 @@ class Computer:
         self._on_move = on_move
         self._task: asyncio.Task[None] | None = None
         self._thinking_for: int | None = None
-        #: By the bot's name, the future of each thread that is still thinking.
+        #: By the bot's name, the future of its latest thread.
         self._threads: dict[str, asyncio.Future[Any]] = {}
         # A stand-in's choice stays out of the match until the round ends, so that a player who
         # comes back first is free to make their own.
@@ -88,21 +88,14 @@ class Computer:
 
     async def _think_in_thread(self, turn: BotTurn) -> object:
         # A thread cannot be stopped, so pressing Reset again and again must not start more of them.
-        if abandoned := self._threads.get(turn.name):
-            await asyncio.wait([abandoned])
+        if latest := self._threads.get(turn.name):
+            await asyncio.wait([latest])
         slots = _slots.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(_MAX_THINKING))
-        await slots.acquire()
-        thinking = asyncio.wrap_future(in_background(turn.think))
-        self._threads[turn.name] = thinking
-
-        def forget_thread(finished: asyncio.Future[Any]) -> None:
-            self._threads.pop(turn.name, None)
+        async with slots:
+            thinking = self._threads[turn.name] = asyncio.wrap_future(in_background(turn.think))
             # Otherwise asyncio logs the error of an abandoned turn as "never retrieved".
-            finished.exception()
-
-        slot_ends = asyncio.ensure_future(asyncio.wait([thinking], timeout=_MAX_SLOT_SECONDS))
-        slot_ends.add_done_callback(lambda _: slots.release())
-        thinking.add_done_callback(forget_thread)
+            thinking.add_done_callback(asyncio.Future.exception)
+            await asyncio.wait([thinking], timeout=_MAX_SLOT_SECONDS)
         return await asyncio.shield(thinking)
 
     def _play(self, seat: int, move: object, bot: str) -> None:

@@ -22,8 +22,8 @@ from rpsls_web.updates import Updates
 _ACTIONS: dict[str, dict[str, object]] = {
     "move": {"ticket": "", "move": ""},
     "rename": {"name": ""},
-    "reset": {"match": 0},
-    "resign": {"match": 0},
+    "reset": {},
+    "resign": {},
     "configure": {"game": "", "bot": "", "length": "", "clock": 0},
     "sit": {},
     "stand": {},
@@ -44,25 +44,23 @@ _MESSAGES: dict[str, dict[str, object]] = _ACTIONS | {
     "page": {"word": ""},
     "find": {"typed": ""},
 }
-_MAX_ID_LENGTH = 24
 _POLICY_VIOLATION = 1008
 #: What writing to a socket raises once the other end has gone.
 _SOCKET_ERRORS = (WebSocketDisconnect, RuntimeError, OSError)
 
 
-def parse(text: str) -> tuple[str, list[Any], str]:
-    """Return a message's type, its fields and its id, or raise RpslsError."""
+def parse(text: str) -> tuple[str, list[Any], dict[str, Any]]:
+    """Return a message's type, its handler's arguments and the whole of it, or raise RpslsError."""
     try:
         message = json.loads(text)
         kind = message["type"]
-        defaults = _MESSAGES[kind] | {"id": ""}
+        defaults = _MESSAGES[kind]
     except (ValueError, RecursionError, TypeError, KeyError):
         raise RpslsError("A message must be a JSON object of a known type.") from None
     for field, default in defaults.items():
         if type(message.setdefault(field, default)) is not type(default):
             raise RpslsError(f"A {kind} message needs {field}, as {type(default).__name__}.")
-    *fields, action_id = (message[field] for field in defaults)
-    return kind, fields, action_id[:_MAX_ID_LENGTH]
+    return kind, [message[field] for field in defaults], message
 
 
 class Connection:
@@ -151,26 +149,26 @@ class Connection:
         return text
 
     async def _handle(self, guest: Guest, text: str) -> None:
-        """Carry out a message, unless its id shows that it has been carried out already.
+        """Carry out a message. The page sends an action again until it hears that it is done.
 
-        The page sends each action again until it is told that the action is done.
+        Doing one twice is harmless: it is for one match, which it either ends or changes only once.
         """
         room = self._room
-        action_id = ""
+        message: dict[str, Any] = {}
         try:
-            kind, fields, action_id = parse(text)
+            kind, fields, message = parse(text)
             if kind not in _ACTIONS:
                 await self._answer(guest, kind, *fields[:1])
-            elif action_id not in room.done_actions:
+            elif message.get("match", room.match_number) == room.match_number:
                 getattr(room, kind)(guest, *fields)
-                if action_id:
-                    room.done_actions.append(action_id)
+            else:
+                raise RpslsError("That came too late: a new match had already begun.")
         except RpslsError as error:
             guest.send("refusal", message=str(error))
         except Exception as error:
             guest.send("refusal", message=log_failure(error))
-        if action_id:
-            guest.send("done", id=action_id)
+        if "id" in message:
+            guest.send("done", id=str(message["id"]))
 
     async def _answer(self, guest: Guest, kind: str, asked: str = "") -> None:
         """Answer a query. The answer repeats what was asked, as the page may have moved on."""

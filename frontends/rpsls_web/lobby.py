@@ -17,7 +17,9 @@ from rpsls_web.store import Store, StoredRoom
 from rpsls_web.stored_room import PLAYED_SECONDS, restore
 
 _CODE_BYTES = 12
-_RECHECK_SECONDS = 1
+#: A room outlasts its limit by at most this share of it.
+_SWEEP_SHARE = 0.1
+_MIN_SWEEP_SECONDS = 0.05
 _CLOSED = "This room was closed because nobody was using it."
 _KEPT = "Nobody has played here for a while. Your match is kept, so you can try this room again."
 
@@ -35,7 +37,7 @@ class Lobby:
         #: The addresses at which other devices may reach this server, likeliest first.
         self.addresses: Sequence[str] = ()
         self._rooms: dict[str, Room] = {}
-        self._expiry_timers: dict[str, asyncio.TimerHandle] = {}
+        self._next_sweep: asyncio.TimerHandle | None = None
 
     async def open_host_room(self, sitting: Sitting) -> tuple[str, list[str]]:
         """Open the room whose link the command prints. It does not expire while the server runs.
@@ -96,8 +98,9 @@ class Lobby:
         if self._saver:
             room.save = partial(self._saver.save, code, room)
             room.save()
-        if not room.is_host_room:
-            self._check_expiry_after(code, self.limits.empty_seconds)
+        # A mounted app gets no start-up event, so the first room begins the sweeps.
+        if not self._next_sweep:
+            self._sweep_later()
 
     def _make_space(self, empty_for: float) -> None:
         """At the limit, put away the room that matters least, of those empty for long enough."""
@@ -130,9 +133,8 @@ class Lobby:
     def _spare_rooms(self, empty_for: float) -> list[str]:
         """Return the codes of the empty rooms that may give way to another."""
         spare = []
-        for code in self._expiry_timers:
-            room = self._rooms[code]
-            if room.seats.guests or self._must_wait_for_store(code):
+        for code, room in self._rooms.items():
+            if room.seats.guests or self._must_stay(code):
                 continue
             would_be_lost = room.is_under_way and not self._store
             if self._unused_for(code) >= (
@@ -141,28 +143,26 @@ class Lobby:
                 spare.append(code)
         return spare
 
-    def _check_expiry_after(self, code: str, seconds: float) -> None:
-        # Each room has its own timer, as a mounted app gets no start-up event to begin a sweep.
-        wait = min(seconds, self.limits.empty_seconds, self.limits.idle_seconds)
-        loop = asyncio.get_running_loop()
-        self._expiry_timers[code] = loop.call_later(wait, self._check_expiry, code)
+    def _sweep_later(self) -> None:
+        seconds = min(self.limits.empty_seconds, self.limits.idle_seconds) * _SWEEP_SHARE
+        self._next_sweep = asyncio.get_running_loop().call_later(
+            max(seconds, _MIN_SWEEP_SECONDS), self._sweep
+        )
 
-    def _check_expiry(self, code: str) -> None:
-        room = self._rooms[code]
-        guests = room.seats.guests
-        unused_for = self._unused_for(code)
-        left = (self.limits.idle_seconds if guests else self.limits.empty_seconds) - unused_for
-        if left > 0:
-            self._check_expiry_after(code, left)
-        elif self._must_wait_for_store(code):
-            self._check_expiry_after(code, _RECHECK_SECONDS)
-        elif room.is_under_way and not self._store and unused_for < PLAYED_SECONDS:
-            # Memory is the only place for this match, so it stays until the space is needed.
-            for guest in guests:
-                guest.dismiss(_KEPT)
-            self._check_expiry_after(code, PLAYED_SECONDS)
-        else:
-            self._put_away(code)
+    def _sweep(self) -> None:
+        """Put away the rooms that have not been used for too long."""
+        self._sweep_later()
+        for code, room in list(self._rooms.items()):
+            guests = room.seats.guests
+            limit = self.limits.idle_seconds if guests else self.limits.empty_seconds
+            if self._unused_for(code) < limit or self._must_stay(code):
+                continue
+            if room.is_under_way and not self._store and self._unused_for(code) < PLAYED_SECONDS:
+                # Memory is the only place for this match, so it stays until the space is needed.
+                for guest in guests:
+                    guest.dismiss(_KEPT)
+            else:
+                self._put_away(code)
 
     def _unused_for(self, code: str) -> float:
         return time.monotonic() - self._rooms[code].last_used
@@ -170,8 +170,9 @@ class Lobby:
     def _is_saving(self, code: str) -> bool:
         return bool(self._saver and self._saver.is_saving(code))
 
-    def _must_wait_for_store(self, code: str) -> bool:
-        return self._is_saving(code) and self._rooms[code].was_played_in
+    def _must_stay(self, code: str) -> bool:
+        room = self._rooms[code]
+        return room.is_host_room or (room.was_played_in and self._is_saving(code))
 
     def _put_away(self, code: str) -> None:
         """Take a room out of memory. It stays in the store only if anything was played in it."""
@@ -182,7 +183,5 @@ class Lobby:
             self._saver.save(code, room)
 
     def _unload(self, code: str, reason: str) -> None:
-        if timer := self._expiry_timers.pop(code, None):
-            timer.cancel()
         if room := self._rooms.pop(code, None):
             room.close(reason)

@@ -5,7 +5,6 @@ A match belongs to the people who began it, so any change of who is seated start
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import Callable
 
 from rpsls import IllegalMove, Length, Match, RpslsError, Sitting
@@ -18,7 +17,6 @@ from rpsls_web.menu import FILE_BOT_PREFIX, HUMAN, AnyGame, Menu
 from rpsls_web.seats import Seat, Seats
 
 _MAX_NAME_LENGTH = 20
-_ACTIONS_REMEMBERED = 50
 _NEW_SCORE = "The score starts again."
 NO_OPPONENT = "Waiting for a friend to take the second seat."
 
@@ -49,8 +47,6 @@ class Room:
         self.previous_record: str | None = None
         #: The seat that last offered a rematch. See ``rematch_offer``.
         self.offered_by: int | None = None
-        #: The latest actions' ids, so that one that is sent again is done once.
-        self.done_actions: deque[str] = deque(maxlen=_ACTIONS_REMEMBERED)
         #: Called after every change, to ask for the room to be saved.
         self.save: Callable[[], None] = lambda: None
         #: Set when the commit that holds the latest change has succeeded or failed.
@@ -150,11 +146,8 @@ class Room:
         self.sitting.submit(number, text)
         self._mark_used()
 
-    def resign(self, guest: Guest, match_number: int) -> None:
-        number = self._require_opponent(guest)
-        if match_number != self.match_number:
-            raise RpslsError("You did not resign, since a new match had already begun.")
-        self.sitting.resign(number)
+    def resign(self, guest: Guest) -> None:
+        self.sitting.resign(self._require_opponent(guest))
         self._mark_used()
 
     def rename(self, guest: Guest, name: str) -> None:
@@ -165,12 +158,9 @@ class Room:
                 seat.name = guest.name
         self._mark_used()
 
-    def reset(self, guest: Guest, match_number: int) -> None:
+    def reset(self, guest: Guest) -> None:
         """Start a new match. When one between two people is over, both must ask for it."""
         number = self._require_player(guest)
-        # When both players press Reset, the second must not wipe out the new match.
-        if match_number != self.match_number:
-            return
         other = self.seats.places[1 - number]
         if self.match.outcome and other and other.claimed and self.rematch_offer != 1 - number:
             self.offered_by = number

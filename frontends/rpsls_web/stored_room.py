@@ -16,7 +16,6 @@ from rpsls_web.store import StoredRoom
 PLAYED_SECONDS = 30 * 86_400
 #: How long the room that the command printed waits for its server, if nothing has.
 _HOST_ROOM_SECONDS = 7 * 86_400
-_ACTIONS_STORED = 6
 
 
 def to_stored(room: Room) -> StoredRoom:
@@ -26,7 +25,6 @@ def to_stored(room: Room) -> StoredRoom:
         "match": room.match_number,
         "notices": room.seats.notices,
         "offer": room.offered_by,
-        "done": list(room.done_actions)[-_ACTIONS_STORED:],
         "clock": room.clock.seconds,
         "seconds_left": room.clock.seconds_left,
         "seats": [
@@ -62,7 +60,6 @@ def restore(stored: StoredRoom, menu: Menu, limits: Limits) -> Room:
     room.previous_record = stored.previous
     room.expiry_read = stored.expires
     room.offered_by = state.get("offer")
-    room.done_actions.extend(state.get("done", ()))
     room.seats.notices = state.get("notices", {})
     for number, name in room.given_names().items():
         if fields := state["seats"][number]:

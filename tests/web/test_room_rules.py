@@ -219,7 +219,7 @@ class RoomRules(RuleBasedStateMachine):
     def resign(self, which):
         tab = pick(self.players, which)
         with suppress(rpsls.RpslsError):
-            self.do(self.room.resign, tab.guest, self.number)
+            self.do(self.room.resign, tab.guest)
 
     @precondition(lambda self: self.players)
     @rule(which=ANY)
@@ -228,7 +228,7 @@ class RoomRules(RuleBasedStateMachine):
         number, seated = self.number, self.seated
         is_accepting = tab.state["offer"] == 1 - tab.seat
         is_offer = tab.state["over"] and len(seated) == 2 and not is_accepting
-        self.do(self.room.reset, tab.guest, number)
+        self.do(self.room.reset, tab.guest)
         assert self.number == (number if is_offer else number + 1)
         assert self.seated == seated
         assert tab.state["offer"] == (tab.seat if is_offer else None)

@@ -228,6 +228,7 @@ async function prepareSettings(currentRoom, sendAction) {
     const question = "Start a new match? This one and its score will be gone.";
     if (currentRoom().atStake && !(await askToConfirm(question, "End this match"))) return;
     sendAction("configure", {
+      match: currentRoom().match,
       game: gameMenu.value,
       bot: botMenu.value,
       length: lengthMenu.value,

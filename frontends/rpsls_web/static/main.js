@@ -166,7 +166,7 @@ function draw(newState) {
   state = newState;
   choices = state.choices ?? choices;
   cachePictures(state.pictures ?? {});
-  outbox.remove(({ type, ticket }) => type === "move" && ticket !== state.ticket);
+  outbox.remove(isOvertaken);
   if (state.setup) applySetup(state.setup);
 
   byId("room").hidden = false;
@@ -183,6 +183,13 @@ function draw(newState) {
   layout.draw({ ...state, choices });
   extendHistory(state.log);
   restoreFocus(focused);
+}
+
+/** Whether an action has been done already, or is for a turn or a match that has gone. */
+function isOvertaken({ type, ticket, match }) {
+  if (type === "move") return ticket !== state.ticket;
+  if (type === "resign" && state.over) return true;
+  return match !== undefined && match !== (state.setup ?? setup).match;
 }
 
 function rematchLabel() {

@@ -1,5 +1,5 @@
 // The guest's actions on their way to the server. Each is kept, even through a lost connection or a
-// reload, until the server says that it is done. Its id stops the server from doing it twice.
+// reload, until the server says that it is done.
 
 import { randomHex, tabStorage } from "./dom.js";
 
