@@ -35,7 +35,8 @@ class Menu:
             raise BadSetting(
                 f"The clock must be from 1 to {_MAX_CLOCK:,} seconds, or 0 for no limit."
             )
-        self.catalogue = catalogue
+        # A stored room that plays one of these games then gets the game itself, with its pictures.
+        self.catalogue = catalogue.with_more([], games=games)
         self.first_game = games[0]
         self.bot = catalogue.default_bot(games[0]) if bot == HUMAN else bot
         self.length = length or Length()
@@ -50,10 +51,7 @@ class Menu:
 
     def title_of(self, game: AnyGame) -> str | None:
         """Return the game's title in the menu. A restored room may play one that is not there."""
-        for title, offered in self.games.items():
-            if offered.source.named_table == game.source.named_table:
-                return title
-        return None
+        return next((title for title, offered in self.games.items() if offered is game), None)
 
     def has_bot(self, name: str, game: AnyGame) -> bool:
         """Whether the server has this bot for the game, even if menus do not list it."""

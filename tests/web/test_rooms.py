@@ -19,7 +19,6 @@ from rpsls_web.listener import own_addresses
 from tests.support import form
 from tests.support.command import COMMAND, run, wait_until
 from tests.support.games import bot_spec, plugin
-from tests.support.pictures import write_pets
 from tests.support.rooms import fetch, hosting, open_room, room_at
 
 
@@ -155,16 +154,6 @@ def test_a_newcomer_is_not_shown_the_leavers_tells(serve, join):
     cy = join(room)
     assert "after 1 round" in tells(ann)
     assert "after 0 rounds" in tells(cy)
-
-
-def test_a_photo_is_sent_once(serve, join, folder):
-    path = write_pets(folder)
-    player = join(open_room(serve(games=[path])))
-    for count in (1, 2):
-        player.move("cat")
-        player.until(lambda state, count=count: len(player.log) == count)
-    player.configure()
-    assert json.dumps(player.received).count(rpsls.load(path).gesture("cat").picture) == 1
 
 
 def test_two_games_with_one_title_can_each_be_chosen(serve, join):

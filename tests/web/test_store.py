@@ -18,6 +18,7 @@ from rpsls_web import Limits, create_app
 from rpsls_web.store import Store
 from tests.support.command import SAMPLES, run, wait_until
 from tests.support.games import bot_spec, catalogue_with, play_rounds, plugin, write_ruleset
+from tests.support.pictures import write_pets
 from tests.support.rooms import fetch, hosting, open_room, room_at, serving
 
 
@@ -124,6 +125,16 @@ def test_a_room_keeps_its_rules_though_their_file_has_changed(folder, join):
         player = join(moved_to(address, room), token=token)
         assert [choice["label"] for choice in player.choices] == ["A", "B", "C"]
         assert "A beats b" in fetch(f"{moved_to(address, room)}game/rules")[1]
+
+
+def test_a_room_keeps_its_photos_and_its_place_in_the_menu(folder, join):
+    pets = write_pets(folder)
+    with serving(create_app(games=[pets], store="rooms.db")) as address:
+        room = open_room(address)
+    with serving(create_app(games=["classic", pets], store="rooms.db")) as address:
+        player = join(moved_to(address, room))
+        assert "data:image/jpeg" in player.state["pictures"][player.choices[0]["picture"]]
+        assert player.setup["game"] == "pets"
 
 
 def test_two_servers_on_one_store_leave_each_others_rooms_alone(folder, stack, join):
@@ -331,9 +342,10 @@ def test_a_store_with_a_clock_opens_whole(folder, join):
         assert bo.log == ["1. Paper vs Rock", "2. Rock vs Spock"]
 
 
-def test_a_store_of_format_2_opens_whole(folder, join):
-    shutil.copy(SAMPLES / "room-store-2.sqlite3", "rooms.db")
-    known = json.loads((SAMPLES / "room-store-2.json").read_text())
+@pytest.mark.parametrize("sample", ["room-store-2", "added-in-2.0/room-store"])
+def test_a_store_of_format_2_opens_whole(folder, join, sample):
+    shutil.copy(SAMPLES / f"{sample}.sqlite3", "rooms.db")
+    known = json.loads((SAMPLES / f"{sample}.json").read_text())
     with serving(create_app(store="rooms.db")) as address:
         room = f"{address}rooms/{known['room']}/"
         assert json.loads(fetch(f"{room}record.json")[1])["moves"][0] == ["lizard"]
