@@ -132,6 +132,8 @@ class Draft:
         """
         self._confirm_verbs()
         self.raise_any()
+        if not self._results:
+            raise self.refusal("No rules were found in any shape that rpsls knows.")
         if not self.wins:
             raise self.refusal("Every pair ties, so this is not a game.")
         if settle and not self.transpose and is_classic_backwards(self.wins):

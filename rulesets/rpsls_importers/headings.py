@@ -39,9 +39,9 @@ _HEADINGS = {
     Role.NAME: "name player gesture choice item move hand weapon sign shape element type option "
     "throw attacker title label key symbol nombre nom nome",
     Role.WINNER: "winner winners ganador gagnant gewinner vencedor vincitore",
-    Role.BEATS: "win wins winsto winswith strong strongto strengths strength loser losers over "
+    Role.BEATS: "win wins strong strengths strength loser losers over "
     "victim victims victory victories winningoutcomes perdedor perdant verlierer",
-    Role.LOSES_TO: "loses lose looses loosesto loseto losses weak weakness weaknesses counteredby "
+    Role.LOSES_TO: "loses lose looses losses weak weakness weaknesses counteredby "
     "losingoutcomes killedby destroyedby",
     Role.TIES: "ties tie tieswith draws drawswith draw",
     Role.VERB: "verb verbs action how reason says sentence message text phrase method",
@@ -56,6 +56,10 @@ _HEADINGS = {
     "types options throws symbols objects names",
 }  # fmt: skip
 _ROLE_BY_HEADING = {word: role for role, words in _HEADINGS.items() for word in words.split()}
+_COMPARISONS = {
+    **dict.fromkeys(("win", "wins", "strong", "stronger", "better", "superior"), "beats"),
+    **dict.fromkeys(("lose", "loses", "looses", "weak", "weaker", "worse", "inferior"), "loses"),
+}
 
 _FACTORS = {
     0.0: r"\b(no (damage|effect)|noeffect|zero|immun\w+|nullif\w+)\b",
@@ -79,6 +83,8 @@ class Damage(NamedTuple):
 def role_of(heading: str) -> Role | None:
     """Return what a heading such as "Beats2", "defeatedBy" or "Pierde contra" means, if known."""
     words = re.sub(r"^(can|is|it|list of) | list$", "", _words_of(heading))
+    if comparison := re.fullmatch(r"(\w+) (?:against|over|than|to|vs|with)", words):
+        words = _COMPARISONS.get(comparison[1], words)
     if role := _ROLE_BY_HEADING.get(words.replace(" ", "")):
         return role
     if words in wording.LOSING:

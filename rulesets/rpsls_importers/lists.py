@@ -6,7 +6,6 @@ nothing else, and every pair of them has a rule.
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from rpsls import RulesetError, Source
 from rpsls._engine.toml import Place
@@ -20,6 +19,7 @@ from rpsls_importers.draft import Draft, is_classic_backwards
 from rpsls_importers.pages import Line
 
 _MAX_VERB_WORDS = 5
+_MAX_UNKNOWN_VERBS = 10
 _MAX_TITLE_WORDS = 8
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。；])")
 _CLAUSE_END = re.compile(r"(?i)[,&]|\b(?:and|but|which|y|et|und)\b")
@@ -52,23 +52,27 @@ def read_list(lines: Sequence[Line], draft: Draft) -> Source:
     rules = list(_rules(lines, draft))
     if not rules:
         raise NotAList("No rules were found.")
-    subjects, every_name = [], []
+    subjects, every_name, errors = [], [], []
     for line, sentence in rules:
         first, *rest = _CLAUSE_END.split(_ENDING.sub("", sentence).partition(" = ")[0])
         names = _names_around_verbs(first)
         if len(names) < 2:
-            raise NotAList(f"{quoted(sentence)} is not a rule.", line)
+            # It may still be a rule, with a verb that only the other rules' names will show.
+            errors.append(NotAList(f"{quoted(sentence)} is not a rule.", line))
+            if len(errors) > _MAX_UNKNOWN_VERBS or not rest:
+                raise errors[0]
+            names = [_as_name(first.split()[:1])]
         subjects.append(names[0])
         every_name += names
         for clause in rest:
             every_name += _names_around_verbs(clause, may_start_with_verb=True)
-    try:
-        return _game_of(every_name, rules, draft)
-    except NotAList as error:
-        # The words after a verb may be more than a name, as in "uses reed beds".
-        with suppress(NotAList):
-            return _game_of(subjects, rules, draft)
-        raise error
+    # The words after a verb may be more than a name, as in "uses reed beds".
+    for names in (every_name, subjects):
+        try:
+            return _game_of(names, rules, draft)
+        except NotAList as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def _rules(lines: Sequence[Line], draft: Draft) -> Iterator[tuple[int | None, str]]:

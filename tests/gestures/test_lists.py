@@ -55,6 +55,16 @@ def test_a_bare_list_is_read_at_once(name, wins):
     assert wins_in(rpsls.load(RULESETS / name)) == pairs(wins)
 
 
+def test_a_plural_name_may_have_a_verb_of_several_words(folder):
+    text = (
+        "REEDS SWAY OVER MOTH, HIDE OWL.\nMOTH DODGES OWL, OUTLASTS FROST.\n"
+        "OWL IGNORES FROST & IVY.\nFROST NIPS IVY, CRACKS REEDS.\nIVY CHOKES REEDS, TRAPS MOTH."
+    )
+    wins = pairs(GARDEN.replace("oak", "reeds"))
+    assert read_named(write(folder, "a.txt", text), wins) == wins
+    assert wins_in(rpsls.load(folder / "a.txt")) == wins
+
+
 def test_what_the_rules_command_prints_reads_back(folder):
     game = rpsls.load(write(folder, "glico.txt", run("rules", "glico").stdout))
     assert wins_in(game) == pairs(RPS)

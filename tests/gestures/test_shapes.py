@@ -193,6 +193,7 @@ def test_each_way_to_give_points_is_read(folder, text):
         {"losesTo": {a: c for a, _, c in RING}, "labels": {"oak": "Eiche"}},
         {"title": "Wood", "moves": RING[0], **{a: [b] for a, b, _ in RING}},
         {a: {"weak": [c], "strong": [b], "emoji": "🌳", "cost": 3} for a, b, c in RING},
+        {a: {"strongerThan": [b], "weak_vs": [c]} for a, b, c in RING},
         {a: {"wins": [f"zaps {b}"]} for a, b, _ in RING},
         {a: {a: False, b: True, c: False} for a, b, c in RING},
         {a: {"defense": {c: 2}} for a, _, c in RING},

@@ -183,7 +183,7 @@ def _may_be_a_verb(text: str) -> bool:
     if refusals.is_backwards(text, "") or refusals.says_nothing(text, "") or refusals.is_tie(text):
         return False
     words = wording.content_words(text)
-    return len(words) <= 1 or (len(words) <= 3 and wording.is_verb(words[0]))
+    return len(words) <= 1 or (len(words) <= 3 and wording.is_verb(words[0], plural=True))
 
 
 def table_form(winner: Gesture, loser: Gesture, says: str) -> str:
