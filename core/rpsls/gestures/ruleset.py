@@ -53,10 +53,8 @@ class Ruleset(WinTable):
         # The pictures are not in the source's table, so that no record holds or names them.
         return (
             isinstance(other, Ruleset)
-            and self.source == other.source
-            and all(
-                a.picture == b.picture for a, b in zip(self.gestures, other.gestures, strict=False)
-            )
+            and (self.source, self.gestures) == (other.source, other.gestures)
+            and [*map(vars, self.gestures)] == [*map(vars, other.gestures)]
         )
 
     __hash__ = WinTable.__hash__

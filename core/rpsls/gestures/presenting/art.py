@@ -164,6 +164,8 @@ def _badge(gesture: Gesture, letters: str) -> str:
     return badge
 
 
+# Every scene has two of these, and a photo makes a long one.
+@lru_cache(maxsize=256)
 def picture(rules: Ruleset, gesture: Gesture, mirrored: bool = False) -> str:
     """Draw the gesture as a whole SVG document."""
     return svg.document(SIZE, SIZE, emblem(rules, gesture, mirrored), gesture.label)
