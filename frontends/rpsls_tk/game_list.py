@@ -67,7 +67,7 @@ class GameList:
         """Return the user's games, which may include the current one, and then the others."""
         folders = self._catalogue.folders
         is_own = {path.resolve(): path.parent in folders for path in self._catalogue.files()}
-        is_own |= {file: True for file in self._known if file not in is_own and file.exists()}
+        is_own |= {file: True for file in self._known if file not in is_own and file.is_file()}
         games = [self._listed(*pair) for pair in is_own.items()]
         games += [Listed(None, game) for game in self._without_files]
         if not find(current, games):

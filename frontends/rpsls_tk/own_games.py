@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from rpsls import Ruleset, Sitting
 from rpsls_tk.dialogs import ask
 from rpsls_tk.game_list import AnyGame, find
-from rpsls_tk.menus import Item
 from rpsls_tk.settings import Settings
 from rpsls_tk.theme import Theme
 
@@ -26,13 +25,9 @@ class OwnGames:
         self._settings = settings
         self._editor: Editor | None = None
 
-    def items(self) -> list[Item]:
-        game = self._sitting.match.game
-        return [
-            Item("New game…", self.new),
-            Item("Edit this game…", self.edit, is_enabled=isinstance(game, Ruleset)),
-            Item("Add to my games", self.add),
-        ]
+    @property
+    def can_edit(self) -> bool:
+        return isinstance(self._sitting.match.game, Ruleset)
 
     def new(self) -> None:
         self._open_editor(None)

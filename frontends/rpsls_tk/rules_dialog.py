@@ -8,7 +8,7 @@ import ttkbootstrap as ttk
 from rpsls.present import Presenter, svg
 from rpsls_tk.dialogs import Dialog
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import TextPane, WidgetVar
+from rpsls_tk.widgets import TextPane, WidgetVar, scroll_with_wheel
 
 _MAX_TOPICS_WITHOUT_TOOLS = 15
 _WIDTH, _HEIGHT = 560, 540
@@ -60,6 +60,8 @@ class RulesDialog(Dialog):
         x_bar.grid(row=2, column=1, sticky="ew")
         y_bar.grid(row=1, column=2, sticky="ns")
         canvas.configure(xscrollcommand=x_bar.set, yscrollcommand=y_bar.set)
+        canvas.configure(xscrollincrement=1, yscrollincrement=1)
+        scroll_with_wheel(canvas, canvas)
         canvas.bind("<ButtonPress-1>", lambda event: canvas.scan_mark(event.x, event.y))
         canvas.bind("<B1-Motion>", lambda event: canvas.scan_dragto(event.x, event.y, 1))
         return entry

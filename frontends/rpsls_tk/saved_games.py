@@ -131,7 +131,7 @@ class ReplayDialog(Dialog):
         totals = "   ".join(line.text for line in scene.totals)
         ending = " ".join(line.text for line in scene.ending)
         lines = [*notes, *(line.text for line in new_lines), ending, totals]
-        self._story.write(filter(None, lines))
+        self._story.write_cells(filter(None, lines))
 
     def _draw_panel(self, panel: Panel) -> None:
         theme = self._theme

@@ -13,7 +13,6 @@ import ttkbootstrap as ttk
 
 from rpsls import RpslsError, RulesetError, Sitting, Source
 from rpsls.present import Page, about
-from rpsls.present.text import counted
 from rpsls_tk.dialogs import OpenDialogs, ask
 from rpsls_tk.footer import Footer
 from rpsls_tk.games import GamesDialog
@@ -50,7 +49,6 @@ class Window:
         self._sitting = sitting
         self._layout: Layout | None = None
         self._explained_source: Source | None = None
-        self._mentioned_source: Source | None = None
         self._interruption: BaseException | None = None
         self.root = root = ttk.App(title="rpsls", iconphoto=None)
         _NEVER_FREED.append((root, root.style))
@@ -75,7 +73,6 @@ class Window:
         self._build_page()
         self._bind_events()
         self._show_match()
-        self._fill_menus()
         self._restore_size()
         root.deiconify()
         self._heartbeat()
@@ -191,7 +188,8 @@ class Window:
     def _game_items(self) -> Items:
         return [
             Item("All games…", self._show_games, "g"),
-            *self._own_games.items(),
+            Item("New game…", self._own_games.new),
+            Item("Edit this game…", self._own_games.edit, is_enabled=self._own_games.can_edit),
             None,
             *self._settings.game_items(),
         ]
@@ -301,15 +299,11 @@ class Window:
 
     def _replace_match(self, start_match: Callable[[], None]) -> None:
         """Call ``start_match`` and show the new match, unless the player keeps the old one."""
-        try:
-            if self._may_leave():
-                start_match()
-                self._notice.clear()
-                self._settings.catch_up()
-                self._show_match()
-        finally:
-            # A menu ticks the item that was clicked, even if the change was cancelled or failed.
-            self._fill_menus()
+        if self._may_leave():
+            start_match()
+            self._notice.clear()
+            self._settings.catch_up()
+            self._show_match()
 
     def _show_match(self) -> None:
         sitting = self._sitting
@@ -334,22 +328,11 @@ class Window:
         layout.advance()
         self._update_for_match()
         layout.take_focus()
+        self._fill_menus()
         # A spreadsheet may have been read the wrong way round, so it is explained however it came.
-        if sitting.match.game.source.read_as:
+        source = sitting.match.game.source
+        if source.folder and (source.read_as or source.warnings):
             self._explain_ruleset()
-        else:
-            self._mention_warnings()
-
-    def _mention_warnings(self) -> None:
-        """Say that the ruleset has warnings, in a line that does not get in the way of playing."""
-        source = self._sitting.match.game.source
-        # A saved game holds a copy of its ruleset, which has no file to check.
-        if source is self._mentioned_source or source.file == "ruleset":
-            return
-        self._mentioned_source = source
-        if source.warnings:
-            count = counted(len(source.warnings), "warning")
-            self._notice.show_briefly(f'This ruleset has {count}. Run: rpsls check "{source.file}"')
 
     def _explain_ruleset(self) -> None:
         source = self._sitting.match.game.source

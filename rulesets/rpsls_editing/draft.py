@@ -105,7 +105,8 @@ class Draft:
         original = original_of(_editable(catalogue.load(game)), catalogue)
         rules = _editable(original.game)
         title = rules.source.title
-        if original.file and original.file in _supplied_files(catalogue):
+        is_listed = original.file in [path.resolve() for path in catalogue.files()]
+        if is_listed and not is_own(original.file, catalogue):
             title = f"My {title}"
         entries = tuple(
             _Entry(each.position, each.name, each.emoji, picture, each.aliases, each.points)
@@ -339,7 +340,7 @@ class Draft:
 
         # The longer name is tried first, since it may have the other in it.
         pairs = sorted(zip(old_names, ("winner", "loser"), strict=True), key=lambda p: -len(p[0]))
-        either = "|".join(f"(?P<{role}>{re.escape(name)})" for name, role in pairs)
+        either = "|".join(f"(?P<{role}>{re.escape(name)})" for name, role in pairs if name)
         return re.sub(rf"(?i)(?<!\w)(?:{either})(?!\w)", renamed, text)
 
     def _with_entries(self, entries: tuple[_Entry, ...], wins: frozenset[tuple[int, int]]) -> Self:
@@ -367,13 +368,9 @@ def _editable(game: object) -> Ruleset:
     if len(game.gestures) > MAX_GESTURES:
         raise RpslsError(
             f"The editor takes up to {MAX_GESTURES} gestures, and this game has "
-            f"{len(game.gestures):,}. Use Add to my games, and change that file in a text editor."
+            f"{len(game.gestures):,}. Change its file in a text editor."
         )
     return game
-
-
-def _supplied_files(catalogue: Catalogue) -> list[Path]:
-    return [path.resolve() for path in catalogue.files() if path.parent not in catalogue.folders]
 
 
 def _balanced_wins(entries: tuple[_Entry, ...]) -> frozenset[tuple[int, int]]:

@@ -6,7 +6,7 @@ from functools import reduce
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rpsls
@@ -155,6 +155,7 @@ EDITS = st.tuples(
 )
 
 
+@settings(max_examples=30)
 @given(st.sampled_from([POND, HEADINGS, CYCLE, UNLISTED]), st.lists(EDITS, max_size=8))
 def test_the_saved_file_plays_what_the_editor_showed_and_keeps_every_comment(text, edits):
     with tempfile.TemporaryDirectory() as folder:

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import rpsls
+from tests.support.command import SAMPLES
 from tests.support.pictures import (
     BLUE,
     PETS,
@@ -150,3 +151,19 @@ def test_a_record_of_a_game_that_a_server_offers_has_that_games_pictures(folder)
     catalogue = rpsls.Catalogue().with_more([], games=[game])
     restored = rpsls.Sitting.from_json(rpsls.Sitting(game).to_json(), catalogue)
     assert has_colours(cat(restored.match.game).picture, RED, BLUE)
+
+
+def test_a_game_that_the_editor_of_2_0_saved_opens_whole():
+    game = rpsls.load(SAMPLES / "added-in-2.0/own-games/pets.toml")
+    assert has_colours(cat(game).picture, RED, BLUE)
+    assert [*game.describe()] == ["Cat beats flea", "Dog beats cat", "Flea bites dog"]
+    assert (game.gesture("🐕"), game.judge("cat", "flea").points) == ("dog", 3)
+
+
+def test_statistics_outlast_a_change_of_picture(folder):
+    for text in (PETS, PETS.replace(', picture = "cat.jpg"', "")):
+        with rpsls.Sitting(write_pets(folder, text)) as sitting:
+            sitting.remember()
+            sitting.play_bots()
+            sitting.submit(0, "cat")
+    assert sum(sum(bot.rounds[:3]) for bot in sitting.memory.ladder()) == 2

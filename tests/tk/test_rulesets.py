@@ -90,21 +90,11 @@ def test_an_opened_ruleset_says_whether_it_is_fair_and_can_be_transposed(open_wi
     assert window.sitting.match.game.judge("moth", "oak").winner == 0
 
 
-def test_warnings_get_one_line_at_the_start_and_a_dialog_on_opening_the_file(
-    open_window, choose_file, monkeypatch, folder
-):
-    path = write_pets(folder, PETS.replace("picture", "emoji"))
-    window = open_window(path)
-    notices = [label["text"] for label in window.widgets(type(window.window._notice))]
-    assert notices == [f'This ruleset has 1 warning. Run: rpsls check "{path}"']
-    assert not window.shows("How it was read")
-    monkeypatch.setattr("rpsls_tk.widgets._BRIEF_NOTICE_MS", 1)
-    choose_file(path)
-    window.pick("Open ruleset")
-    window.wait(
-        lambda: window.shows('Line 2: "cat.jpg" is not an emoji') and window.shows("Balanced")
-    )
-    window.wait(lambda: not window.window._notice.winfo_viewable())
+def test_a_warning_is_shown_once_at_the_start(open_window, folder):
+    window = open_window(write_pets(folder, PETS.replace("picture", "emoji")))
+    window.wait(lambda: window.shows('Line 2: "cat.jpg" is not an emoji'))
+    window.pick("Rematch")
+    assert not window.shows("is not an emoji")
 
 
 POND = 'title = "Pond"\ngestures = ["heron", "frog", "gnat"]\ncycle = "beats-next"\n'

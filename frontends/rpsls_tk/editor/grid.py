@@ -13,7 +13,7 @@ from rpsls.present import svg
 from rpsls_tk.editor.field import Field
 from rpsls_tk.right_to_left import for_display
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import outline_button
+from rpsls_tk.widgets import outline_button, scroll_with_wheel
 
 _MIN_CELL, _MAX_CELL_WIDTH, _MAX_CELL_HEIGHT = 22, 84, 68
 _MIN_CELL_HEIGHT = 27
@@ -135,6 +135,7 @@ class Grid(Frame):
         position = len(self._rows)
         row = _Row(self.canvas, self._theme, position, self._actions)
         self._rows.append(row)
+        scroll_with_wheel(self.canvas, row)
         self.canvas.create_window(0, 0, window=row, anchor="w", tags=f"row{position}")
         for key, step in (("Up", -1), ("Down", 1), ("Return", 1)):
             row.name.bind(f"<{key}>", partial(self._focus_name, position + step))
@@ -145,6 +146,7 @@ class Grid(Frame):
 
     def _bind_events(self) -> None:
         canvas = self.canvas
+        scroll_with_wheel(canvas, canvas)
         for sequence in ("<Configure>", "<FocusIn>", "<FocusOut>"):
             canvas.bind(sequence, lambda event: self._draw())
         self.bind("<<ThemeChanged>>", lambda event: self._draw())

@@ -43,7 +43,6 @@ class Editor(ttk.Toplevel):
         self._earlier: list[Draft] = []
         #: Which text the last edit was typed in, so that one Undo takes back the whole of it.
         self._typing_in: object = None
-        self._picture_folder: Path | None = None
 
         px = theme.px
         page = ttk.Frame(self, padding=px(12))
@@ -126,6 +125,7 @@ class Editor(ttk.Toplevel):
         self.protocol("WM_DELETE_WINDOW", self.close)
         held = "Command" if self.tk.call("tk", "windowingsystem") == "aqua" else "Control"
         bindings: list[tuple[tk.Misc, str, Callable[[], object]]] = [
+            (self, "<Escape>", self.close),
             (self, f"<{held}-z>", self._undo),
             (self, f"<{held}-s>", self._save_and_play),
             (self, f"<{held}-f>", self._fairness.button.invoke),
@@ -219,9 +219,7 @@ class Editor(ttk.Toplevel):
             parent=self,
             title=f"Choose a picture for {self._draft.names[position]}",
             filetypes=_PICTURES,
-            initialdir=self._picture_folder,
         ):
-            self._picture_folder = Path(path).parent
             try:
                 self._change(self._draft.with_picture(position, path))
             except RpslsError as error:
