@@ -3,7 +3,6 @@
 import click
 
 import rpsls
-from rpsls.editing import add as add_game
 from rpsls.present.text import one_line
 from rpsls_cli.lookup import catalogue, find_game, transpose_option
 from rpsls_cli.output import say, show_elapsed_time
@@ -18,11 +17,13 @@ def add(file: str, transpose: bool) -> None:
     FILE is copied to your folder of rulesets as TOML, with its pictures. You can then play it by
     its name, and the window lists it. You are asked before another game is replaced.
     """
+    from rpsls import editing
+
     game = find_game(file, transpose)
     with show_elapsed_time(f"Checking {file}"):
         report = rpsls.check(game, catalogue())
     say(str(report), "\n")
-    kept = report.valid and add_game(game, _confirm, catalogue())
+    kept = report.valid and editing.add(game, _confirm, catalogue())
     if not kept:
         raise rpsls.RpslsError(f"{file} was not added.")
     say(f"Kept as {kept}")
