@@ -31,7 +31,7 @@ def test_the_examples_run(page, folder, monkeypatch):
     monkeypatch.syspath_prepend(folder)
     names = {}
     for language, text in blocks(page):
-        if named := re.match(r"# ([\w/-]+\.\w+)\n", text):
+        if named := re.match(r"(?:#|//) ([\w/-]+\.\w+)\n", text):
             (folder / named[1]).parent.mkdir(exist_ok=True)
             (folder / named[1]).write_text(text, "utf-8")
         elif language == "pycon":
