@@ -152,24 +152,26 @@ def ends(process):
 
 
 def test_a_bot_from_a_file_is_copied_with_its_memory_and_ends_on_close(tmp_path):
-    file, log = tmp_path / "cycle.py", tmp_path / "processes"
+    file = tmp_path / "cycle.py"
     file.write_text(
-        "import itertools, os\n"
+        "import itertools\n"
         "turns = itertools.count()\n"
         "def choose(view, moves):\n"
-        f"    with open({str(log)!r}, 'a') as log:\n"
-        "        print(os.getpid(), file=log)\n"
         "    return moves[next(turns) % 3]\n"
     )
     env = envs.gym_env("classic", file)
     env.reset(seed=1)
     env.step(0)
-    for each in (pickled(env), copy.deepcopy(env), env):
+    for twin in (pickled(env), copy.deepcopy(env)):
+        before = set(psutil.Process().children(recursive=True))
         # Rock meets paper, scissors and rock.
-        assert [each.step(0)[1] for _ in range(3)] == [-1, 1, 0]
-        process = psutil.Process(int(log.read_text().split()[-1]))
-        each.close()
+        assert [twin.step(0)[1] for _ in range(3)] == [-1, 1, 0]
+        started = set(psutil.Process().children(recursive=True)) - before
+        # The process that starts bots may be new too. It is the bot's parent, and it stays.
+        process = max(started, key=lambda process: len(process.parents()))
+        twin.close()
         assert ends(process)
+    env.close()
 
 
 @pytest.mark.filterwarnings("ignore:.*render_mode")

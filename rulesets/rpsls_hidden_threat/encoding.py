@@ -5,23 +5,22 @@ from itertools import product
 from typing import Any
 
 import rpsls
+from rpsls_hidden_threat.game import HiddenThreat
 from rpsls_hidden_threat.moves import Action, Move
 from rpsls_hidden_threat.pieces import MAX_TURNS, WHITE, Card, Kind, Peg, Power, Spot, Variant
 from rpsls_hidden_threat.view import CardView, SideView
 
 
-def encoding(variant: Variant) -> rpsls.Encoding:
+def encoding(game: HiddenThreat) -> rpsls.Encoding:
     """Return the variant's list of actions, and the function that fills in an observation."""
-    cards = sorted(set(variant.deck))
+    cards = sorted(set(game.variant.deck))
 
     def observe(view: CardView, moves: Sequence[Move], numbers: Any) -> None:
         numbers[:] = list(_view_numbers(view, cards))
 
-    # These sizes follow _spot_numbers, _side_numbers and _view_numbers.
-    spot_size = 4 + len(variant.fleet)
-    side_size = len(variant.cells) * spot_size + 2 + len(cards)
-    view_size = 2 * side_size + 2 * len(cards) + 5
-    return rpsls.Encoding(list(_actions(variant, cards)), view_size, observe)
+    first_view = game.view(game.start(rpsls.Chance(0)), 0)
+    size = len(list(_view_numbers(first_view, cards)))
+    return rpsls.Encoding(list(_actions(game.variant, cards)), size, observe)
 
 
 def _actions(variant: Variant, cards: list[Card]) -> Iterator[Move]:

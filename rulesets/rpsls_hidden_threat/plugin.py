@@ -33,7 +33,7 @@ def _presenter(game: HiddenThreat) -> CardPresenter:
 def _encoding(game: HiddenThreat, history: int) -> rpsls.Encoding:
     from rpsls_hidden_threat.encoding import encoding
 
-    return encoding(game.variant)
+    return encoding(game)
 
 
 def _ensign(game: HiddenThreat, chance: rpsls.Chance) -> Ensign:

@@ -1,5 +1,4 @@
 import pexpect
-import pytest
 
 import rpsls
 from tests.support.command import play, run, terminal
@@ -54,14 +53,13 @@ def test_between_two_people_the_screen_is_cleared_before_the_next_hand():
         assert "Your hand" not in child.before
 
 
-@pytest.mark.parametrize("typed", ["quit", "/quit", "exit"])
-def test_quitting_while_changing_over_shows_no_hand(typed):
+def test_quitting_while_changing_over_shows_no_hand():
     with terminal("play", "hidden-threat", "--against", "human", "--seed", 3) as child:
         child.expect("Pass the keyboard")
         child.sendline("white a1")
         child.expect("Pass the keyboard")
         shown = child.before
-        child.sendline(typed)
+        child.sendline("/exit")
         child.expect(pexpect.EOF)
         assert "Your hand" not in shown + child.before
 

@@ -177,7 +177,9 @@ def test_two_people_type_without_echo_and_a_typo_gives_nothing_away():
 
 def test_a_group_of_bots_gets_one_line_of_the_list(monkeypatch):
     bots = [rpsls.BotSpec(name, "A clone.", print, group="clones") for name in ("ca", "cb")]
-    monkeypatch.setattr(listing, "catalogue", lambda: catalogue_with(plugin(bots=bots)))
+    monkeypatch.setattr(
+        listing, "catalogue", lambda: catalogue_with(plugin(bots=bots), folders=None)
+    )
     output = CliRunner().invoke(listing.list_command).output
     assert re.search("clones +A group of 2 bots", output)
     assert "A clone." not in output

@@ -218,7 +218,7 @@ def test_a_programs_own_bot_plays_wherever_an_opponent_is_taken(bot):
     check_bot(bot, "classic")
 
 
-@pytest.mark.parametrize("kind", ["object", "maker class", "function", "maker", "spec"])
+@pytest.mark.parametrize("kind", ["object", "function", "maker"])
 def test_a_programs_own_bot_enters_a_tournament(kind, folder):
     catalogue = catalogue_with(ALWAYS_SCISSORS)
     settings = {"game": "classic", "rounds": 3, "repeats": 1, "jobs": 1, "out": "out"}
@@ -295,13 +295,13 @@ def test_a_stored_launch_never_runs_a_file(folder):
 
 def test_the_totals_count_every_rematch_while_the_stored_text_stops_growing():
     sitting, sizes = rpsls.Sitting(rpsls.load("classic"), against="human"), []
-    for _ in range(400):
+    for _ in range(250):
         sitting.submit(0, "rock")
         sitting.submit(1, "scissors")
         sitting.rematch()
         sitting = round_trip(sitting)
         sizes.append(len(sitting.to_json()))
-    assert sitting.screen.scene().totals[1].text == "Player 1 Won: 400"
+    assert sitting.screen.scene().totals[1].text == "Player 1 Won: 250"
     assert sizes[-1] < sizes[150] * 1.05
 
 

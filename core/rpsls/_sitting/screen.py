@@ -90,15 +90,20 @@ class Screen:
     1
     """
 
-    def __init__(self, stage: Stage, seat: int | None) -> None:
+    def __init__(self, stage: Stage, seat: int | None, *, is_shared: bool = False) -> None:
         self._stage = stage
         self._seat = seat
+        #: Whether every person in the match is at this screen, whatever their seats.
+        self._is_shared = is_shared
+        self._shown_turn: tuple[object, ...] = ()
         self._move_log: MoveLog | None = None
 
     @property
     def seat(self) -> int | None:
         """The seat whose view is showing, or None if only what both seats know is showing."""
-        return self._seat
+        if len(self._people) < 2:
+            return self._viewer
+        return None if self.passing_to is not None else self._next_mover
 
     @property
     def mover(self) -> int | None:
@@ -116,10 +121,14 @@ class Screen:
         This happens when two people share a screen in a game with private views, such as a hand
         of cards. Until you call ``show_side``, the scene has only what both of them know.
         """
-        return None
+        seat = self._next_mover
+        is_hidden = seat is not None and not self._may_show(seat)
+        return seat if is_hidden else None
 
     def show_side(self) -> None:
         """Confirm that the person in ``passing_to`` has the device, and show their view."""
+        if self._next_mover is not None:
+            self._shown_turn = self._turn_key(self._next_mover)
 
     @property
     def secret(self) -> bool:
@@ -127,7 +136,8 @@ class Screen:
 
         It is true when two people share the screen and are choosing their moves at the same time.
         """
-        return False
+        match = self._stage.match
+        return len(self._people) == 2 and (len(match.waiting) == 2 or match.has_locked_move)
 
     @property
     def gives_hints(self) -> bool:
@@ -269,7 +279,13 @@ class Screen:
     @property
     def _people(self) -> tuple[int, ...]:
         """The seats of the people who are at this screen."""
+        if self._is_shared:
+            return people_in(self._stage.match)
         return () if self._seat is None else (self._seat,)
+
+    @property
+    def _next_mover(self) -> int | None:
+        return next(iter(self._stage.match.waiting), None)
 
     @property
     def _viewer(self) -> int | None:
@@ -277,10 +293,22 @@ class Screen:
         return self._people[0] if len(self._people) == 1 else None
 
     def _may_show(self, seat: int) -> bool:
-        return seat == self.seat
+        """Return whether showing this person's view would give nothing away to another."""
+        if len(self._people) < 2:
+            return True
+        if seat == self._next_mover and self._shown_turn == self._turn_key(seat):
+            return True
+        match = self._stage.match
+        return not self._stage.presenter.is_private(match.view(seat), match.view(None))
+
+    def _turn_key(self, seat: int) -> tuple[object, ...]:
+        """Return a value that identifies the seat's turn, until the other person moves."""
+        match = self._stage.match
+        return match, seat, match.moves_made(1 - seat)
 
     def _perspective(self, seat: int | None) -> Perspective:
-        return perspective(self._stage.match, seat, you=self._viewer)
+        earlier = self._stage.earlier.get("", {}) if self._is_shared else None
+        return perspective(self._stage.match, seat, self._viewer, earlier)
 
     def _why_nobody_moves(self) -> str:
         if self._stage.match.outcome:
@@ -318,62 +346,6 @@ class Screen:
         if self.seat is not None and match.locked(self.seat) is not None:
             return f"Your choice is locked. {waiting}"
         return waiting
-
-
-class SharedScreen(Screen):
-    """The screen for one person against a bot, or for two people who take turns at it."""
-
-    def __init__(self, stage: Stage) -> None:
-        super().__init__(stage, None)
-        self._shown_turn: tuple[object, ...] = ()
-
-    @property
-    def seat(self) -> int | None:
-        people = self._people
-        if len(people) < 2:
-            return people[0]
-        return None if self.passing_to is not None else self._next_mover
-
-    @property
-    def passing_to(self) -> int | None:
-        seat = self._next_mover
-        if seat is None or self._may_show(seat):
-            return None
-        return seat
-
-    def show_side(self) -> None:
-        seat = self._next_mover
-        if seat is not None:
-            self._shown_turn = self._turn_key(seat)
-
-    @property
-    def secret(self) -> bool:
-        match = self._stage.match
-        return len(self._people) == 2 and (len(match.waiting) == 2 or match.has_locked_move)
-
-    @property
-    def _people(self) -> tuple[int, ...]:
-        return people_in(self._stage.match)
-
-    @property
-    def _next_mover(self) -> int | None:
-        return next(iter(self._stage.match.waiting), None)
-
-    def _may_show(self, seat: int) -> bool:
-        if len(self._people) < 2:
-            return True
-        if seat == self._next_mover and self._shown_turn == self._turn_key(seat):
-            return True
-        match = self._stage.match
-        return not self._stage.presenter.is_private(match.view(seat), match.view(None))
-
-    def _perspective(self, seat: int | None) -> Perspective:
-        return perspective(self._stage.match, seat, self._viewer, self._stage.earlier.get("", {}))
-
-    def _turn_key(self, seat: int) -> tuple[object, ...]:
-        """Return a value that identifies the seat's turn, until the other person moves."""
-        match = self._stage.match
-        return match, seat, match.moves_made(1 - seat)
 
 
 def perspective(

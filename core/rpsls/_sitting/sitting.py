@@ -37,7 +37,7 @@ from rpsls._sitting.opponents import (
 )
 from rpsls._sitting.saved_game import standing_of, state_of
 from rpsls._sitting.saving import Place, RecordFile, Saver, as_written
-from rpsls._sitting.screen import Screen, SharedScreen, Stage
+from rpsls._sitting.screen import Screen, Stage
 from rpsls._sitting.setup import Launch, Setup
 from rpsls.present import Presenter
 
@@ -587,7 +587,7 @@ class Sitting(Generic[ViewT]):
         self._record_file = None if record is None else RecordFile(Path(record), match)
         self._saver = Saver(self._tell)
         self._stage = Stage(match, catalogue, self.submit)
-        self._screen = SharedScreen(self._stage)
+        self._screen = Screen(self._stage, None, is_shared=True)
         self._memory = Memory(self, None, self._tell)
         self._set_match(match)
 

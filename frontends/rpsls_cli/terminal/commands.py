@@ -166,7 +166,7 @@ class Commands:
         say("To play one, type games and its name.")
 
     def _opponent(self, name: str) -> None:
-        if fold(name) == "friend":
+        if fold(name) == "friend" and not self._sitting.catalogue.has_bot(name):
             name = "human"
         if name:
             self._leave_match(partial(self._sitting.switch, against=name))

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from rpsls._engine.errors import IllegalMove
 from rpsls._engine.game import Length
-from rpsls._engine.text import counted, figure, fold, listed, without_accents
+from rpsls._engine.text import capitalised, counted, figure, fold, listed, without_accents
 from rpsls.gestures.gesture import Gesture, spellings
 from rpsls.gestures.presenting import art
 from rpsls.gestures.ruleset import GestureView, Ruleset
@@ -134,7 +134,7 @@ class GesturePresenter(Presenter):
         return art.game_picture(self.game)
 
     def summary(self) -> str:
-        text = f"Both choose at once: {listed(self.game.gestures, 'or', most=5)}."
+        text = capitalised(f"{listed(self.game.gestures, 'or', most=5)}.")
         if self.game.has_points:
             text += " Wins earn points."
         return text
