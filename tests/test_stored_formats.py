@@ -149,6 +149,18 @@ def test_a_tournament_against_a_field_resumes_with_nothing_to_play(folder):
     assert {path: path.stat().st_mtime_ns for path in Path("field/matches").iterdir()} == before
 
 
+def test_a_folder_with_times_and_limits_gives_the_same_marks(folder):
+    sample = SAMPLES / "added-in-2.0/marking"
+    shutil.copytree(sample, ".", dirs_exist_ok=True)
+    notes = []
+    settings = {"game": "classic", "rounds": 3, "repeats": 2, "jobs": 1, "tell": notes.append}
+    results = rpsls.tournament(["class"], against="random", out="tournament", **settings)
+    assert "Matches reused from tournament: 4 of 4." in notes
+    assert results.seconds == {"ann": 0, "bo": 0}
+    marks = "tournament/students.csv"
+    assert Path(marks).read_text() == (sample / marks).read_text()
+
+
 def totals(sitting):
     return [line.text for line in sitting.screen.scene().totals][:4]
 

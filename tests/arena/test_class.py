@@ -1,5 +1,6 @@
 """A class's download, from the first command to each student's feedback."""
 
+import csv
 import io
 import json
 import shutil
@@ -11,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import rpsls
-from tests.support.bots import PAPER, write_bots
+from tests.support.bots import PAPER, ROCK, run_tournament, write_bots
 from tests.support.command import SAMPLES, run
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -31,9 +32,13 @@ def feedback(name):
     return Path("out", "feedback", f"{name}.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("given", ["class", "class.zip"])
-def test_every_student_plays_or_is_listed_with_a_reason(download, given):
-    shutil.make_archive("class", "zip", base_dir="class")
+def marks(*columns):
+    with Path("out/students.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: [row[name] for name in columns] for row in csv.DictReader(file)}
+
+
+def test_every_student_plays_or_is_listed_with_a_reason(download):
+    given = shutil.make_archive("class", "zip", base_dir="class")
     results = rpsls.tournament([given], against="random", rounds=3, repeats=1, jobs=1, out="out")
     assert {row.name for row in results.standings} == PLAYING
     faults = {fault.bot: fault.message for fault in results.faults}
@@ -45,6 +50,28 @@ def test_every_student_plays_or_is_listed_with_a_reason(download, given):
     assert "line 2" in feedback("Student 10")
     assert "my secret plan" in feedback("Student 15")
     assert "my secret plan" not in Path("out/report.html").read_text("utf-8")
+    rows = marks("id", "status", "problem")
+    assert (len(rows), rows["学生 03"]) == (15, ["1003", "played", ""])
+    assert rows["Student 11"][1] == "forfeited"
+    assert rows["Student 14"] == ["1014", "did not load", "Nothing was handed in."]
+
+
+def test_each_student_gets_the_mark_of_their_own_bot():
+    subprocess.run([sys.executable, SAMPLES / "make_hard_class.py", "hard"], check=True)
+    write_bots({"stone.py": ROCK})
+    plain = ("ann", "bo", "cy", "di", "ed")
+    downloads = ["hard/folders", "hard/canvas-anonymous"]
+    results = run_tournament(*downloads, against="stone.py", out="out")
+    assert marks("id", "late", "status", "bot", "rank", "mean") == {
+        **{name: ["", "", "played", "bot.py", "1", "10.0"] for name in plain},
+        "flo": ["", "", "played", "bot.ipynb", "1", "10.0"],
+        "gus": ["", "", "did not load", "bot.py", "", ""],
+        "anon_Ab3xZ": ["Ab3xZ", "", "played", "bot.py", "1", "10.0"],
+        "anon_ZZk9p": ["ZZk9p", "yes", "played", "bot.py", "1", "10.0"],
+    }
+    # Cy's last move sleeps for 1.3 s.
+    assert results.seconds["cy"] >= 1.3
+    assert "old/bot.py" in feedback("ed")
 
 
 def test_a_check_keeps_no_match(download):

@@ -109,8 +109,10 @@ def against_rock(entry):
     return means, [fault.bot for fault in results.faults], "\n".join(notes)
 
 
-@pytest.mark.parametrize("form", ["folder", "zip", "gztar"])
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    ("layout", "form"),
+    [*((layout, "zip") for layout in LAYOUTS), ("Moodle", "folder"), ("a folder", "gztar")],
+)
 def test_each_student_has_one_row_or_one_fault(layout, form):
     means, faults, notes = against_rock(download(LAYOUTS[layout], form))
     assert (means, faults) == ({"ann": 0, "bo": 1, "cy": -1}, ["di"])

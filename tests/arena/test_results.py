@@ -119,6 +119,7 @@ def test_names_and_output_stay_text_in_the_csv_and_the_report():
     run_tournament("=1+1.py", f"{markup}.py", "loud.py", out="out")
     with Path("out/standings.csv").open(newline="") as file:
         assert [row["name"] for row in csv.DictReader(file)] == ["'=1+1", markup, "loud"]
+    assert Path("out/students.csv").read_text("utf-8").count("'=1+1") == 2
     page = Page("out/report.html")
     assert not page.tags & {"b", "script", "img", "link", "src", "href"}
     assert {"=1+1", markup, "Head to head"} <= set(page.words)
