@@ -67,13 +67,15 @@ def keep_as(
         raise RpslsError("This catalogue has no folder of rulesets to keep a game in.")
     folder = catalogue.folders[0]
     namesakes = catalogue.files_by_name()
-    name = _safe(name)
+    wanted, name = name, _safe(name)
     while any(each.path.parent != folder for each in namesakes.get(fold(name), ())):
         name = f"my-{name}"
     file = namesakes[fold(name)][0].path if fold(name) in namesakes else folder / f"{name}.toml"
     document = tomlkit.parse(text)
     if document.get("name", file.stem) != name:
         document["name"] = name
+    if name != wanted:
+        document.setdefault("title", wanted)
     question = f"You already have a game in {file.name}. Replace it?"
     return keep_in(file.resolve(), document.as_string(), pictures, lambda old: confirm(question))
 
@@ -144,6 +146,6 @@ def _text_of(file: Path) -> str:
 
 
 def _safe(name: str) -> str:
-    """Return a name that a file can have on any system."""
-    name = re.sub(r"""[\x00-\x1f\s<>:"/\\|?*.']+""", "-", name)[:_MAX_NAME_LENGTH].strip("-")
+    """Return a name that a file can have on any system, and that needs no quotes in a shell."""
+    name = re.sub(r"[^\w\xa1-\U0010ffff]+", "-", name)[:_MAX_NAME_LENGTH].strip("-")
     return f"my-{name or 'game'}" if not name or _RESERVED_ON_WINDOWS.fullmatch(name) else name

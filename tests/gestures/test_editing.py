@@ -281,3 +281,8 @@ def test_any_kind_of_game_can_be_added(game):
 )
 def test_an_emoji_is_found_by_its_name(words, first):
     assert find_emoji(words)[0] == first
+
+
+def test_an_added_games_name_can_be_typed_and_its_title_stays(folder):
+    add(write_ruleset(folder, CYCLE, "Sky War (2)"), never)
+    assert rpsls.load("sky-war-2").source.title == "Sky War (2)"

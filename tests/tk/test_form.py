@@ -26,22 +26,20 @@ def test_at_launch_the_computer_has_chosen_and_the_player_has_not(open_window):
     assert shows_totals(window, 0, 0, 0, 0)
 
 
-@pytest.mark.parametrize(
-    ("label", "line", "totals", "lamps"),
-    [
-        ("Rock", form.WIN, (1, 1, 0, 0), ["Win", "Ready for the next round", "Lose"]),
-        ("Paper", form.LOSS, (1, 0, 1, 0), ["Lose", "Ready for the next round", "Win"]),
-        ("Scissors", form.TIE, (1, 0, 0, 1), ["Tie", "Ready for the next round", "Tie"]),
-    ],
-)
-def test_a_round_shows_its_line_lamps_and_totals(open_window, label, line, totals, lamps):
+def test_a_round_shows_its_line_lamps_and_totals(open_window):
     window = open_window(against="snip")
-    window.throw(label)
-    window.wait(lambda: window.lit_lamps() == lamps)
-    assert line in window.texts()
-    assert window.shows(f"1. {label} vs Scissors")
-    assert shows_totals(window, *totals)
-    assert (window.selected(), window.enabled("Play")) == ([], False)
+    for label, line, totals, mine, theirs in (
+        ("Rock", form.WIN, (1, 1, 0, 0), "Win", "Lose"),
+        ("Paper", form.LOSS, (2, 1, 1, 0), "Lose", "Win"),
+        ("Scissors", form.TIE, (3, 1, 1, 1), "Tie", "Tie"),
+    ):
+        window.throw(label)
+        lamps = [mine, "Ready for the next round", theirs]
+        window.wait(lambda lamps=lamps: window.lit_lamps() == lamps)
+        assert line in window.texts()
+        assert window.shows(f"{totals[0]}. {label} vs Scissors")
+        assert shows_totals(window, *totals)
+        assert (window.selected(), window.enabled("Play")) == ([], False)
 
 
 def test_one_choice_is_one_round_however_fast_the_clicks_come(open_window):

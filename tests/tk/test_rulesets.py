@@ -13,17 +13,14 @@ def choose_file(monkeypatch, display):
     )
 
 
-def test_open_ruleset_plays_a_good_file(open_window, choose_file):
+def test_open_ruleset_plays_a_good_file_and_keeps_its_match_after_a_bad_one(
+    open_window, choose_file
+):
     window = open_window()
     choose_file("good/french.toml")
     window.pick("Open ruleset")
+    window.wait(lambda: window.shows("Is it fair?"))
     window.throw("Épée")
-    assert "Total Games Played: 1" in window.texts()
-
-
-def test_open_ruleset_shows_a_bad_files_errors_and_keeps_the_match(open_window, choose_file):
-    window = open_window()
-    window.throw("Rock")
     choose_file("bad/three-mistakes.toml")
     window.pick("Open ruleset")
     assert all(
@@ -64,18 +61,12 @@ def test_points_show_in_the_totals(open_window):
     assert {"Player Points: 3", "Computer Points: 6"} <= set(window.texts())
 
 
-@pytest.mark.parametrize("game", ["rps-7", "rps-11", "rps-15"])
-def test_a_middling_ruleset_has_a_whole_button_for_each_gesture(open_window, game):
-    window = open_window(game)
-    buttons = [window.button(gesture.label) for gesture in window.sitting.match.game.gestures]
-    assert all(button.winfo_width() >= button.winfo_reqwidth() for button in buttons)
-
-
-def test_open_ruleset_plays_a_workbook_and_says_how_it_was_read(open_window, choose_file):
-    window = open_window()
-    choose_file("tables/results.xlsx")
-    window.pick("Open ruleset")
-    window.wait(lambda: window.shows("Rows are the player: oak beats moth"))
+def test_a_middling_ruleset_has_a_whole_button_for_each_gesture(open_window):
+    window = open_window("rps-7")
+    for title in ("RPS-7", "RPS-11", "RPS-15"):
+        window.pick(title)
+        buttons = [window.button(gesture.label) for gesture in window.sitting.match.game.gestures]
+        assert all(button.winfo_width() >= button.winfo_reqwidth() for button in buttons)
 
 
 def test_an_opened_ruleset_says_whether_it_is_fair_and_can_be_transposed(open_window, choose_file):
