@@ -3,7 +3,6 @@
 import io
 import math
 import tkinter as tk
-from collections.abc import Callable
 
 from PIL import Image, ImageTk
 
@@ -31,32 +30,17 @@ def _transform(
     return frame
 
 
-def _grow(old: Image.Image, new: Image.Image, progress: float) -> Image.Image:
+def _frame(motion: str, old: Image.Image, new: Image.Image, progress: float) -> Image.Image:
+    """Draw one frame of a motion, whose progress runs from 0 to 1."""
+    if motion == "turn":
+        return _transform(old if progress < 0.5 else new, scale_x=abs(math.cos(math.pi * progress)))
+    if motion == "hit":
+        return _transform(new, shift_x=0.07 * (1 - progress) * math.sin(5 * math.pi * progress))
+    if motion == "sink":
+        sinking = _transform(old.rotate(25 * progress), shift_y=progress**1.5)
+        return Image.alpha_composite(new, sinking)
     scale = 1 - 0.55 * (1 - progress) ** 2
     return _transform(new, scale_x=scale, scale_y=scale)
-
-
-def _turn(old: Image.Image, new: Image.Image, progress: float) -> Image.Image:
-    side = old if progress < 0.5 else new
-    return _transform(side, scale_x=abs(math.cos(math.pi * progress)))
-
-
-def _hit(old: Image.Image, new: Image.Image, progress: float) -> Image.Image:
-    return _transform(new, shift_x=0.07 * (1 - progress) * math.sin(5 * math.pi * progress))
-
-
-def _sink(old: Image.Image, new: Image.Image, progress: float) -> Image.Image:
-    sinking = _transform(old.rotate(25 * progress), shift_y=progress**1.5)
-    return Image.alpha_composite(new, sinking)
-
-
-#: Each draws one frame, from the old picture, the new one, and the progress from 0 to 1.
-_MOTIONS: dict[str, Callable[[Image.Image, Image.Image, float], Image.Image]] = {
-    "grow": _grow,
-    "turn": _turn,
-    "hit": _hit,
-    "sink": _sink,
-}
 
 
 def _pixels(drawing: str, width: int) -> Image.Image:
@@ -64,9 +48,12 @@ def _pixels(drawing: str, width: int) -> Image.Image:
 
 
 def animate(theme: Theme, widget: tk.Widget, motion: str, old_drawing: str = "") -> None:
-    """Animate from the old drawing to the widget's current one. Stop if that changes again."""
+    """Animate from the old drawing to the widget's current one. Stop if that changes again.
+
+    ``motion`` is "grow", or one that a ``Cell`` may have.
+    """
     final = theme.showing(widget)
-    if not (theme.motion and final and motion in _MOTIONS):
+    if not (theme.motion and final and motion):
         return
     drawing, width = final
     new = _pixels(drawing, width)
@@ -81,7 +68,7 @@ def animate(theme: Theme, widget: tk.Widget, motion: str, old_drawing: str = "")
             widget["image"] = theme.image(drawing, width)
             theme.frames.pop(key, None)
         else:
-            frame = _MOTIONS[motion](old, new, number / _FRAMES)
+            frame = _frame(motion, old, new, number / _FRAMES)
             widget["image"] = theme.frames[key] = ImageTk.PhotoImage(frame, master=widget)
             theme.schedule(_FRAME_MS, lambda: step(number + 1))
 

@@ -137,25 +137,23 @@ class Theme:
 
     def show(self, widget: tk.Widget, drawing: str, width: int) -> None:
         """Put an SVG drawing on a widget. An empty drawing removes the picture."""
-        if self.showing(widget) != (drawing, width):
-            vars(widget).update(_drawing=(drawing, width))
+        shown = (drawing, width) if drawing else None
+        if self.showing(widget) != shown:
+            vars(widget).update(_drawing=shown)
             widget["image"] = self.image(drawing, width) if drawing else ""
 
     def showing(self, widget: tk.Widget) -> tuple[str, int] | None:
         """Return the drawing on a widget and its width, or None if it has no picture."""
-        shown: tuple[str, int] | None = vars(widget).get("_drawing")
-        return shown if shown and shown[0] else None
+        return vars(widget).get("_drawing")
 
     def schedule(self, milliseconds: int, job: Callable[[], object]) -> None:
         """Run a job later, on a timer that is cancelled when the window closes."""
         self._root.after(milliseconds, job)
 
-    def fit(
-        self, widget: tk.Widget, drawing: str, max_width: int, max_height: int, step: int = 2
-    ) -> None:
-        """Show a drawing as large as fits. Its width goes in steps, so resizing redraws less."""
+    def fit(self, widget: tk.Widget, drawing: str, max_width: int, max_height: int) -> None:
+        """Show a drawing as large as fits. Its width is even, so that resizing redraws less."""
         svg_width, svg_height = svg.size(drawing)
-        width = int(min(max_width, max_height * svg_width / svg_height)) // step * step
+        width = int(min(max_width, max_height * svg_width / svg_height)) // 2 * 2
         # A widget has no room until it has been laid out.
         self.show(widget, drawing if width > 0 else "", width)
 
@@ -204,8 +202,8 @@ class Theme:
             background=colours.panel,
             fieldbackground=colours.panel,
         )
-        self._make_tile_style("Choice.Toolbutton", px(8))
-        self._make_tile_style("Game.Toolbutton", px(6))
+        for name in ("Choice.Toolbutton", "Game.Toolbutton"):
+            self._make_tile_style(name)
         style.configure("Game.Toolbutton", font=self.fonts["Small"], anchor="w", justify="left")
         chosen = (colours.accent, 4)
         self._make_card_style("Tile", colours.panel, focus=chosen, selected=(_GOLD, 2))
@@ -229,10 +227,10 @@ class Theme:
         )
         name = f"{kind}.Toolbutton"
         style.layout(name, [(element, {"children": [("Button.label", {})]})])
-        style.configure(name, background=background, foreground=self.colours.text, width=0)
+        style.configure(name, width=0)
         style.map(name, background=[("", background)], foreground=[("", self.colours.text)])
 
-    def _make_tile_style(self, name: str, padding: int) -> None:
+    def _make_tile_style(self, name: str) -> None:
         style = self._root.style
         colours = self.colours
         style.layout(name, style.layout("TButton"))
@@ -241,7 +239,7 @@ class Theme:
             focuscolor=colours.accent,
             focusthickness=self.px(1),
             font=self.fonts["Strong"],
-            padding=padding,
+            padding=self.px(6),
             relief="raised",
             anchor="center",
             justify="center",

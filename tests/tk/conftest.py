@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 import rpsls
@@ -21,10 +23,15 @@ def open_window(display, monkeypatch):
     def open_one(game="rpsls", *plugins, **settings):
         catalogue = catalogue_with(ALWAYS_SCISSORS, *plugins, folders=None)
         sitting = rpsls.Sitting(catalogue.load(game), catalogue=catalogue, **settings)
+        # As when rpsls is started with no game.
+        sitting.offers_any_game = game == "rpsls"
         drivers.append(Driver(Window(sitting), sitting))
         return drivers[-1]
 
+    # Closing a window collects garbage, and need not search all that earlier tests have left.
+    gc.freeze()
     yield open_one
     while drivers:
         drivers.pop().close()
+    gc.unfreeze()
     assert not errors

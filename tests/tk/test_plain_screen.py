@@ -27,12 +27,19 @@ def test_a_plugins_game_is_played_on_the_plain_screen(open_window):
     assert window.shows("Last move: none")
 
 
+class WithoutALog(Presenter):
+    """The default presenter, without its slow search for the moves that a log may show."""
+
+    def events(self, seen):
+        return ()
+
+
 def test_the_plain_screen_hides_a_private_view_while_two_people_change_over(
     open_window, monkeypatch
 ):
     from tkinter import ttk
 
-    monkeypatch.setattr("rpsls_hidden_threat.plugin._presenter", Presenter)
+    monkeypatch.setattr("rpsls_hidden_threat.plugin._presenter", WithoutALog)
     window = open_window("hidden-threat-simple", against="human", seed=1)
     (moves,) = window.widgets(ttk.Treeview)
     for _ in range(2):

@@ -1,24 +1,21 @@
 """The booths layout: both players choose at once, and then their choices are revealed."""
 
 import tkinter as tk
-from collections.abc import Sequence
 from tkinter.ttk import Frame, Label
 
 import ttkbootstrap as ttk
 
-from rpsls.present import Choice, Line, Move, Panel, lamp
+from rpsls.present import Cell, Choice, Line, Move, Panel, lamp
 from rpsls_tk.layouts.ending import Ending
 from rpsls_tk.layouts.layout import Layout
 from rpsls_tk.layouts.pickers import BLANK, ChoiceList, ChoiceTiles
+from rpsls_tk.layouts.player_keys import PlayerKeys
 from rpsls_tk.layouts.scoreboard import RESULTS, Scoreboard
 from rpsls_tk.motion import animate
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import ActionButtons, Words, enable
 
 _HOW_TO_PLAY = "Click one or type its name, then press Play or Enter."
-# When two people share a keyboard, these are the first seat's keys and the second's.
-_LEFT_KEYS = "asdfg"
-_RIGHT_KEYS = "yuiop"
 
 
 def _centred(parent: tk.Misc, look: str, margin: int = 4) -> Words:
@@ -85,7 +82,7 @@ class Booths(Layout):
         if event.keysym in ("Return", "KP_Enter"):
             if event.widget.winfo_class() != "TButton":
                 self._play.invoke()
-        elif self._player_keys.in_use:
+        elif self._player_keys.choices:
             if pressed := self._player_keys.pressed(event):
                 self._play_by_key(*pressed)
         elif event.char.strip() and event.char.isprintable():
@@ -111,7 +108,7 @@ class Booths(Layout):
             self.take_focus()
         selected = self._picker.selected
         scene = self.screen.scene(selected) if selected else self.scene
-        self._assign_player_keys()
+        self._player_keys.assign(self.sitting)
         for booth, panel in zip(self._booths, scene.panels, strict=False):
             chosen = panel.seat is not None and self.match.locked(panel.seat) is not None
             booth.draw(panel, chosen=chosen, keys=self._player_keys.legend(panel.seat))
@@ -128,34 +125,17 @@ class Booths(Layout):
         enable(self._play, selected is not None and self._may_play)
 
     def _new_picker(self) -> ChoiceTiles | ChoiceList:
-        theme = self.theme
-        scene = self.scene
         picker: ChoiceTiles | ChoiceList
-        if ChoiceTiles.has_room(theme, scene):
-            picker = ChoiceTiles(self, theme, scene, self.draw)
+        has_tiles = ChoiceTiles.has_room(self.theme, self.scene)
+        if has_tiles:
+            picker = ChoiceTiles(self, self.theme, self.scene, self.draw)
         else:
-            picker = ChoiceList(self, theme, scene, self.sitting.presenter, self.draw)
-        picker.grid(row=2, sticky="nsew", padx=(0, theme.px(12)))
-        self.rowconfigure(2, weight=2 if isinstance(picker, ChoiceList) else 0)
+            picker = ChoiceList(self, self.theme, self.scene, self.sitting.presenter, self.draw)
+        picker.grid(row=2, sticky="nsew", padx=(0, self.theme.px(12)))
+        self.rowconfigure(2, weight=0 if has_tiles else 2)
         # Tab follows the stacking order.
         picker.lift(self._result)
         return picker
-
-    def _assign_player_keys(self) -> None:
-        """Give two people their own keys at the start of a round.
-
-        Both can read the keys, so there are none if either person's view has secrets.
-        """
-        match = self.match
-        sitting = self.sitting
-        if len(sitting.people) < 2 or len(match.waiting) < 2:
-            return
-        public_view = match.view(None)
-        if any(sitting.presenter.is_private(match.view(seat), public_view) for seat in (0, 1)):
-            self._player_keys.assign((), ())
-        else:
-            first, second = (sitting.screen_for(seat).scene().choices for seat in (0, 1))
-            self._player_keys.assign(first, second)
 
     def _instructions(self) -> str:
         mover = self.screen.mover
@@ -165,7 +145,7 @@ class Booths(Layout):
         in_turn = f"{names[mover]} selects and presses Play"
         if len(self.match.waiting) == 2:
             in_turn += f" while {names[1 - mover]} looks away"
-        if self._player_keys.in_use:
+        if self._player_keys.choices:
             return f"Press one of your keys to choose in secret. Or {in_turn}."
         return f"{in_turn}."
 
@@ -211,8 +191,9 @@ class Booth(Frame):
         self._legend.say("\n".join(filter(None, lines)), "accent")
         if any(lines):
             self._legend.grid(row=2, sticky="ew")
-        self._picture = panel.cells[0].picture if panel.cells else ""
-        self.figure.configure(text=panel.cells[0].text if panel.cells else "")
+        cell = next(iter(panel.cells), Cell(""))
+        self._picture = cell.picture
+        self.figure.configure(text=cell.text)
         self._fit()
         result = panel.tone if panel.seat is not None and panel.tone in RESULTS else ""
         self._set_lamp(self._result, result, result.capitalize())
@@ -238,48 +219,4 @@ class Booth(Frame):
             height -= max(px(76), self._words.winfo_reqheight())
             self._words.place(x=0, width=0, relwidth=1, y=height)
         self.figure.place(width=width, height=height)
-        self._theme.fit(self.figure, self._picture, width - 4, min(height - 4, px(320)), step=4)
-
-
-class PlayerKeys:
-    """A key for each choice of each player, so that two people can choose in secret at once."""
-
-    def __init__(self) -> None:
-        self._choices: dict[str, tuple[int, Choice]] = {}
-        self._down: set[str] = set()
-        self._released_at = 0
-
-    @property
-    def in_use(self) -> bool:
-        return bool(self._choices)
-
-    def assign(self, first: Sequence[Choice], second: Sequence[Choice]) -> None:
-        """Assign keys to both seats' choices, or to neither if there are too many."""
-        self._choices = {}
-        if max(len(first), len(second)) <= len(_LEFT_KEYS):
-            # With fewer choices, the second seat gets the keys that are furthest from the first's.
-            for seat, keys, choices in (
-                (0, _LEFT_KEYS, first),
-                (1, _RIGHT_KEYS[-len(second) :], second),
-            ):
-                for key, choice in zip(keys, choices, strict=False):
-                    self._choices[key] = (seat, choice)
-
-    def legend(self, seat: int | None) -> str:
-        return "   ".join(
-            f"{key.upper()}:\xa0{choice.label}"
-            for key, (owner, choice) in self._choices.items()
-            if owner == seat
-        )
-
-    def pressed(self, event: "tk.Event[tk.Misc]") -> tuple[int, Choice] | None:
-        """Return the key's seat and choice, or None if it has none or is only being held down."""
-        key = event.keysym.lower()
-        # X11 repeats a key as a release and a press in the same instant; others, as presses alone.
-        repeating = key in self._down or (event.time and event.time == self._released_at)
-        self._down.add(key)
-        return None if repeating else self._choices.get(key)
-
-    def released(self, event: "tk.Event[tk.Misc]") -> None:
-        self._down.discard(event.keysym.lower())
-        self._released_at = event.time
+        self._theme.fit(self.figure, self._picture, width - 4, min(height - 4, px(320)))

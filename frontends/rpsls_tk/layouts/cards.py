@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from tkinter.ttk import Button, Frame, Label
 
-from rpsls.present import Cell, Choice, Panel
+from rpsls.present import Cell, Choice, Line, Panel
 from rpsls_tk.motion import animate
 from rpsls_tk.right_to_left import for_display
 from rpsls_tk.theme import RING, Theme
@@ -14,12 +14,14 @@ from rpsls_tk.widgets import TextPane, Words
 
 #: The keys that pick the cards in the hand, from the left.
 KEYS = "1234567890"
+#: A callback that is given a card's index.
+OnCard = Callable[[int], None]
 
 
 class Cards(Frame):
     """Buttons for cards, in rows. They follow the window's size, and never set it."""
 
-    def __init__(self, parent: tk.Misc, theme: Theme, on_click: Callable[[int], None]) -> None:
+    def __init__(self, parent: tk.Misc, theme: Theme, on_click: OnCard) -> None:
         super().__init__(parent, takefocus=False)
         self.grid_propagate(False)
         self._theme = theme
@@ -68,16 +70,55 @@ class Cards(Frame):
             self._theme.fit(button, card.picture, width - rings, height - rings)
 
 
-class Board(Cards):
-    """The cards of one panel. ``on_aim`` gets the index of one that is given the focus."""
+class Grid(Frame):
+    """A panel's cards and title, with its notes beside them if there is room, or else below.
 
-    def __init__(
-        self,
-        parent: tk.Misc,
-        theme: Theme,
-        on_click: Callable[[int], None],
-        on_aim: Callable[[int], None],
-    ) -> None:
+    ``on_click`` and ``on_aim`` are called when a card is clicked, and when it gets the focus.
+    """
+
+    def __init__(self, parent: tk.Misc, theme: Theme, on_click: OnCard, on_aim: OnCard) -> None:
+        super().__init__(parent, style="Panel.TFrame", padding=theme.px(6))
+        self._theme = theme
+        self._panel = Panel()
+        self._title = Words(self, "PanelStrong")
+        self._title.pack(fill="x")
+        self._notes = TextPane(self, theme, 20, 1)
+        self._notes.text.configure(font=theme.fonts["Small"], padx=2, pady=0, takefocus=False)
+        self._notes.pack()
+        self.board = Board(self, theme, on_click, on_aim)
+        self.board.pack(fill="both", expand=True)
+        self._notes.bind("<Configure>", lambda event: self._write_notes())
+        self.bind("<Configure>", self._place_notes)
+
+    def draw(self, panel: Panel, targets: Collection[int]) -> None:
+        self._panel = panel
+        self._title.say(panel.title, panel.tone)
+        self._write_notes()
+        self.board.show(panel, targets)
+
+    def _place_notes(self, event: "tk.Event[tk.Misc]") -> None:
+        """Keep a fixed room for the notes, so that a new one never moves the cards."""
+        px = self._theme.px
+        if event.width > px(500):
+            self._notes.pack(side="right", fill="y")
+            self._notes.text.configure(spacing3=px(4))
+        else:
+            self._notes.pack(side="bottom", fill="x")
+            self._notes.text.configure(spacing3=0, height=7 if event.height > px(340) else 5)
+
+    def _write_notes(self) -> None:
+        """Write one note to a line. If they do not fit, join them into one paragraph."""
+        notes = (*self._panel.notes, Line(self._panel.caption, "muted"))
+        cells = [Cell(note.text, tone=note.tone) for note in notes if note.text]
+        self._notes.write_cells(cells)
+        if self._notes.text.dlineinfo("end-1c") is None:
+            self._notes.write_cells(cells, " • ")
+
+
+class Board(Cards):
+    """The cards of one panel."""
+
+    def __init__(self, parent: tk.Misc, theme: Theme, on_click: OnCard, on_aim: OnCard) -> None:
         super().__init__(parent, theme, on_click)
         self.configure(style="Panel.TFrame")
         self.grid_anchor("center")
@@ -102,61 +143,13 @@ class Board(Cards):
         return button
 
 
-class Grid(Frame):
-    """A board with its title, and its notes beside it if there is room, or else below it."""
-
-    def __init__(
-        self,
-        parent: tk.Misc,
-        theme: Theme,
-        on_click: Callable[[int], None],
-        on_aim: Callable[[int], None],
-    ) -> None:
-        super().__init__(parent, style="Panel.TFrame", padding=theme.px(6))
-        self.pack_propagate(False)
-        self._theme = theme
-        self._lines: list[Cell] = []
-        self._title = Words(self, "PanelStrong")
-        self._title.pack(fill="x")
-        self._notes = TextPane(self, theme, 20, 1)
-        self._notes.text.configure(font=theme.fonts["Small"], padx=2, pady=0, takefocus=False)
-        self._notes.pack()
-        self.board = Board(self, theme, on_click, on_aim)
-        self.board.pack(fill="both", expand=True)
-        self._notes.bind("<Configure>", lambda event: self._write_notes())
-        self.bind("<Configure>", self._place_notes)
-
-    def draw(self, panel: Panel, targets: Collection[int]) -> None:
-        self._title.say(panel.title, panel.tone)
-        lines = [Cell(note.text, tone=note.tone) for note in panel.notes]
-        self._lines = [line for line in (*lines, Cell(panel.caption, tone="muted")) if line.label]
-        self._write_notes()
-        self.board.show(panel, targets)
-
-    def _place_notes(self, event: "tk.Event[tk.Misc]") -> None:
-        """Keep a fixed room for the notes, so that a new one never moves the cards."""
-        px = self._theme.px
-        if event.width > px(500):
-            self._notes.pack(side="right", fill="y")
-            self._notes.text.configure(spacing3=px(4))
-        else:
-            self._notes.pack(side="bottom", fill="x")
-            self._notes.text.configure(spacing3=0, height=7 if event.height > px(340) else 5)
-
-    def _write_notes(self) -> None:
-        """Write one note to a line. If they do not fit, join them into one paragraph."""
-        self._notes.write_cells(self._lines)
-        if self._notes.text.dlineinfo("end-1c") is None:
-            self._notes.write_cells(self._lines, " • ")
-
-
 class Hand(Cards):
     """The player's choices: cards in a row under their keys, or else text buttons in rows.
 
     The frame itself takes the focus, so that no card looks chosen before the player chooses.
     """
 
-    def __init__(self, parent: tk.Misc, theme: Theme, on_click: Callable[[int], None]) -> None:
+    def __init__(self, parent: tk.Misc, theme: Theme, on_click: OnCard) -> None:
         super().__init__(parent, theme, on_click)
         self.grid_anchor("sw")
         self._keys = [Label(self, text=key, style="SmallMuted.TLabel") for key in KEYS]

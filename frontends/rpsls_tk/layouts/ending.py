@@ -7,7 +7,6 @@ from tkinter.ttk import Frame, Label
 from rpsls import Sitting
 from rpsls.present import Line, Scene, lamp
 from rpsls_tk.ladder import CUP
-from rpsls_tk.motion import animate
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Action, ActionButtons, Words
 
@@ -35,7 +34,6 @@ class Ending(Frame):
             label = Words(text_frame, look)
             label.say(line.text, line.tone)
             label.pack(fill="x")
-        animate(theme, emblem, "grow")
 
 
 def _summarise(sitting: Sitting, scene: Scene) -> tuple[str, Line, str]:

@@ -115,11 +115,8 @@ class ChoiceTiles(Frame):
 
     def _step(self, step: int, event: object) -> str:
         position = int(self._position.get())
-        choices = self.scene.choices
-        if position >= 0:
-            self.select(choices[(position + step) % len(choices)])
-        elif choices:
-            self.select(choices[0])
+        if choices := self.scene.choices:
+            self.select(choices[(position + step) % len(choices) if position >= 0 else 0])
         # Tk's own handling of the arrow keys would move the selection a second time.
         return "break"
 

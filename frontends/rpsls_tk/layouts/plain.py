@@ -39,23 +39,22 @@ class Plain(Layout):
     def draw(self) -> None:
         self._draw_panels()
         self._draw_moves()
-        sentences = []
-        for seat, name in enumerate(self.match.names):
-            if self.match.locked(seat) is not None:
-                sentences.append(f"{name} has chosen.")
-        self._status.say(" ".join([*sentences, self.scene.status]))
+        chosen = [
+            f"{name} has chosen."
+            for seat, name in enumerate(self.match.names)
+            if self.match.locked(seat) is not None
+        ]
+        self._status.say(" ".join([*chosen, self.scene.status]))
         self._draw_button()
 
     def _draw_panels(self) -> None:
         lines: list[str] = []
         for panel in self.scene.panels:
-            lines += filter(
-                None, [panel.title, panel.caption, *(cell.label for cell in panel.cells)]
-            )
+            lines += [panel.title, panel.caption, *(cell.label for cell in panel.cells)]
             lines += [note.text for note in panel.notes]
         if self.scene.message:
-            lines += ["", self.scene.message.text]
-        self._pane.write_cells(lines)
+            lines.append(f"\n{self.scene.message.text}")
+        self._pane.write_cells(filter(None, lines))
 
     def _draw_moves(self) -> None:
         self._moves = []

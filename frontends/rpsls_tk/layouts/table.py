@@ -69,10 +69,7 @@ class Table(Layout):
         self._status.grid_remove()
 
     def take_focus(self) -> None:
-        if self.change_over_actions():
-            self._actions.buttons[0].focus_set()
-        else:
-            self._hand.focus_set()
+        self._hand.focus_set()
 
     def key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
         key = event.char.upper()
