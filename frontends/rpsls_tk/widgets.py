@@ -117,9 +117,6 @@ class Notice(Label):
 
     def show(self, message: str) -> None:
         """Show a message, below any different one that is already up."""
-        if not message:
-            self.clear()
-            return
         text = one_line(message)[:300]
         if text not in self["text"]:
             self["text"] = f"{self['text']}\n{text}".strip()[-600:]
