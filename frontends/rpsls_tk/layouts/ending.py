@@ -27,7 +27,7 @@ class Ending(Frame):
         emblem.pack(side="left", padx=(0, theme.px(14)))
         buttons = ActionButtons(self, style="Panel.TFrame")
         buttons.set_actions(actions)
-        buttons.pack(side="right")
+        buttons.pack(side="right", padx=(theme.px(14), 0))
         text_frame = Frame(self, style="Panel.TFrame")
         text_frame.pack(fill="x", expand=True)
         for look, line in (("PanelTitle", headline), ("PanelBody", Line(details))):
