@@ -102,8 +102,9 @@ def make_server(app: object) -> uvicorn.Server:
         ws_max_size=64 * 1024,
         # Compression would cost each connection more memory than its whole room takes.
         ws_per_message_deflate=False,
-        ws_ping_interval=10,
-        ws_ping_timeout=10,
+        # A player's clock runs until their dead connection is noticed.
+        ws_ping_interval=3,
+        ws_ping_timeout=5,
         lifespan="off",
         log_level="error",
         server_header=False,

@@ -75,11 +75,12 @@ class Tab:
         self.updates = Updates(room, self.guest, ())
         room.join(self.guest)
 
-    def read(self):
+    def read(self, timed):
         assert not self.guest.close_reason
         if not self.guest.is_stale:
             return
         self.guest.is_stale = False
+        self.timed_when_read = timed
         self.state = json.loads(self.updates.encode(self.updates.next()))
         if "setup" in self.state:
             self.setup, self.log = self.state["setup"], []
@@ -90,10 +91,10 @@ class Tab:
 
 
 class RoomRules(RuleBasedStateMachine):
-    def __init__(self, catalogue):
+    def __init__(self, catalogue, game, clock):
         super().__init__()
         self.loop = Loop()
-        self.catalogue = catalogue
+        self.catalogue, self.game, self.clock = catalogue, game, clock
         self.browsers = {"Ann": set(), "Bo": set(), "Cy": set()}
         self.tabs = []
         #: For the current match: who has been seen in each seat, and its record once it is over.
@@ -136,7 +137,7 @@ class RoomRules(RuleBasedStateMachine):
         if self.turn != (self.number, room.match.steps):
             self.turn, self.timed = (self.number, room.match.steps), 0
         for tab in self.tabs:
-            tab.read()
+            tab.read(self.timed)
         for tab in self.players:
             self.away[tab.person] = 0
             sitter = tab.person, room.seats.places[tab.seat].token_hash
@@ -157,20 +158,19 @@ class RoomRules(RuleBasedStateMachine):
         return sorted(set(self.seated) - {tab.person for tab in self.tabs})
 
     @initialize(
-        game=st.sampled_from(["classic", "nim"]),
         against=st.sampled_from(["random", "human"]),
-        clock=st.sampled_from([CLOCK, 0]),
-        people=st.sampled_from([["Ann", "Bo"], ["Ann", "Bo", "Cy"], ["Ann"]]),
+        people=st.sampled_from(["Ann Bo", "Ann Bo Bo", "Ann Bo Ann Cy", "Ann"]),
     )
-    def open_room(self, game, against, clock, people):
+    def open_room(self, against, people):
+        game, clock = self.game, self.clock
         length = {"best_of": 3} if game == "classic" else {}
         sitting = rpsls.Sitting(game, against=against, catalogue=self.catalogue, seed=1, **length)
-        self.clock = clock
         self.menu = Menu(self.catalogue, [sitting.match.game], clock=clock)
         self.room = Room(sitting, "random", self.menu, LIMITS, is_host_room=True)
-        self.room.sitting._setup.secret = "the same for every run"
-        for person in people:
+        for person in people.split():
             self.open_tab(person)
+        if len(self.tabs) > 2:
+            self.type_a_name(2)
 
     @precondition(lambda self: len(self.tabs) < 4)
     @rule(person=st.sampled_from(["Bo", "Ann", "Cy"]))
@@ -191,9 +191,6 @@ class RoomRules(RuleBasedStateMachine):
         tab = pick(self.tabs, which)
         self.tabs.remove(tab)
         self.do(self.room.leave, tab.guest)
-        for heir in self.players:
-            if heir.person == tab.person and heir.typed and not heir.state["over"]:
-                assert heir.state["booths"][heir.seat]["name"] == heir.typed
 
     @precondition(lambda self: self.tabs)
     @rule(which=ANY)
@@ -215,11 +212,12 @@ class RoomRules(RuleBasedStateMachine):
             self.do(self.room.move, tab.guest, ticket, move)
 
     @precondition(lambda self: self.players)
-    @rule(which=ANY)
-    def resign(self, which):
-        tab = pick(self.players, which)
+    @rule(which=ANY, asks_for_more=st.booleans())
+    def resign(self, which, asks_for_more):
         with suppress(rpsls.RpslsError):
-            self.do(self.room.resign, tab.guest)
+            self.do(self.room.resign, pick(self.players, which).guest)
+        if asks_for_more:
+            self.press_reset_or_rematch(which)
 
     @precondition(lambda self: self.players)
     @rule(which=ANY)
@@ -264,7 +262,7 @@ class RoomRules(RuleBasedStateMachine):
             assert tab.seat == 1
             self.tell_other_tabs(tab)
 
-    @rule(seconds=st.sampled_from([CLOCK, GRACE, 1]))
+    @rule(seconds=st.sampled_from([CLOCK, 1, GRACE]))
     def wait(self, seconds):
         for _ in range(seconds):
             match = self.room.match
@@ -272,6 +270,7 @@ class RoomRules(RuleBasedStateMachine):
             if self.clock and len(self.players) == 2 and waiting:
                 self.timed += 1
             is_late = self.timed == CLOCK
+            self.timed %= CLOCK
             for person in self.absent:
                 self.away[person] += 1
             self.loop.now += 1
@@ -281,8 +280,6 @@ class RoomRules(RuleBasedStateMachine):
             if has_forfeited:
                 assert match.outcome.winner == 1 - waiting[0]
                 assert f"{match.names[waiting[0]]} ran out of time" in self.tabs[0].state["sign"]
-            if is_late:
-                self.timed = 0
 
     @rule(first_back=ANY, order=st.sampled_from([1, -1]))
     def restart(self, first_back, order):
@@ -328,6 +325,7 @@ class RoomRules(RuleBasedStateMachine):
             if not tab.state["over"]:
                 name = tab.state["booths"][tab.seat]["name"]
                 assert name.startswith(tab.person) or (tab.person, name) == ("Bo", "Player")
+                assert name == (tab.typed or name)
 
     def an_empty_seat_never_plays_or_wins(self):
         match = self.room.match
@@ -350,9 +348,11 @@ class RoomRules(RuleBasedStateMachine):
         is_timed = self.clock and len(self.players) == 2
         for tab in self.tabs:
             for seat, booth in enumerate(tab.state["booths"]):
-                assert (booth["seconds"] is not None) == bool(
-                    is_timed and seat in self.room.match.waiting
-                )
+                if is_timed and seat in self.room.match.waiting:
+                    left_when_sent = CLOCK - tab.timed_when_read
+                    assert booth["seconds"] == pytest.approx(left_when_sent, abs=0.01)
+                else:
+                    assert booth["seconds"] is None
 
     def the_sign_says_what_happens_to_someone_who_is_away(self):
         if len(self.players) != 1 or not self.absent or self.room.match.outcome:
@@ -367,10 +367,14 @@ class RoomRules(RuleBasedStateMachine):
             assert stayer.state["open"], "The player who stayed is kept waiting."
 
 
-def test_a_room_keeps_its_rules(monkeypatch):
+@pytest.mark.parametrize(("game", "clock"), [("classic", CLOCK), ("nim", CLOCK), ("classic", 0)])
+def test_a_room_keeps_its_rules(monkeypatch, game, clock):
     monkeypatch.setattr("rpsls_web.computer.in_background", at_once)
     monkeypatch.setattr("rpsls._sitting.bot_turn.PAUSE_SECONDS", 0)
+    # The same steps must always give the same matches.
+    monkeypatch.setattr(rpsls.Sitting, "hide_seeds", lambda sitting: None)
     catalogue = catalogue_with(NIM)
     run_state_machine_as_test(
-        lambda: RoomRules(catalogue), settings=settings(max_examples=100, stateful_step_count=40)
+        lambda: RoomRules(catalogue, game, clock),
+        settings=settings(max_examples=40, stateful_step_count=30),
     )
