@@ -135,7 +135,7 @@ def test_a_script_is_python_2_unless_only_python_3_can_parse_it():
     halves = 'output = "P" if 1 / 2 == 0 else "S"'
     first_lines = {
         "plain": "print('hi')",
-        "old": "print 'hi', None < 0",
+        "old": "print None < 0, [a for a in 1, 2 for b in 3, 4]",
         "future": "from __future__ import division",
         "f_string": "name = f'{input}'",
         "keyword": "print('hi', end='')",

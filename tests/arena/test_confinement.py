@@ -110,7 +110,7 @@ def test_on_any_system_a_bot_has_its_own_environment_and_home(monkeypatch, uncon
 
 def test_without_landlock_only_files_that_are_named_run_unasked(monkeypatch):
     monkeypatch.setenv("RPSLS_UNCONFINED", "")
-    for module in ("entering.admission", "running.file_bot"):
+    for module in ("running.loading", "running.file_bot"):
         monkeypatch.setattr(f"rpsls_arena.{module}.can_confine", lambda: False)
     write_bots({"class/a.py": PAPER, "class/b.py": ROCK})
     with pytest.raises(rpsls.RpslsError, match="--unconfined"):

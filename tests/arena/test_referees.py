@@ -38,9 +38,9 @@ def results_with(loop, **options):
     play_once = match._play_once
 
     def keeping_the_record(match_settings, fixture, keep):
-        result = play_once(match_settings, fixture, True)
+        result, _ = play_once(match_settings, fixture, True)
         results.append(result._replace(record=result.record.to_json(), seconds=0, slowest=0))
-        return result
+        return result, False
 
     with (
         patch.object(match, "_play_gesture_rounds", loop),

@@ -237,3 +237,10 @@ def test_debug_shows_both_the_moves_and_the_view():
     move, *view = lines("nim", "random", rpsls.Length())[:6]
     assert move.startswith("random: take")
     assert "Last move: take" in "".join(view)
+
+
+def test_two_bots_made_from_one_name_both_play_with_fresh_luck_in_each_match():
+    game = rpsls.load("rpsls")
+    bots = [rpsls.bot("random", game, seed) for seed in (1, 2)]
+    rpsls.tournament(bots, rounds=20, repeats=2, jobs=1, out="out")
+    assert len({tuple(moves) for n in (1, 2) for moves in moves_in("out", f"random~{n}")}) == 4

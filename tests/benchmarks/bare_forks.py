@@ -65,8 +65,8 @@ def bare_tournament(rounds):
         os.waitpid(worker, 0)
 
 
-def real_tournament(rounds):
-    options = ["--seed", "1", "--rounds", str(rounds), "--jobs", str(JOBS)]
+def real_tournament(rounds, *more):
+    options = [*more, "--seed", "1", "--rounds", str(rounds), "--jobs", str(JOBS)]
     subprocess.run([COMMAND, "tournament", "six", *options], check=True, capture_output=True)
 
 
@@ -79,6 +79,7 @@ if __name__ == "__main__":
         write_bots({f"six/bot{n}.py": head + move for n, move in enumerate(MOVES)})
         jobs = {
             "rpsls": partial(real_tournament, ROUNDS),
+            "unconfined": partial(real_tournament, ROUNDS, "--unconfined"),
             "bare": partial(bare_tournament, ROUNDS),
             "rpsls, one round a match": partial(real_tournament, 1),
             "bare, one round a match": partial(bare_tournament, 1),
@@ -89,4 +90,5 @@ if __name__ == "__main__":
         )
     for name, taken in times.items():
         print(f"{name}: {taken:.2f} s")
+    target("Times as long as unconfined", times["rpsls"] / times["unconfined"], at_most=1.1)
     target("Times as long as bare forks and pipes", times["rpsls"] / times["bare"], at_most=3)

@@ -62,9 +62,11 @@ def on_kaggle(signs):
     return steps[-1][0].observation.reward
 
 
-def here(signs, repeats=1):
+def here(signs, repeats=1, keeps_diary=True):
     game = {3: "classic", 5: "rpsls"}[signs]
     settings = {"repeats": repeats, "jobs": 1, "overage_seconds": KAGGLES_SPARE_SECONDS}
+    # The agents write their diaries outside their scratch folders.
+    settings["unconfined"] = keeps_diary
     results = rpsls.tournament(["a.py", "b.py"], game=game, **settings)
     assert not results.faults
     return results.pairs[0].mean
@@ -91,7 +93,7 @@ def speed():
     matches = 10
     times = interleaved(
         {
-            "rpsls": lambda: seconds(lambda: here(3, matches)) / matches,
+            "rpsls": lambda: seconds(lambda: here(3, matches, keeps_diary=False)) / matches,
             "kaggle-environments": lambda: seconds(lambda: on_kaggle(3)),
         },
         11,
@@ -121,6 +123,7 @@ def two_jobs():
 
 def whole_class(repeats):
     settings = {"game": "classic", "rounds": 100, "move_seconds": 0.25, "out": f"out-{repeats}"}
+    settings["overage_seconds"] = 0
     found = []
     taken = seconds(lambda: found.append(rpsls.tournament(["class"], repeats=repeats, **settings)))
     assert len(found[0].standings) == 29, found[0].faults

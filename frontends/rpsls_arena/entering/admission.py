@@ -4,47 +4,28 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple
 
-from rpsls._engine.chance import derive_seed
 from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.text import fold, listed, one_line
 from rpsls_arena.entering.bundle import mentions, module_name, stem_of, with_files
 from rpsls_arena.entering.mistakes import find_mistakes
 from rpsls_arena.entering.sources import Holds, what_it_holds
-from rpsls_arena.running.confinement import CannotConfine, can_confine
 from rpsls_arena.running.entrant import Entrant
-from rpsls_arena.running.file_bot import BotLimits, FileBot
+from rpsls_arena.running.file_bot import BotLimits
 from rpsls_arena.running.gesture_formats import gesture_names
 from rpsls_arena.running.languages import PROGRAM_FORMATS, language_of
-from rpsls_arena.running.match import MatchSettings, run_with_retries
+from rpsls_arena.running.loading import MISSING, Loaded, load_for_tournament, try_loading
+from rpsls_arena.running.match import MatchSettings
 from rpsls_arena.running.process import (
     NO_BOT,
-    OUT_OF_TIME,
     SEVERAL,
-    BotFailed,
     several_bots_message,
 )
 from rpsls_arena.running.workers import Workers
 from rpsls_arena.scoring.results import Fault
-
-#: The kind of failure for a program whose language is not installed.
-_MISSING = "missing"
-
-
-class _Loaded(NamedTuple):
-    """What happened when an entrant's file was loaded."""
-
-    name: str
-    format: str | None
-    build: bytes = b""
-    #: The kind of failure, as in ``BotFailed``. It is None if the file loaded.
-    error_kind: str | None = None
-    message: str = ""
-    trace: str = ""
 
 
 class Admission(NamedTuple):
@@ -59,15 +40,15 @@ class Admission(NamedTuple):
     notes: list[str]
 
 
-_Attempts = dict[str, tuple[Entrant, _Loaded]]
-_Loader = Callable[[list[Entrant]], Iterable[_Loaded]]
+_Attempts = dict[str, tuple[Entrant, Loaded]]
+_Loader = Callable[[list[Entrant]], Iterable[Loaded]]
 
 
 def admit(entrants: Sequence[Entrant], settings: MatchSettings, workers: Workers) -> Admission:
     """Load every entrant, and sort them into those that play and those that do not."""
 
-    def load(batch: list[Entrant]) -> Iterator[_Loaded]:
-        return workers.run(_load_on_worker, ((settings, entrant) for entrant in batch))
+    def load(batch: list[Entrant]) -> Iterator[Loaded]:
+        return workers.run(load_for_tournament, ((settings, entrant) for entrant in batch))
 
     notes = list(dict.fromkeys(note for entrant in entrants for note in entrant.notes))
     admission = Admission([], {}, [], notes)
@@ -96,8 +77,8 @@ def admit_one(
 ) -> tuple[Entrant, str]:
     """Load a bot for a match outside a tournament. Return it, and why it cannot play, if so."""
 
-    def load(batch: list[Entrant]) -> Iterator[_Loaded]:
-        return (_try_loading(each, game, length, limits, 0) for each in batch)
+    def load(batch: list[Entrant]) -> Iterator[Loaded]:
+        return (try_loading(each, game, length, limits) for each in batch)
 
     (entrant, result), *others = _load_all([entrant], load).values()
     if others:
@@ -106,7 +87,7 @@ def admit_one(
     return _as_loaded(entrant, result, game), result.message
 
 
-def _as_loaded(entrant: Entrant, result: _Loaded, game: AnyGame) -> Entrant:
+def _as_loaded(entrant: Entrant, result: Loaded, game: AnyGame) -> Entrant:
     """Add what loading has shown to an entrant."""
     tips = list(entrant.tips)
     if result.format == "rpsls" and not entrant.pickled:
@@ -128,7 +109,7 @@ def _as_loaded(entrant: Entrant, result: _Loaded, game: AnyGame) -> Entrant:
         format=result.format,
         build=result.build,
         tips=tuple(map(one_line, tips)),
-        missing=language_of(entrant.file).name if result.error_kind == _MISSING else "",
+        missing=language_of(entrant.file).name if result.error_kind == MISSING else "",
         others=(),
     )
 
@@ -156,7 +137,7 @@ def _load_all(entrants: list[Entrant], load: _Loader) -> _Attempts:
         again = []
         helpers = []
         for entrant in entrants:
-            result = results.get(entrant.name, _Loaded(entrant.name, entrant.format))
+            result = results.get(entrant.name, Loaded(entrant.name, entrant.format))
             if result.error_kind == SEVERAL and not entrant.function:
                 # The user may have entered one of the classes by its name as well.
                 classes = _classes(entrant, result.message.split())
@@ -210,35 +191,3 @@ def _share(helpers: list[Entrant], attempts: _Attempts) -> Iterator[Entrant]:
             attempts[name] = with_files(entrant, files), result
             if result.error_kind not in (None, NO_BOT):
                 yield attempts[name][0]
-
-
-def _load_on_worker(settings: MatchSettings, entrant: Entrant) -> _Loaded:
-    if entrant.in_folder and not settings.limits.unconfined and not can_confine():
-        raise CannotConfine(
-            "Bots cannot be confined on this system, which needs Linux with Landlock, so each "
-            "could read and change whatever you can. If you trust them all, add --unconfined."
-        )
-    job = partial(
-        _try_loading, entrant, settings.game, settings.length, settings.limits, settings.seed
-    )
-    return run_with_retries(job, lambda result: result.error_kind in OUT_OF_TIME)
-
-
-def _try_loading(
-    entrant: Entrant, game: AnyGame, length: Length, limits: BotLimits, seed: int
-) -> _Loaded:
-    """Load the entrant's file in a process of its own, and end that process again."""
-    failed = partial(_Loaded, entrant.name, entrant.format, b"")
-    if entrant.problem:
-        return failed("load", entrant.problem)
-    language = language_of(entrant.file)
-    if entrant.format in PROGRAM_FORMATS and not all(language.tools):
-        return failed(_MISSING, f"{entrant.file} was not run: {language.name} is not installed")
-    hash_seed = derive_seed(seed, "hash")
-    bot = FileBot(entrant, game, length, seat=0, seed=0, limits=limits, hash_seed=hash_seed)
-    try:
-        return _Loaded(entrant.name, bot.wait_until_ready(), bot.process.build)
-    except BotFailed as error:
-        return failed(error.kind, str(error), "".join(bot.notes("trace")))
-    finally:
-        bot.close()

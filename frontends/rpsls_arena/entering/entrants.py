@@ -209,7 +209,9 @@ def _with_unique_names(entrants: list[Entrant]) -> list[Entrant]:
         names = [_name(entrant, depths[index], index) for index, entrant in enumerate(entrants)]
         counts = Counter(names)
         clashing = [
-            index for index, name in enumerate(names) if counts[name] > 1 and entrants[index].path
+            index
+            for index, name in enumerate(names)
+            if counts[name] > 1 and (entrants[index].path or entrants[index].spec)
         ]
         if not clashing:
             break
@@ -221,10 +223,8 @@ def _with_unique_names(entrants: list[Entrant]) -> list[Entrant]:
 def _name(entrant: Entrant, depth: int, index: int) -> str:
     """Return the entrant's name, with the last ``depth`` folders of its path in front."""
     path = entrant.path
-    if path is None:
-        return entrant.name
-    if entrant.pickled:
-        # A function has no real path, so it gets a number.
+    if path is None or entrant.pickled:
+        # A function or a bot object has no real path, so it gets a number.
         return f"{entrant.name}~{index + 1}" if depth else entrant.name
     folders = path.parent.parts[1:]
     if entrant.student:

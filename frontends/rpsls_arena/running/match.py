@@ -2,8 +2,6 @@
 
 import json
 import os
-import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -27,7 +25,6 @@ from rpsls_arena.running.file_bot import QUICK_SECONDS, BotLimits, FileBot
 from rpsls_arena.running.gesture_formats import gesture_names
 from rpsls_arena.running.process import (
     NO_BOT,
-    OUT_OF_TIME,
     SEVERAL,
     BotFailed,
     HostFailed,
@@ -40,9 +37,6 @@ T = TypeVar("T")
 
 _MAX_CACHED_PAIRS = 1024
 _MAX_TRIES = 5
-_HEARTBEAT_SECONDS = 0.05
-# A longer gap between two heartbeats means that this process was stopped or asleep.
-_PAUSE_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -146,17 +140,8 @@ def fixtures(
 
 def play_match(settings: MatchSettings, fixture: Fixture, keep_record: bool) -> MatchResult:
     """Play one match. This is the job that a worker runs."""
-
-    def ran_out_of_time(result: MatchResult) -> bool:
-        return any(forfeit.kind in OUT_OF_TIME for forfeit in result.forfeits)
-
-    return run_with_retries(partial(_play_once, settings, fixture, keep_record), ran_out_of_time)
-
-
-def _play_once(settings: MatchSettings, fixture: Fixture, keep_record: bool) -> MatchResult:
     try:
-        match, bots, forfeits = _play_to_the_end(settings, fixture)
-        net, own = score_match(match, settings)
+        return run_with_retries(partial(_play_once, settings, fixture, keep_record))
     except Exception as error:
         if type(error) in (RpslsError, HostFailed):
             raise
@@ -165,23 +150,11 @@ def _play_once(settings: MatchSettings, fixture: Fixture, keep_record: bool) -> 
             f"{' and '.join(fixture.names)}. This is no bot's fault. "
             f"{type(error).__name__}: {error}"
         ) from error
-    return MatchResult(
-        names=fixture.names,
-        repeat=fixture.repeat,
-        net=net,
-        forfeits=tuple(forfeits),
-        printed=(bots[0].printed, bots[1].printed),
-        record=match.record().as_text() if keep_record else None,
-        tips=(bots[0].notes("tip"), bots[1].notes("tip")),
-        own=own,
-        seconds=(bots[0].seconds, bots[1].seconds),
-        slowest=(bots[0].slowest, bots[1].slowest),
-    )
 
 
-def _play_to_the_end(
-    settings: MatchSettings, fixture: Fixture
-) -> tuple[Match, list[Any], list[Forfeit]]:
+def _play_once(
+    settings: MatchSettings, fixture: Fixture, keep_record: bool
+) -> tuple[MatchResult, bool]:
     match = Match(
         settings.game,
         rounds=settings.length.rounds,
@@ -190,13 +163,27 @@ def _play_to_the_end(
         bots=[_name_in_record(entrant) for entrant in fixture.seated],
     )
     with ExitStack() as stack:
-        bots = [
+        first, second = bots = [
             start_bot(
                 entrant, match, seat, settings.seed, settings.limits, settings.catalogue, stack
             )
             for seat, entrant in enumerate(fixture.seated)
         ]
-        return match, bots, referee(match, bots)
+        forfeits = referee(match, bots)
+    net, own = score_match(match, settings)
+    result = MatchResult(
+        names=fixture.names,
+        repeat=fixture.repeat,
+        net=net,
+        forfeits=tuple(forfeits),
+        printed=(first.printed, second.printed),
+        record=match.record().as_text() if keep_record else None,
+        tips=(first.notes("tip"), second.notes("tip")),
+        own=own,
+        seconds=(first.seconds, second.seconds),
+        slowest=(first.slowest, second.slowest),
+    )
+    return result, any(bots[forfeit.seat].may_be_excused(forfeit.kind) for forfeit in forfeits)
 
 
 def referee(
@@ -246,6 +233,9 @@ class _TrustedBot(LazyBot):
 
     def notes(self, kind: str) -> list[str]:
         return []
+
+    def may_be_excused(self, kind: str) -> bool:
+        return False
 
 
 def bot_seed(tournament_seed: int, match: Match, seat: int) -> int:
@@ -420,42 +410,14 @@ def _net_points(match: Match, catalogue: Catalogue) -> float:
     return 1 if outcome.winner == 0 else -1
 
 
-def run_with_retries(job: Callable[[], T], ran_out_of_time: Callable[[T], bool]) -> T:
+def run_with_retries(job: Callable[[], tuple[T, bool]]) -> T:
     """Run the job, and run it again if a bot may have failed through no fault of its own.
 
-    That is so if the bot's process was lost, or if the bot ran out of time while this process was
-    paused, as by Ctrl-Z or a laptop's sleep.
+    That is so if the bot's process was lost, or if the job says so, with True after its result.
     """
     for _ in range(_MAX_TRIES - 1):
         with suppress(HostFailed):
-            with _PauseDetector() as detector:
-                result = job()
-            if not (detector.was_paused and ran_out_of_time(result)):
+            result, is_unfair = job()
+            if not is_unfair:
                 return result
-    return job()
-
-
-class _PauseDetector:
-    """Detects a pause in this process, as a gap between the heartbeats of a thread."""
-
-    def __enter__(self) -> "_PauseDetector":
-        self.was_paused = False
-        # This uses the wall clock, because the monotonic one may stop while the machine sleeps.
-        self._last_beat = time.time()
-        self._finished = threading.Event()
-        threading.Thread(target=self._keep_beating, daemon=True).start()
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._finished.set()
-        self._beat()
-
-    def _keep_beating(self) -> None:
-        while not self._finished.wait(_HEARTBEAT_SECONDS):
-            self._beat()
-
-    def _beat(self) -> None:
-        now = time.time()
-        if now - self._last_beat > _PAUSE_SECONDS:
-            self.was_paused = True
-        self._last_beat = now
+    return job()[0]

@@ -10,7 +10,7 @@ import weakref
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
 from typing import Any
 
 from rpsls._engine.errors import BotError, RpslsError
@@ -32,6 +32,8 @@ _KINDS = ("load", "error", "illegal", "timeout", "exit", NO_BOT, SEVERAL)
 # The process enforces its own time limit. If it has not done so this much later, it is killed.
 _GRACE_SECONDS = 2
 _TICK_SECONDS = 0.1
+# A longer gap between two ticks means that this process was stopped or asleep.
+_PAUSE_SECONDS = 0.4
 _MAX_NOTES = 20
 _SERVER_DIED = "the process that starts the bots has died"
 _running: weakref.WeakSet["BotProcess"] = weakref.WeakSet()
@@ -153,6 +155,10 @@ class BotProcess:
         self._printed = bytearray()
         self._deadline: float | None = None
         self._overdue = False
+        # This uses the wall clock, because the monotonic one may stop while the machine sleeps.
+        self._last_tick = time()
+        #: Whether this process has been paused since the bot's began. It is up to date once closed.
+        self.was_paused = False
         self._closed = threading.Event()
         self._output_reader = threading.Thread(target=self._read_output, daemon=True)
         self._output_reader.start()
@@ -226,6 +232,7 @@ class BotProcess:
         if self._closed.is_set():
             return
         self._closed.set()
+        self._tick()
         _running.discard(self)
         self._child.kill()
         self._child.reap()
@@ -241,10 +248,15 @@ class BotProcess:
             self._printed += chunk[: MAX_OUTPUT_BYTES - len(self._printed)]
         os.close(self._output)
 
+    def _tick(self) -> None:
+        if time() - self._last_tick > _PAUSE_SECONDS:
+            self.was_paused = True
+        self._last_tick = time()
+
     def _enforce_deadline(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
+            self._tick()
             deadline = self._deadline
             if deadline and monotonic() > deadline:
                 self._overdue = True
                 self._child.kill()
-                return

@@ -32,12 +32,11 @@ _MISSING_FILE_SIGNS = ("No such file", "cannot find", "Cannot find", "No module 
 
 
 class CallFailed(Exception):
-    """Loading the bot, or asking it for a move, failed. ``reply`` reports it to the tournament."""
+    """Loading the bot, or asking it for a move, failed."""
 
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
         self.kind = kind
-        self.reply = f"fault {kind} {message}"
 
 
 def locate(frames: Sequence[tuple[str, int | None]], setup: Setup) -> str:

@@ -30,8 +30,9 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
             os.dup2(null, replies)
 
         # If a forked child held the pipes open, the tournament would not see this process die.
+        # Without them, a child that returns from the bot's function just ends.
         os.register_at_fork(after_in_child=drop_pipes)
-    return os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
+    return os.fdopen(requests, "rb"), os.fdopen(replies, "wb", buffering=0)
 
 
 def prepare(setup: Setup) -> None:
@@ -106,14 +107,6 @@ def seed_everything(seed: int) -> None:
     # If the fork server has already imported numpy, its global stream was seeded by the system.
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.set_state(numpy_random.MT19937().state)
-
-
-def flush_output() -> None:
-    # The bot may have closed or replaced sys.stdout.
-    try:
-        sys.stdout.flush()
-    except Exception:
-        pass
 
 
 def exit_process() -> NoReturn:

@@ -12,6 +12,7 @@ import io
 import marshal
 import os
 import sys
+from functools import lru_cache
 
 from . import formats, isolation
 from .faults import CallFailed, explain, traceback_of
@@ -20,7 +21,7 @@ from .watchdog import Watchdog
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, NoReturn
 
     from .setup import Setup
 
@@ -33,12 +34,11 @@ _UNREPORTED_SECONDS = 0.01
 class _Host:
     def __init__(self) -> None:
         self._requests, self._replies = isolation.take_pipes()
-        self._pid = os.getpid()
         self._setup: Setup = self._receive()
         isolation.prepare(self._setup)
         self._setup.update({"home": os.getcwd(), "send_note": self._send_note})
         # Only a thread that starts after the confinement is confined.
-        self._watchdog = Watchdog(self._setup, self._timed_out)
+        self._watchdog = Watchdog(self._setup, self._time_out)
         self._is_loading = True
         self._seconds = self._slowest = self._reported = 0.0
 
@@ -51,30 +51,27 @@ class _Host:
         is_built = bool(setup["build"])
         setup["built"] = marshal.loads(binascii.a2b_base64(setup["build"])) if is_built else {}
         player = self._call(formats.load, setup, setup["load_seconds"])
-        if isinstance(player, CallFailed):
-            self._reply(player.reply)
-            return
         if setup["built"] and not is_built:
-            self._write(b"note build " + binascii.b2a_base64(marshal.dumps(setup["built"])))
+            self._replies.write(b"note build " + binascii.b2a_base64(marshal.dumps(setup["built"])))
         self._reply(f"ready {player.format}")
         self._is_loading = False
         while True:
             seconds, request = self._receive()
             move = self._call(player.move, request, seconds + setup["overage_seconds"])
-            self._charge(self._watchdog.elapsed, seconds)
-            self._reply(move.reply if isinstance(move, CallFailed) else f"move {move}")
+            self._charge(seconds)
+            self._reply(f"move {move}")
 
     def _receive(self) -> Any:
-        length = int.from_bytes(self._requests.read(4))
-        return marshal.loads(self._requests.read(length))
-
-    def _write(self, line: bytes) -> None:
-        self._replies.write(line)
-        self._replies.flush()
+        read = self._requests.read
+        return marshal.loads(read(int.from_bytes(read(4))))
 
     def _reply(self, text: str) -> None:
-        isolation.flush_output()
-        self._write(text[:_MAX_REPLY_LENGTH].replace("\n", " ").encode("utf-8", "replace") + b"\n")
+        # The bot may have closed or replaced sys.stdout.
+        try:
+            sys.stdout.flush()
+        except Exception:
+            pass
+        self._replies.write(_encode(text))
 
     def _send_note(self, kind: str, text: str) -> None:
         # A note must fit on one line, so a vertical tab stands for each line break.
@@ -85,50 +82,48 @@ class _Host:
         return self._receive()
 
     def _call(self, function: Callable[[Any], Any], argument: Any, seconds: float) -> Any:
-        """Call into the bot with a time limit. Return the result, or a CallFailed if it failed."""
+        """Call into the bot with a time limit. If it fails, report that and end this process."""
         self._watchdog.arm(seconds)
-        raised = None
         try:
             result = function(argument)
         except BaseException as error:
-            raised = error
-        # A bot that forks must not leave two copies of itself answering.
-        if os.getpid() != self._pid:
-            os._exit(0)
-        if self._watchdog.disarm():
-            return self._timeout(self._setup["file"])
-        if raised is None:
-            return result
-        if not isinstance(raised, CallFailed | MemoryError):
-            self._send_note("trace", traceback_of(raised, self._setup))
-        return explain(raised, self._setup)
+            self._watchdog.disarm()
+            if not isinstance(error, CallFailed | MemoryError):
+                self._send_note("trace", traceback_of(error, self._setup))
+            self._fail(explain(error, self._setup))
+        self._watchdog.disarm()
+        return result
 
-    def _charge(self, seconds: float, limit: float) -> None:
-        """Count a move's time, and take what is over the limit from the spare time."""
+    def _charge(self, limit: float) -> None:
+        """Count the last move's time, and take what is over the limit from the spare time."""
+        seconds = self._watchdog.elapsed
         self._seconds += seconds
         if seconds > self._slowest:
             self._slowest = seconds
         if seconds > limit:
-            self._setup["overage_seconds"] = max(
-                self._setup["overage_seconds"] + limit - seconds, 0
-            )
+            self._setup["overage_seconds"] -= seconds - limit
         if self._seconds > self._reported + _UNREPORTED_SECONDS:
             self._reported = self._seconds
             self._send_note("time", f"{self._seconds * 1000:.0f} {self._slowest * 1000:.0f}")
 
-    def _timeout(self, location: str) -> CallFailed:
+    def _time_out(self, location: str) -> NoReturn:
         setup = self._setup
         limit = f"{setup['move_seconds']:g} s to choose a move, and has no spare time left"
         if self._is_loading:
             limit = f"{setup['load_seconds']:g} s to load"
         advice = setup.get("slow_advice", "Look for slow code, or a loop that never ends")
-        return CallFailed("timeout", f"{location}: the bot took more than {limit}. {advice}")
+        self._fail(CallFailed("timeout", f"{location}: the bot took more than {limit}. {advice}"))
 
-    def _timed_out(self, location: str) -> None:
-        """Report a bot that is still running at its deadline. The watchdog's thread calls this."""
+    def _fail(self, error: CallFailed) -> NoReturn:
         if not self._is_loading:
-            self._charge(self._watchdog.elapsed, 0)
-        self._reply(self._timeout(location).reply)
+            self._charge(0)
+        self._reply(f"fault {error.kind} {error}")
+        isolation.exit_process()
+
+
+@lru_cache
+def _encode(reply: str) -> bytes:
+    return reply[:_MAX_REPLY_LENGTH].replace("\n", " ").encode("utf-8", "replace") + b"\n"
 
 
 class _Keyboard(io.TextIOBase):

@@ -16,7 +16,7 @@ from typing import Any
 
 # The fixers that fissix, a fork of lib2to3, applies to the source.
 _FIXES = (
-    "print ne except repr numliterals tuple_params raise paren has_key dict long methodattrs "
+    "print ne except repr numliterals tuple_params raise has_key dict long methodattrs "
     "itertools itertools_imports next nonzero"
 )
 _ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
@@ -60,15 +60,22 @@ def translate(source: bytes) -> bytes:
     This is slow, so it is done once for a tournament.
     """
     with warnings.catch_warnings(action="ignore"):
+        from fissix.pygram import python_symbols
         from fissix.refactor import RefactoringTool
 
         tool = RefactoringTool([f"fissix.fixes.fix_{name}" for name in _FIXES.split()])
         lines = source.decode("utf-8-sig", "replace").splitlines()
         try:
-            return str(tool.refactor_string("".join(map(_expand_indent, lines)), "")).encode()
+            tree = tool.refactor_string("".join(map(_expand_indent, lines)), "")
         # fissix has no common base for its errors.
         except Exception:
             return b""
+    # fissix's own fixer for [x for x in 1, 2] misses any loop after the first.
+    for node in tree.pre_order():
+        if node.type == python_symbols.testlist_safe:
+            node.prefix += "("
+            list(node.leaves())[-1].value += ")"
+    return str(tree).encode()
 
 
 def compile_translation(text: bytes, namespace: dict[str, Any]) -> CodeType:

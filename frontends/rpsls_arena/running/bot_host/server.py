@@ -23,9 +23,13 @@ _MAX_REQUEST_BYTES = 8192
 
 
 def serve(preload: list[str]) -> None:
-    for module in ("dis", "resource", "landlockpy", ".views", ".contest", *preload):
+    for module in ("dis", "resource", ".views", ".contest", *preload):
         with suppress(ImportError):
             import_module(module, __package__)
+    # The first time, each of these takes as long as all the rest of a bot's start.
+    with suppress(ImportError, OSError):
+        import_module("rpsls._engine.text").fold("é")
+        import_module("landlockpy").supported()
     # Otherwise a garbage collection in a child would touch, and so copy, every page of memory.
     gc.freeze()
     connection = socket.socket(fileno=0)

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
     from .setup import Setup
 
-_TICK_SECONDS = 0.02
-_TICKS_BETWEEN_RENEWALS = 25
+_TICK_SECONDS = 0.1
+_TICKS_BETWEEN_RENEWALS = 5
 # This is longer than the tournament waits, so the backup timer acts only if the tournament died.
 _BACKUP_SECONDS = 5
 
@@ -51,18 +51,19 @@ class Watchdog:
             self._renew_backup_timer()
         self._started = self._now()
 
-    def disarm(self) -> bool:
-        """Stop the clock, and return whether the time had already run out."""
-        with self._lock:
-            is_late = self._is_late()
-            self._started = None
-        return is_late
+    def disarm(self) -> None:
+        """Stop the clock."""
+        self._check(stop=True)
 
-    def _is_late(self) -> bool:
-        if self._started is None:
-            return False
-        self.elapsed = self._now() - self._started
-        return self.elapsed > self._seconds
+    def _check(self, *, stop: bool) -> None:
+        with self._lock:
+            if self._started is None:
+                return
+            self.elapsed = self._now() - self._started
+            if self.elapsed > self._seconds:
+                self._report_and_exit()
+            if stop:
+                self._started = None
 
     def _renew_backup_timer(self) -> None:
         # A bot that is stuck in one long C call blocks every Python thread, but not this timer.
@@ -72,9 +73,7 @@ class Watchdog:
         while os.getppid() == self._parent_pid:
             for _ in range(_TICKS_BETWEEN_RENEWALS):
                 self._sleep(_TICK_SECONDS)
-                with self._lock:
-                    if self._is_late():
-                        self._report_and_exit()
+                self._check(stop=False)
             self._renew_backup_timer()
         exit_process()
 
