@@ -154,6 +154,8 @@ class Updates:
             note = "you"
         elif is_computer:
             note = f"bot: {match.bots[number]}" if match.bots[number] else "computer stands in"
+        elif not room.seats.places[number]:
+            note = "empty"
         lit = ["here"] if is_here or is_computer else []
         if match.locked(number) is not None or room.computer.has_chosen(number):
             lit.append("chosen")

@@ -17,6 +17,7 @@ import rpsls
 from rpsls_web import Limits, create_app
 from rpsls_web.store import Store
 from tests.support.command import SAMPLES, run, wait_until
+from tests.support.examples import NIM
 from tests.support.games import bot_spec, catalogue_with, play_rounds, plugin, write_ruleset
 from tests.support.pictures import write_pets
 from tests.support.rooms import fetch, hosting, open_room, room_at, serving
@@ -378,6 +379,17 @@ def test_format_1_keeps_its_endings_past_its_old_expiry(folder, join, changes, n
             assert [booth["note"] for booth in bo.state["booths"]] == notes
             match = rpsls.Match.from_json(fetch(f"{room}record.json")[1])
             assert (match.outcome.reason, match.stood_in(1)) == (ending, (0,))
+
+
+def test_the_planner_is_offered_and_is_still_the_opponent_after_a_restart(folder, join):
+    settings = {"games": ["nim"], "catalogue": catalogue_with(NIM), "store": "rooms.db"}
+    with serving(create_app(**settings)) as address:
+        room = open_room(address)
+        ann = join(room)
+        ann.configure(bot="planner")
+    with serving(create_app(**settings)) as address:
+        ann = join(moved_to(address, room), token=ann.setup["token"])
+        assert (ann.state["booths"][1]["note"], ann.setup["bot"]) == ("bot: planner", "planner")
 
 
 def test_a_restart_never_changes_the_bot(folder, join):
