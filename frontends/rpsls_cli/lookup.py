@@ -77,10 +77,7 @@ def rulesets_folder_advice() -> str:
 def why_ignored(path: Path) -> str:
     """Say why a file in a folder of rulesets is not a game, and how to make it one."""
     stem, toml, _ = path.name.partition(".toml.")
-    if toml:
-        advice = f"Rename it to {stem}.toml."
-    else:
-        advice = f'If it has rules, run: rpsls add "{path}"'
+    advice = f"Rename it to {stem}.toml." if toml else f'If it has rules, run: rpsls add "{path}"'
     return f"{path} is ignored, because its name does not end in .toml. {advice}"
 
 

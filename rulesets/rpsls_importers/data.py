@@ -1,12 +1,16 @@
 """Finds the rules in JSON or YAML: an entry for each gesture, a table, or a list of sentences."""
 
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 
 from rpsls import Source
-from rpsls.present.text import listed
-from rpsls_importers.cells import is_value
-from rpsls_importers.draft import Draft
-from rpsls_importers.entries import Keys, as_entries, read_entries
+from rpsls._engine.source import COMMON_KEYS
+from rpsls.gestures.reading.reader import KEYS
+from rpsls.present.text import listed, quoted
+from rpsls_importers.cells import is_value, parse_number
+from rpsls_importers.draft import Draft, name_key
+from rpsls_importers.entries import Keys, as_entries, named_object, read_entries
 from rpsls_importers.headings import RESULTS, Role, role_of
 from rpsls_importers.json_yaml import Data
 from rpsls_importers.lists import read_list
@@ -16,6 +20,17 @@ from rpsls_importers.tables import read_table
 
 # Objects with more keys than this are not the rows of a table of rules.
 _MAX_KEYS = 20
+_TOML_KEYS = {
+    *KEYS,
+    *COMMON_KEYS,
+    "aliases",
+    "emoji",
+    "picture",
+    "points",
+    "winner",
+    "loser",
+    "says",
+}
 
 
 class _Item(Row):
@@ -26,9 +41,52 @@ class _Item(Row):
 
 
 def read_data(data: Data, draft: Draft) -> Source:
+    if isinstance(data, dict) and _has_keys_of_toml(data):
+        table = {key: _typed(value, key, "gestures" in data) for key, value in data.items()}
+        return Source(table, draft.file, read_as="Read as a ruleset, like one in TOML.", lines={})
+    nodes = list(_containers(data, ()))
+    source = _read_rules(data, nodes, draft)
+    found = {
+        name_key(gesture["name"] if isinstance(gesture, dict) else gesture)
+        for gesture in source.table["gestures"]
+    }
+    for keys, node in nodes:
+        names = _texts(node) or [name for item in node for name, _ in named_object(item)]
+        unused = [name for name in names if name_key(name) not in found]
+        if keys and role_of(keys[-1]) is Role.RULES and 0 < len(unused) < len(names) - 1:
+            raise draft.refusal(
+                f"{quoted(unused[0])} is under {quoted(keys[-1])}, but has no rule."
+            )
+    return source
+
+
+def _has_keys_of_toml(data: dict[str, Data]) -> bool:
+    if "gestures" not in data:
+        # Another family's keys are not known here.
+        return (
+            isinstance(data.get("game"), str)
+            and not as_entries(data)
+            and not any(key != "game" and role_of(key) is Role.RULES for key in data)
+        )
+    keys = {key for _, node in _containers(data, ()) if isinstance(node, dict) for key in node}
+    return keys <= _TOML_KEYS and not isinstance(data.get("rules"), dict)
+
+
+def _typed(value: Data, key: str, has_names: bool) -> object:
+    """Give back their types to the numbers and booleans that are not names."""
+    if isinstance(value, dict):
+        return {inner: _typed(item, inner, has_names) for inner, item in value.items() if item}
+    if isinstance(value, list):
+        return [_typed(item, key, has_names) for item in value]
+    if not has_names or key in ("points", "format", "balanced", "winner_first"):
+        with suppress(ValueError):
+            return json.loads(value.lower())
+    return value
+
+
+def _read_rules(data: Data, nodes: list[tuple[Keys, Data]], draft: Draft) -> Source:
     if isinstance(data, dict) and isinstance(title := data.get("title"), str):
         draft.title = title
-    nodes = list(_containers(data, ()))
     tables = [rows for _, node in nodes if (rows := _as_table(node))]
     # Objects such as {"winner": "oak", "loser": "moth"} are rules, and not entries.
     if not (tables and {Role.WINNER, Role.RESULT} & set(map(role_of, tables[0][0].cells))):
@@ -76,7 +134,7 @@ def _as_table(node: Data) -> list[Row]:
         rows = [keys, *(_texts([item.get(key, "") for key in keys]) for item in objects)]
     else:
         rows = [*map(_texts, node)]
-    if len(node) < 2 or not all(any(row) and not is_value(row[0]) for row in rows):
+    if len(node) < 2 or not all(any(row) and parse_number(row[0]) is None for row in rows):
         return []
     return [_Item(number, row) for number, row in enumerate(rows, 0 if objects else 1)]
 

@@ -12,6 +12,7 @@ from rpsls._engine.text import nearest
 from rpsls.gestures.reading import refusals
 from rpsls.gestures.reading.gesture_list import MAX_GESTURES
 from rpsls.gestures.reading.names import tokens_of
+from rpsls.gestures.reading.sentences import split_points
 from rpsls.gestures.reading.wording import Sense, sense_of
 from rpsls.present.text import capitalised, fold, one_line, quoted
 
@@ -37,6 +38,9 @@ class Draft:
         self.notes: list[str] = []
         #: Each gesture as it is written, and its emoji, by its key.
         self.names: dict[str, tuple[str, str]] = {}
+        #: The keys of any gestures that the user named, and the points of any that have their own.
+        self.expected: Collection[str] = ()
+        self.points: dict[str, float] = {}
         #: Each win's wording and points, by the keys of its winner and loser.
         self.wins: dict[tuple[str, str], tuple[str, float]] = {}
         #: For each pair with a result: the winner or None, and where the file says so.
@@ -78,10 +82,22 @@ class Draft:
             if points != abs(payoff):
                 self.error(f"{winner} against {loser} is worth different points {places}.", line)
 
+    def add_win(
+        self, a: str, verb: str, b: str, where: str, line: int | None, points: float
+    ) -> None:
+        """Note that a beats b, as a heading says. The verb must not disagree."""
+        verb, own_points = split_points(verb)
+        words = _folded(verb)
+        if sense_of(words) is Sense.LOSES or (refusals.is_tie(words) and words != "draws"):
+            self.error(f"{quoted(verb)} goes against the heading of {where}.", line)
+        self.add(a, b, own_points or points, where, line, verb)
+
     def add_verb(
         self, a: str, verb: str, b: str, where: str, line: int | None = None, points: float = 1
     ) -> None:
         """Note a rule in which only the verb says who wins, as it would in a sentence."""
+        verb, own_points = split_points(verb)
+        points = own_points or points
         # Some files give the whole sentence, or the verb with the loser.
         words = _folded(verb)
         if words.startswith(f"{_folded(b)} ") and words.endswith(f" {_folded(a)}"):
@@ -151,7 +167,11 @@ class Draft:
             if points != 1:
                 rule["points"] = int(points) if points % 1 == 0 else points
             rules.append(rule)
-        table: dict[str, Any] = {"gestures": gestures, "rules": rules}
+        entries = [
+            {**entry, "points": self.points[key]} if key in self.points else entry
+            for key, entry in zip(self.names, gestures, strict=True)
+        ]
+        table: dict[str, Any] = {"gestures": entries, "rules": rules}
         if self.title:
             table["title"] = one_line(self.title)[:_MAX_TITLE_LENGTH]
         if 2 * len(rules) < len(gestures) * (len(gestures) - 1):
@@ -162,17 +182,27 @@ class Draft:
 
     def _confirm_verbs(self) -> None:
         """Take the first gesture of each unclear rule to win, if that makes the game balanced."""
-        unclear = [rule for rule in self._unclear if not self.has_result(rule[0], rule[2])]
-        guesses = [*self.wins, *((b, a) if self.transpose else (a, b) for a, _, b, *_ in unclear)]
-        is_balanced = Counter(a for a, _ in guesses) == Counter(b for _, b in guesses)
+        decided = set(map(frozenset, self.wins))
+        unclear = [rule for rule in self._unclear if {rule[0], rule[2]} not in decided]
+        guesses = [(b, a) if self.transpose else (a, b) for a, _, b, *_ in unclear]
+        every = [*self.wins, *guesses]
+        is_balanced = Counter(a for a, _ in every) == Counter(b for _, b in every)
+        # One word throughout, or a word in both of a pair's cells, may as well mean a loss.
+        verbs = [*(verb for verb, _ in self.wins.values()), *(rule[1] for rule in unclear)]
+        has_variety = len(set(map(fold, verbs))) > 1
+        are_one_way = len({*map(frozenset, guesses), *self._results}) == len(guesses) + len(
+            self._results
+        )
         for a, verb, b, where, line, points in unclear:
             words = _folded(verb)
             is_refused = refusals.is_backwards(words, "") or refusals.says_nothing(words, "")
-            if is_balanced and not is_refused:
+            if is_balanced and has_variety and are_one_way and not is_refused:
                 self.add(a, b, points, where, line, verb)
             else:
                 advice = 'Write "beats", "loses to" or "tie" there'
-                self.error(f"{quoted(verb)} in {where} does not say who wins. {advice}.", line)
+                self.error(
+                    f"{quoted(verb)} in {where} is not a known way to say who wins. {advice}.", line
+                )
 
     def _check_spelling(self) -> None:
         """Refuse a name that is in one rule only and is much like another, as a slip would be."""

@@ -25,7 +25,7 @@ def as_entries(node: Data) -> Entries:
     entries = list(node.items()) if isinstance(node, dict) else []
     for item in node:
         if isinstance(item, dict):
-            entries += item.items() if len(item) == 1 else _named_object(item)
+            entries += item.items() if len(item) == 1 else named_object(item)
     by_spelling = _spellings(entries)
     linked = set()
     for name, entry in entries:
@@ -34,7 +34,7 @@ def as_entries(node: Data) -> Entries:
         if others := others - {name_key(name)}:
             # A key such as "moves" lists the gestures, and is not one of them.
             linked |= others if role_of(name) else {*others, name_key(name)}
-    if len(linked) < 2 or all(map(role_of, linked)):
+    if len(linked) < 2 or all(role_of(name) not in (None, *RESULTS) for name in linked):
         return []
     # Beside lists or objects, a plain value is metadata.
     are_plain = any(isinstance(entry, str) for name, entry in entries if name_key(name) in linked)
@@ -60,8 +60,10 @@ def _candidates(text: str) -> list[str]:
     return [text, *split_names(text), text.rpartition(" ")[2]]
 
 
-def _named_object(item: dict[str, Data]) -> Entries:
+def named_object(item: Data) -> Entries:
     """Return an object such as {"name": "oak", ...} as an entry, if it has a name."""
+    if not isinstance(item, dict):
+        return []
     fields = {key: value for key, value in item.items() if isinstance(value, str) and value}
     named = [key for key in fields if role_of(key) is Role.NAME]
     named.sort(key=lambda key: key.lower() != "name")
@@ -78,6 +80,18 @@ def _spellings(entries: Entries) -> dict[str, str]:
         for key, value in (entry.items() if isinstance(entry, dict) else ())
         if isinstance(value, str) and value and role_of(key) is Role.ID
     }
+    # With no ids, numbers count through the entries, from 0 or from 1 as the numbers show.
+    numbers = {
+        text
+        for _, entry in entries
+        for key, value in (entry.items() if isinstance(entry, dict) else ())
+        if role_of(key) in RESULTS and isinstance(value, list)
+        for text in value
+        if isinstance(text, str)
+    }
+    if not ids and ("0" in numbers) != (str(len(entries)) in numbers):
+        first = 0 if "0" in numbers else 1
+        ids = {str(number): name_key(name) for number, (name, _) in enumerate(entries, first)}
     return ids | {name_key(name): name_key(name) for name, _ in entries}
 
 
@@ -93,14 +107,16 @@ class _Collector:
     def find_entries(self, node: Data, keys: Keys) -> None:
         """Read every entry in the node. A file may have "beats" and "ties" side by side."""
         if isinstance(node, list):
-            if self._says_result(keys) and node and all(map(self._find, node)):
-                self._draft.error(f"The list under {quoted(keys[-1])} is in no gesture's entry.")
+            is_some = 0 < len(node) < len(self._draft.names) and all(map(self._find, node))
+            if is_some and keys and (self._says_result(keys) or not role_of(keys[-1])):
+                self._draft.error(f"{quoted(keys[-1])} lists gestures, but is not among the rest.")
             for child in node:
-                self.find_entries(child, keys)
+                named = named_object(child)
+                # The keys of {"oak": "moth"} are names, and those of {"name": "oak"} are not.
+                is_named = named and self._find(named[0][0]) and not self._find(next(iter(child)))
+                self.find_entries(dict(named) if is_named else child, keys)
         elif isinstance(node, dict):
-            # The keys of {"oak": "moth"} are names, and those of {"name": "oak"} are not.
-            named = [] if self._find(next(iter(node), "")) else _named_object(node)
-            for key, child in named if named and self._find(named[0][0]) else node.items():
+            for key, child in node.items():
                 if own := self._find(key):
                     self._read(own, child, keys)
                 elif role_of(key) is not Role.ABOUT:
@@ -108,7 +124,9 @@ class _Collector:
 
     def _read(self, own: str, node: Data, keys: Keys) -> None:
         """Read a gesture's entry, or a part of it."""
-        if isinstance(node, str):
+        if isinstance(node, str) and keys and role_of(keys[-1]) is Role.POINTS:
+            self._draft.points[own] = parse_number(node) or 0
+        elif isinstance(node, str):
             self._read_names(own, node, keys)
         elif isinstance(node, list):
             for item in node:
@@ -138,7 +156,7 @@ class _Collector:
                     self._add(own, other, keys, "")
             elif is_rule and (other := self._find(name.rpartition(" ")[2])):
                 self._add(own, other, keys, name)
-            elif is_rule:
+            elif is_rule and name not in ("null", "~"):
                 self._report_unknown(own, name, keys)
 
     def _read_link(self, own: str, item: Data, keys: Keys) -> bool:

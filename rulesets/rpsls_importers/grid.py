@@ -22,8 +22,8 @@ _MAX_COLUMNS_BEFORE = 10
 # "total", "sum:", "wins so far", but not "summoner"
 _TOTALS = re.compile(r"(totals?|sum|wins|losses|average)( .*)?:?")
 _SETTLE = (
-    'Write "Player \\ Opponent" in the corner if each cell is the result of the gesture at its '
-    'side, or "Opponent \\ Player" if it is that of the gesture at its top.'
+    'Write "Player \\ Opponent" in the corner if each cell is what the gesture at its side '
+    'wins or deals, or "Opponent \\ Player" if it is what the gesture at its top does.'
 )
 
 

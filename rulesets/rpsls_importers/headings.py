@@ -50,15 +50,19 @@ _HEADINGS = {
     Role.RESULT: "result outcome payoff multiplier factor damagefactor effectiveness resultado",
     Role.ID: "id no nr num number index code",
     Role.ABOUT: "about author comment comments color colour description desc emoji icon image img "
+    "default first initial start "
     "keywords license note notes picture schema source tags url version year",
     Role.RULES: "rules ruleset rule game data config chart typechart table matrix matchups "
     "outcomes results relations gestures choices items moves hands weapons signs shapes elements "
-    "types options throws symbols objects names",
+    "types options throws symbols objects names all order valid "
+    "winconditions winningconditions winningcombinations",
 }  # fmt: skip
 _ROLE_BY_HEADING = {word: role for role, words in _HEADINGS.items() for word in words.split()}
 _COMPARISONS = {
-    **dict.fromkeys(("win", "wins", "strong", "stronger", "better", "superior"), "beats"),
-    **dict.fromkeys(("lose", "loses", "looses", "weak", "weaker", "worse", "inferior"), "loses"),
+    **dict.fromkeys(("win", "wins", "strong", "stronger", "good", "better", "superior"), "beats"),
+    **dict.fromkeys(
+        ("lose", "loses", "looses", "weak", "weaker", "bad", "worse", "inferior"), "loses"
+    ),
 }
 
 _FACTORS = {
@@ -83,13 +87,15 @@ class Damage(NamedTuple):
 def role_of(heading: str) -> Role | None:
     """Return what a heading such as "Beats2", "defeatedBy" or "Pierde contra" means, if known."""
     words = re.sub(r"^(can|is|it|list of) | list$", "", _words_of(heading))
-    if comparison := re.fullmatch(r"(\w+) (?:against|over|than|to|vs|with)", words):
+    if comparison := re.fullmatch(r"(\w+) (?:against|over|than|to|vs)", words):
         words = _COMPARISONS.get(comparison[1], words)
     if role := _ROLE_BY_HEADING.get(words.replace(" ", "")):
         return role
     if words in wording.LOSING:
         return Role.LOSES_TO
-    if words in wording.WINNING or words.removesuffix("s") in wording.WINNING_VERBS:
+    # "Defeated" may head the losers, or those who defeat them.
+    stems = {words, words.removesuffix("s"), words.removesuffix("es")}
+    if (words in wording.WINNING and words != "defeated") or stems & wording.WINNING_VERBS:
         return Role.BEATS
     if words.endswith(("file", "image", "path", "url")):
         return Role.ABOUT

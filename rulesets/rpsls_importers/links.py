@@ -48,8 +48,10 @@ def read_links(links: Sequence[Link], draft: Draft, shape: str) -> Source:
         if result is not None:
             if number is not None and number <= 0:
                 draft.error(f"{quoted(text)} in {place} is not a win's points, above 0.", line)
-            verb = text if result == 1 and number is None and text.lower() != "true" else ""
-            draft.add(own, other, result * (points or number or 1), place, line, verb)
+            if result == 1 and text and number is None:
+                draft.add_win(own, text, other, place, line, points or 1)
+            else:
+                draft.add(own, other, result * (points or number or 1), place, line)
         elif points and number is None:
             said = {own: 1, other: -1}.get(name_key(text)) or (parse_result(text) or [None])[0]
             if said is None:

@@ -81,7 +81,7 @@ def _rules(lines: Sequence[Line], draft: Draft) -> Iterator[tuple[int | None, st
     for index, line in enumerate(lines):
         if line.text in parents or line.text.startswith("#"):
             continue
-        if line.is_heading or (index == 0 and _is_title(line.text)):
+        if line.is_heading or (index == 0 and _is_title(line.text, lines[1:])):
             draft.title = draft.title or line.text.rstrip(":")
             continue
         for sentence in sentences_in(line.text):
@@ -98,19 +98,26 @@ def _continues_its_parent(line: Line) -> bool:
     )
 
 
-def _is_title(text: str) -> bool:
+def _is_title(text: str, rest: Sequence[Line]) -> bool:
     """Whether the first line of a file is too unlike a rule to be one."""
     words = fold(text).split()
+    if len(words) > _MAX_TITLE_WORDS or text.endswith("."):
+        return False
+    if words and words[0] in ("how", "who", "what"):
+        return True
     has_result = _has_known_verb(text) or re.search(r"(?i)\b(wins?|loses?|ties?|beats?)\b", text)
     # "Rock Paper Scissors" and "Rules of the pond" are titles, but "Kámen tupí nůžky" is a rule.
-    is_named = text.istitle() and not any(map(wording.is_verb, words[1:-1]))
+    subjects = {fold(line.text).partition(" ")[0] for line in rest}
+    is_named = subjects.issuperset(words) or (
+        text.istitle() and not any(map(wording.is_verb, words[1:-1]))
+    )
     is_label = is_named or "rules" in words or text.endswith(":") or not _names_around_verbs(text)
-    return is_label and len(words) <= _MAX_TITLE_WORDS and not (has_result or text.endswith("."))
+    return bool(is_label and not has_result)
 
 
 def _names_around_verbs(clause: str, *, may_start_with_verb: bool = False) -> list[str]:
     """Return the names in a clause such as "the fire truck puts out fire", or in a chain."""
-    if _VERSUS.search(clause):
+    if _VERSUS.search(clause) and not _has_known_verb(clause):
         return [_as_name(part.split()) for part in _VERSUS.split(clause)]
     words = re.sub(r"(?<=\w)(-?>|<)(?=\w)", r" \1 ", clause).split()
     has_article = len(words) > 3 and fold(words[0]) in wording.ARTICLES
@@ -162,9 +169,13 @@ def _as_name(words: Sequence[str]) -> str:
     """Return the words without any marks, articles or adverbs around them."""
     bare = [word.strip('*_`"“”{}:.!;。') for word in words]
     kept = [word for word in bare if word and fold(word) not in wording.ARTICLES] or bare
-    while len(kept) > 1 and kept[-1].isalpha() and not wording.content_words(fold(kept[-1])):
+    while len(kept) > 1 and kept[-1].isalpha() and _is_filler(fold(kept[-1])):
         kept.pop()
     return " ".join(kept)
+
+
+def _is_filler(word: str) -> bool:
+    return word == "will" or not wording.content_words(word)
 
 
 def _game_of(names: list[str], rules: Sequence[tuple[int | None, str]], file: Draft) -> Source:

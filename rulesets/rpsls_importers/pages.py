@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from rpsls_importers.sheet import Row, make_rows
 
-_HEADINGS = {"title", *(f"h{level}" for level in range(1, 7))}
+_HEADINGS = {"title", "caption", *(f"h{level}" for level in range(1, 7))}
 _LISTS = {"ul", "ol", "dl"}
 #: The tags that end the text before them, as <b> and <a> do not.
 _BLOCKS = {
     *_HEADINGS, *_LISTS, "p", "div", "li", "dt", "dd", "pre", "blockquote", "summary", "hr", "br",
-    "table", "caption", "tr", "td", "th",
+    "table", "tr", "td", "th",
 }  # fmt: skip
 _IGNORED = {"s", "del", "strike", "script", "style"}
 # A bullet that Markdown does not know, or that stands in a block of code: "• ", "(2) ", "[x] ".
-_BULLET = re.compile(r"(?:[-*+•◦·–—]\s*(?![->])|\(?\d{1,6}[.):]\s+)?(?:\[[ x]\]\s*)?")
+_BULLET = re.compile(r"(?:[-*+•◦·–—]\s*(?![->])|\(?(?:\d{1,6}[.):]|[a-z][.)])\s+)?(?:\[[ x]\]\s*)?")
 # A line at least this long may have been wrapped in mid-sentence.
 _MIN_WRAPPED_LENGTH = 55
 
@@ -102,9 +102,11 @@ class _State:
         self._parents = [""]
         self._latest = ""
         self._rows: list[tuple[int, list[str]]] = []
-        #: The caption of a cell's picture, and how many columns the cell takes.
+        #: The caption of a cell's picture, and how many columns and rows the cell takes.
         self._caption = ""
-        self._span = 1
+        self._span = self._rows_spanned = 1
+        #: The texts that cells above have put in later rows, by row and column.
+        self._spanning: dict[tuple[int, int], str] = {}
 
     def add(self, text: str) -> None:
         if not self._pieces:
@@ -119,8 +121,8 @@ class _State:
             self._caption = attributes.get("alt") or attributes.get("title") or ""
         elif self._end_text(tag):
             self._block = tag
-            span = attributes.get("colspan") or ""
-            self._span = int(span) if span.isascii() and span.isdecimal() and len(span) < 3 else 1
+            self._span = _span(attributes.get("colspan"))
+            self._rows_spanned = _span(attributes.get("rowspan"))
             if tag in _LISTS:
                 self._parents.append(self._latest)
             elif tag == "tr":
@@ -134,7 +136,7 @@ class _State:
                 self._latest = self._parents.pop()
             elif tag == "table":
                 self.page.tables.extend(filter(None, [make_rows(self._rows)]))
-                self._rows = []
+                self._rows, self._spanning = [], {}
 
     def _end_text(self, tag: str) -> bool:
         """If the tag ends the text so far, make that a cell or some lines, and return True."""
@@ -146,11 +148,20 @@ class _State:
         text = "".join(self._pieces)
         if in_cell:
             cell = " ".join(text.split()).strip(" ,") or self._caption
-            self._rows[-1][1].extend([cell] * self._span)
+            self._add_cell(cell)
         else:
             self._add_lines(text)
         self._pieces, self._block, self._caption = [], "", ""
         return True
+
+    def _add_cell(self, text: str) -> None:
+        row, cells = len(self._rows), self._rows[-1][1]
+        while (row, len(cells)) in self._spanning:
+            cells.append(self._spanning.pop((row, len(cells))))
+        for below in range(1, self._rows_spanned):
+            for across in range(self._span):
+                self._spanning[row + below, len(cells) + across] = text
+        cells += [text] * self._span
 
     def _add_lines(self, text: str) -> None:
         is_heading = self._block in _HEADINGS
@@ -167,6 +178,10 @@ class _State:
                 if is_heading:
                     self._parents[0] = line
             previous = line
+
+
+def _span(value: str | None) -> int:
+    return int(value) if value and re.fullmatch("[0-9]{1,2}", value) else 1
 
 
 def _is_wrapped(previous: str, line: str) -> bool:

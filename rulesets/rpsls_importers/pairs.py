@@ -20,6 +20,7 @@ Locate = Callable[[str, str], tuple[str, int | None]]
 
 TYPE_CHART = "a type chart, where the side that deals more damage wins the difference"
 _MAX_PLAIN_FACTOR = 5
+_MAX_FACTORS = 5
 
 
 class Pairs:
@@ -71,10 +72,12 @@ class Pairs:
 
     def _read_result(self, a: str, b: str, text: str, points: float, has_verbs: bool) -> None:
         where, line = self._locate(a, b)
-        named = {a: 1, b: -1, "0": 0}.get(name_key(text).removesuffix(" wins"))
+        named = {a: 1, b: -1, "0": 0, "-": -1 if "+" in self._texts else 0}.get(
+            name_key(text).removesuffix(" wins")
+        )
         if result := parse_result(text) if named is None else (named, None):
             self._draft.add(a, b, result[0] * (result[1] or points), where, line)
-        elif is_formula_error(text) or (not has_verbs and any(map(str.isdecimal, text))):
+        elif is_formula_error(text) or (not has_verbs and re.search(r"^\W*\d", text)):
             self._bad_cell(a, b, 'is not a result. Write points as in "win 2"')
         elif not has_verbs and (intended := nearest(text, ("win", "lose", "draw", "tie"))):
             self._bad_cell(a, b, f"may be {intended}")
@@ -128,10 +131,12 @@ class Pairs:
         if diagonal <= {0, None} and not any(all(pair) for pair in pairs):
             if not is_lopsided or (has_one_each and min(numbers) == 1):
                 return "the winners' points"
-            # With one number, points and a chart give the same winners.
-            is_chart = len(numbers) == 1 and min(numbers) > 1
-        elif any(number % 1 for number in numbers):
-            is_chart = diagonal != {0}
+            # Double damage and 2 points for every win make the same game.
+            is_chart = numbers == {2}
+        elif any(number and number % 1 for number in numbers | diagonal):
+            # Rates and chances have many values, and a chart has a few, around 1.
+            has_few = len(numbers) <= _MAX_FACTORS or not any(number % 0.25 for number in numbers)
+            is_chart = has_few and diagonal != {0} and max(_or(v, 1) for v in values) >= 1
         else:
             # Whole numbers are as often codes, such as 1 and 2 for the two players.
             has_usual = all(min(_or(value, 1) for value in pair) <= 1 for pair in pairs)

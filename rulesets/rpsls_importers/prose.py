@@ -21,6 +21,7 @@ from rpsls_importers.writing import Pair, parse_gestures
 _MAX_SENTENCE_LENGTH = 1000
 _MAX_UNCLEAR_WORDS = 4
 _PART_END = re.compile(r"[:()|→⇒\"“”]|\s[-–—=]+>?\s")
+_DOUBT = re.compile(r"(?i)\?$|\b(myth|wrong(ly)?|false|incorrect(ly)?|mistake)\b|\bbug:")
 _PASSIVE = re.compile(r"(?:is|are|gets?) (\w+) by(?: the| an?)?")
 # GitHub's way to write an emoji
 _EMOJI_CODE = re.compile(r":[a-z][a-z0-9_]{0,40}:")
@@ -69,7 +70,7 @@ def read_prose(
 
     draft = new_draft()
     if not wins:
-        if is_whole_file and refusals and isinstance(refusals[0], RulesetError):
+        if refusals and isinstance(refusals[0], RulesetError):
             raise refusals[0]
         raise draft.refusal(
             f"No clear rule about {listed(gestures)} was found. Spell the names as the file does. "
@@ -98,6 +99,7 @@ def _read_table(
     is_whole_file: bool,
 ) -> None:
     """Add a table's results for the pairs of these gestures that it has."""
+    draft.expected = {*map(fold, gestures)}
     game = read_ruleset(read(draft))
     lexicon = Lexicon(game.gestures)
     known = {gesture: same for gesture in gestures if (same := lexicon.exact(gesture))}
@@ -119,7 +121,7 @@ def _wins_in(lines: Iterable[Line], gestures: Sequence[Gesture]) -> Iterator[Win
         # A gesture's name may stand above its wins, as a heading or the start of a list.
         above = line.parent if len(reader.finder.split(line.parent[:100])[0]) == 1 else ""
         for sentence in sentences_in(line.text):
-            if len(sentence) <= _MAX_SENTENCE_LENGTH:
+            if len(sentence) <= _MAX_SENTENCE_LENGTH and not _DOUBT.search(sentence):
                 yield from _wins_in_sentence(reader, sentence, above)
 
 

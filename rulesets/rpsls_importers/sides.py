@@ -10,7 +10,7 @@ _OPPONENT = (
     r"verteidig\w+|gegner|advers\w+|oponente"
 )
 _ROWS = r"\b(rows?|left|zeilen?|lignes?|filas?)\b"
-_COLUMNS = r"\b(col|columns?|top|across|spalten?|colonnes?|columnas?)\b"
+_COLUMNS = r"\b(col|columns?|(?<=the )top|across|spalten?|colonnes?|columnas?)\b"
 _LOSING = r"\b(taken|takes|received|weak\w*|resist\w*|los[set]+s?|beaten|defeated|by)\b"
 # The marks between a corner's two labels: "You \ They", "Defence → Attack ↓"
 _DIVIDER = r"\\+|/|\||\n|\b(?:vs|versus)\b|[→➡↓↴⬇]|->"

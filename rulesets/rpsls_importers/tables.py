@@ -1,6 +1,7 @@
 """Reads a table: a grid, or rules in rows under headings that say which side wins."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from rpsls import Source
@@ -21,6 +22,8 @@ from rpsls_importers.sheet import Row
 from rpsls_importers.sides import side_of
 
 _MAX_ROWS_ABOVE = 30
+_MORE_THAN_A_NAME = re.compile(r"(?i)\(\d| or |^(all|every|any)(thing|one)?\b")
+_NOTE = re.compile(r"(?i)\b(author|by|date|updated|version|source|notes?|moves|rules)\b|:$")
 
 
 class NotATable(FileError):
@@ -66,13 +69,18 @@ def _has_verbs_between_names(rows: Sequence[Row]) -> bool:
     return has_no_headings and are_names and set(verbs).isdisjoint([*first, *last])
 
 
+def _is_total(row: Row) -> bool:
+    label, *rest = row.texts()
+    return name_key(label) in ("total", "totals") and all(map(is_value, rest))
+
+
 class _Columns:
     """Gives each column of a table its job, and refuses one that may hold rules but has none."""
 
     def __init__(self, header: Row, body: Sequence[Row], draft: Draft) -> None:
         self._header = header
         self._draft = draft
-        self._body = [row for row in body if name_key(row.texts()[0]) not in ("total", "totals")]
+        self._body = [row for row in body if row.cells != header.cells and not _is_total(row)]
         self._by_role: dict[Role | None, list[int]] = defaultdict(list)
         role = None
         for column in range(max(len(row.cells) for row in (header, *body))):
@@ -103,10 +111,12 @@ class _Columns:
             by_role[Role.WINNER] or self._unused or by_role[Role.ID] or [-1],
             key=lambda n: len(named.intersection(map(name_key, self._cells(n)))),
         )
-        if subject < 0:
+        if subject < 0 or side_of(self._header.cell(subject)) < 0:
             raise NotATable
         self._unused = [n for n in (*self._unused, *by_role[Role.RESULT]) if n != subject]
         subjects = [self._name(row, subject) for row in self._body]
+        known = {*subjects, *self._draft.expected}
+        self._refuse_notes(subjects, lists)
         is_one_each = not by_role[Role.WINNER] and len(set(subjects)) == len(subjects)
         for row in self._body:
             heading = ""
@@ -118,11 +128,30 @@ class _Columns:
                 verb = row.cell(verbs[0]) if verbs else ""
                 for other in [cell] if name_key(cell) in self._draft.names else split_names(cell):
                     own, place = name_key(row.cell(subject)), row.address(column)
-                    if is_one_each and name_key(other) not in self._draft.names:
+                    if _MORE_THAN_A_NAME.search(other):
+                        problem = f"{quoted(other)} in {place} is not one gesture's name"
+                        self._draft.error(f"{problem}. List each gesture by itself.", row.number)
+                    elif is_one_each and name_key(other) not in known:
                         problem = f"{quoted(other)} in {place} has no row of its own"
                         self._draft.error(f"{problem}. Check its spelling, or add one.", row.number)
                     other = self._draft.add_name(other)
                     yield Link(own, other, (heading,), verb, place, row.number, self._points(row))
+
+    def _refuse_notes(self, subjects: list[str], lists: list[int]) -> None:
+        """Refuse a row that looks like a footer, and shares no gesture with any other row."""
+        rows = self._body
+        uses = Counter(subjects)
+        uses.update(
+            name_key(name) for n in lists for cell in self._cells(n) for name in split_names(cell)
+        )
+        for previous, row in zip([self._header, *rows], rows, strict=False):
+            is_apart = row.number > previous.number + 1 and previous is not self._header
+            is_alone = all(uses[name_key(text)] <= 1 for text in row.texts())
+            if is_alone and (is_apart or _NOTE.search(row.texts()[0])):
+                advice = 'If the row is a note, start it with "# ".'
+                self._draft.error(
+                    f"{quoted(row.texts()[0])} is in no other rule. {advice}", row.number
+                )
 
     def _pair_on_each_row(self) -> Iterator[Link]:
         by_role, header = self._by_role, self._header
@@ -134,6 +163,9 @@ class _Columns:
         first, second, *self._unused = self._unused
         if side_of(header.cell(first)) < side_of(header.cell(second)) and not by_role[Role.VERB]:
             first, second = second, first
+        is_factor = re.search("(?i)multipl|factor|effect", header.cell(results[0]))
+        # Some charts give 200 for double damage.
+        unit = "%" if "100" in self._cells(results[0]) else "x"
         for row in self._body:
             a, b = self._name(row, first), self._name(row, second)
             text, place = self._text(row, results[0]), row.address(results[0])
@@ -142,6 +174,8 @@ class _Columns:
             text = sides.get(name_key(text).removesuffix(" wins"), text)
             if by_role[Role.WINNER] and parse_number(text) is not None and text not in (a, b):
                 self._draft.error(f"{quoted(text)} in {place} is not a winner's name.", row.number)
+            if is_factor and parse_number(text) is not None and text[-1].isdigit():
+                text += unit
             keys = (text,) if not is_value(text) and None not in damage_of(text) else ()
             yield Link(a, b, keys, "" if keys else text, place, row.number, self._points(row, text))
 

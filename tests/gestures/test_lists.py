@@ -147,6 +147,8 @@ def test_a_name_is_found_in_its_other_forms(folder, text, wins):
     "doubtful",
     [
         "Ember bounces off tide.",
+        "Ember beats tide? No.",
+        "Myth: ember beats tide.",
         "Some say that ember beats tide.",
         "Ember beats tide. Tide beats ember.",
         "",
@@ -170,6 +172,7 @@ def losers(names, wins):
 SHAPES = {
     "bullets": lambda _, wins: "\n".join(f"- {a.capitalize()} beats {b}" for a, b in wins),
     "numbered": lambda _, wins: "\n".join(f"1. The {a} **zaps** the {b}." for a, b in wins),
+    "against": lambda _, wins: "\n".join(f"{a} is strong against {b}" for a, b in wins),
     "losses": lambda _, wins: "\n".join(f"{b} loses to {a}" for a, b in wins),
     "one sentence": lambda _, wins: ", ".join(f"{a} crushes {b}" for a, b in wins) + ".",
     "several losers": lambda *game: "\n".join(
@@ -196,7 +199,7 @@ def whole_games(draw):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @settings(max_examples=25)
-@given(game=whole_games(), title=st.sampled_from(["", "# A game\n\n", "Rules:\n\n"]))
+@given(game=whole_games(), title=st.sampled_from(["", "# A game\n\n", "Who beats whom\n\n"]))
 def test_any_whole_game_reads_back_from_each_shape_of_list(tmp_path_factory, shape, game, title):
     path = write(tmp_path_factory.mktemp("list"), "a.md", title + SHAPES[shape](*game))
     assert wins_in(rpsls.load(path)) == set(game[1])

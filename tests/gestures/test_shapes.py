@@ -136,6 +136,10 @@ def test_a_record_still_opens_after_its_spreadsheet_is_deleted(folder):
         "oak,,moth,owl\nT,oak,W,L\nL,moth,T,W\nW,owl,L,T",
         "oak,1,2,1\nmoth,1,1,2\nowl,2,1,1",
         three_by_three("D,drowns,L", "L,D,flits past", "strikes,L,D"),
+        three_by_three("-,+,-", ",-,+", ",,-"),
+        three_by_three("0.5,1,0", "0,0.5,1", "1,0,0.5"),
+        "Winner,Loser\noak,moth\nWinner,Loser\nmoth,owl\nowl,oak",
+        "Attacker,Defender,Multiplier\noak,moth,2\nmoth,owl,1.5\nowl,moth,0.5\nowl,oak,2",
         ",OA,MOT,OW\noak,T,W,L\nmoth,L,T,W\nowl,W,L,T",
         "\tmoth\towl\toak\noak\t1\t0\t0\nmoth\t0\t1\t0\nowl\t0\t0\t1",
         "sep=;\nMy game, again;;\n\n;Oak ;MOTH;owl\n oak;1;1,5;0,5\nmoth;0,5;1;1,5\nowl;1,5;0,5;1",
@@ -178,6 +182,7 @@ def test_each_way_to_lay_out_a_table_is_read(folder, text):
         three_by_three("-,W,L", "L,-,W", "W (1),L (2 points),-"),
         three_by_three(',"(1, -1)",', ',,"(2, -2)"', '"(1, -1)",,'),
         "Winner,Verb,Loser,Pts\noak,shades,moth,\nmoth,dodges,owl,2\nowl,claws,oak,1\nTotal,,,4",
+        three_by_three(",shades,", ",,dodges (2 points)", "claws,,"),
         "Winner,Loser,Points won\noak,moth,1 pt\nmoth,owl,2 pts\nowl,oak,1",
         "One,Two,Result,Points\noak,moth,win,1\nmoth,owl,win,2\noak,owl,lose,\noak,oak,draw,0",
     ],
@@ -194,6 +199,11 @@ def test_each_way_to_give_points_is_read(folder, text):
         {"title": "Wood", "moves": RING[0], **{a: [b] for a, b, _ in RING}},
         {a: {"weak": [c], "strong": [b], "emoji": "🌳", "cost": 3} for a, b, c in RING},
         {a: {"strongerThan": [b], "weak_vs": [c]} for a, b, c in RING},
+        {"default": "oak", "order": RING[0], **{a: b for a, b, _ in RING}},
+        {"beats": {a: b for a, b, _ in RING}, "keys": {"a": "oak", "b": "moth"}},
+        [{"name": a, "beats": [(n + 1) % 3]} for n, a in enumerate(RING[0])],
+        {a: {"crushes": b} for a, b, _ in RING},
+        {"gestures": RING[0], "cycle": "beats-next", "balanced": True},
         {a: {"wins": [f"zaps {b}"]} for a, b, _ in RING},
         {a: {a: False, b: True, c: False} for a, b, c in RING},
         {a: {"defense": {c: 2}} for a, _, c in RING},
@@ -241,11 +251,18 @@ def test_each_way_to_lay_out_json_is_read(folder, data):
         (as_csv([("Name", "Beats", "Fears"), *RING]), '"Fears" has gestures'),
         ("Winner,Loser\noak,moth\nmoht,owl\nowl,oak", "is in only one rule"),
         ("Name,Beats\noak,moth\nmoth,owl\nowl,tree", '"tree" in B4 has no row'),
+        ("Winner,Verb,Loser\noak,shades,moth\nowl,ties with,oak", "goes against the heading"),
+        ("Winner,Loser\noak,moth\nmoth,owl\nbomb,Everything", "not one gesture's name"),
+        ("Winner,Loser\noak,moth\nmoth,owl\nLast updated,March", "in no other rule"),
+        ("Opponent,Win\noak,moth\nmoth,owl\nowl,oak", "not of a shape"),
+        (three_by_three(",dies,", ",,dies", "dies,,"), '"dies" in C2 is not a known way'),
+        (three_by_three(",Y,N", "N,,Y", "Y,N,"), '"Y" in C2 is not a known way'),
+        (three_by_three("1,0.9,0.8", "1.1,1,0.85", "1.25,1.17,1"), "not clear what the numbers"),
         ("Winner,Loser\noak,moth\n,owl", "A3 needs a gesture's name"),
         ("oak,beats,moth\nowl,bounces off,moth\nowl,beats,oak", '"bounces off" in B2'),
         (
             "oak,is eaten by,moth\nmoth,is eaten by,owl\nowl,is eaten by,oak",
-            "does not say who wins",
+            "not a known way",
         ),
     ],
 )
@@ -275,6 +292,8 @@ def test_an_unclear_table_is_refused_with_the_cause(folder, text, message):
             "old: {a: [b], b: []}\nnew: {a: [b], b: [c], c: [a]}",
             "games under old and new",
         ),
+        ("a.yaml", "a: [b]\nb: [c]\nc: [a]\n---\nwell: [a]", '"well" lists gestures'),
+        ("a.yaml", "gestures: [a, b, c, well]\nbeats: {a: b, b: c, c: a}", '"well" is under'),
         ("a.yaml", "oak: &a [moth]\nowl: *a", "alias"),
         ("a.xlsx", b"PK\x03\x04 cut short", "cannot be read"),
         ("a.xls", b"\xd0\xcf\x11\xe0 and so on", "Save it as xlsx"),
@@ -283,6 +302,27 @@ def test_an_unclear_table_is_refused_with_the_cause(folder, text, message):
 def test_other_unclear_files_are_refused_with_the_cause(folder, name, content, message):
     with pytest.raises(rpsls.RulesetError, match=message):
         rpsls.load(write(folder, name, content))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [{"winner": a, "loser": b, "points": len(a) - 2} for a, b, _ in RING],
+        [{"name": a, "beats": [b], "points": len(a) - 2} for a, b, _ in RING],
+        {"beats": {a: b for a, b, _ in RING}, "points": {"moth": 2}},
+    ],
+)
+def test_points_in_json_are_kept(folder, data):
+    assert points_in(rpsls.load(write(folder, "a.json", data))) == parse(f"{OAK} moth>owl=2")
+
+
+def test_an_html_grid_may_have_a_caption_and_bands(folder):
+    page = (
+        "<table><caption>The wood</caption><tr><th colspan=2 rowspan=2><th colspan=3>Opponent"
+        "<tr><th>oak<th>moth<th>owl<tr><th rowspan=3>You<th>oak<td>-<td>W<td>L"
+        "<tr><th>moth<td>L<td>-<td>W<tr><th>owl<td>W<td>L<td>-</table>"
+    )
+    assert points_in(rpsls.load(write(folder, "a.html", page))) == parse(OAK)
 
 
 def as_workbook(*sheets):

@@ -57,13 +57,7 @@ class SentenceReader:
 
     def read(self, sentence: str) -> list[Win]:
         """Return the wins that the sentence states, or raise UnclearSentence."""
-        points = None
-        if "p" in sentence[-9:].lower() and (found := re.search(_POINTS, sentence)):
-            # "0,5" is a half, and "1,000" is a thousand.
-            number = re.sub(r"(?<!^0),(?=\d{3}\b)", "", found[1])
-            number = number.replace(",", "" if "." in number else ".", 1).replace(",", "")
-            points = int(number) if number.isdecimal() else float(number)
-            sentence = sentence[: found.start()]
+        sentence, points = split_points(sentence)
         names, gaps = self.finder.split(sentence)
         named = tuple(dict.fromkeys(names))
         if len(names) < 2:
@@ -166,6 +160,16 @@ class SentenceReader:
         if self._cycle is None:
             return win._replace(is_clear=False)
         return win if self._cycle(win.winner, win.loser) else Win(win.loser, win.winner, win.says)
+
+
+def split_points(sentence: str) -> tuple[str, float | None]:
+    """Return the sentence without any points at its end, and those points."""
+    if "p" not in sentence[-9:].lower() or not (found := re.search(_POINTS, sentence)):
+        return sentence, None
+    # "0,5" is a half, and "1,000" is a thousand.
+    number = re.sub(r"(?<!^0),(?=\d{3}\b)", "", found[1])
+    number = number.replace(",", "" if "." in number else ".", 1).replace(",", "")
+    return sentence[: found.start()], int(number) if number.isdecimal() else float(number)
 
 
 def clear_win(first: Gesture, between: str, second: Gesture, says: str) -> Win | None:
