@@ -196,6 +196,8 @@ class Theme:
                     # ttkbootstrap repeats every configured font for each new style, which is slow.
                     style.map(name, font=[("", face)])
         style.configure("Panel.TFrame", background=colours.panel)
+        # ttkbootstrap leaves this colour empty, and then Tk 9 draws only the ends of the thumb.
+        style.configure("TScrollbar", focuscolor=colours.accent)
         style.configure(
             "Treeview",
             rowheight=self.fonts["Body"].metrics("linespace") + px(8),

@@ -14,8 +14,6 @@ from rpsls.present.text import one_line, printable
 from rpsls_tk.right_to_left import for_display
 from rpsls_tk.theme import Theme
 
-_BRIEF_NOTICE_MS = 8000
-
 #: A button's text and its callback.
 Action = tuple[str, Callable[[], None]]
 AnyLabel = TypeVar("AnyLabel", bound=Label)
@@ -123,16 +121,6 @@ class Notice(Label):
         self.place(relx=0.5, y=6, anchor="n")
         self.after_idle(self.lift)
 
-    def show_briefly(self, message: str) -> None:
-        """Show a message for a few seconds. It stays if another one is up with it."""
-
-        def clear_if_alone() -> None:
-            if str(self["text"]) == one_line(message):
-                self.clear()
-
-        self.show(message)
-        self.after(_BRIEF_NOTICE_MS, clear_if_alone)
-
     def clear(self) -> None:
         self.configure(text="")
         self.place_forget()
@@ -186,8 +174,6 @@ class TextPane(Frame):
                     self.embed(self._picture_label(cell))
                 else:
                     text.insert("end", for_display(printable(cell.label)), cell.tone)
-
-    write = write_cells
 
     def embed(self, widget: tk.Widget) -> None:
         """Add a widget after the text. The wheel or touchpad still scrolls the pane over it."""

@@ -142,7 +142,7 @@ def test_two_people_give_names(open_window):
 
 
 def test_all_games_have_a_picture(open_window):
-    from tkinter import ttk
+    from tkinter import Text, ttk
 
     window = open_window()
     window.click("All games")
@@ -151,6 +151,10 @@ def test_all_games_have_a_picture(open_window):
     assert all(button["image"] for button in games)
     window.click(games[-1])
     assert window.shows("Air \t Airplane")
+    (names,) = (text for text in window.widgets(Text) if "Airplane" in text.get("1.0", "end"))
+    x, y, *_ = names.bbox(names.search("Airplane", "1.0"))
+    names.event_generate("<Button-1>", x=x + 2, y=y + 2)
+    assert window.shows("Airplane beats")
     window.press("q", "q")
     assert window.shows('Nothing matches "qq".')
 
