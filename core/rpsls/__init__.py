@@ -12,8 +12,8 @@ Start a match, and submit a move for each of the two seats:
 ``Match`` only referees. ``Sitting`` adds a computer opponent, saving and what to show on screen.
 ``Catalogue`` lists the games and bots, and ``hookimpl`` lets a plugin add more.
 
-The names in ``__all__`` are public, as are the modules ``rpsls.present``, ``rpsls.envs`` and
-``rpsls.testing``. Everything else is private.
+The names in ``__all__`` are public, as are the modules ``rpsls.present``, ``rpsls.envs``,
+``rpsls.editing`` and ``rpsls.testing``. Everything else is private.
 """
 
 from importlib import import_module

@@ -165,10 +165,10 @@ class Draft:
             if verb.strip():
                 rule["says"] = _sentence(shown[winner], verb, shown[loser])
             if points != 1:
-                rule["points"] = int(points) if points % 1 == 0 else points
+                rule["points"] = _plain(points)
             rules.append(rule)
         entries = [
-            {**entry, "points": self.points[key]} if key in self.points else entry
+            {**entry, "points": _plain(self.points[key])} if key in self.points else entry
             for key, entry in zip(self.names, gestures, strict=True)
         ]
         table: dict[str, Any] = {"gestures": entries, "rules": rules}
@@ -216,6 +216,10 @@ class Draft:
                     "give the result of those two against each other."
                 )
         self.raise_any()
+
+
+def _plain(points: float) -> float:
+    return int(points) if points % 1 == 0 else points
 
 
 def _folded(verb: str) -> str:
