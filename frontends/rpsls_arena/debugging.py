@@ -66,7 +66,9 @@ def debug(
         second = start_bot(opponent, match, 1, seed, limits, catalogue, stack)
         forfeits = referee(match, [first, second], commentary.before_turn)
     commentary.describe_last_turn()
-    for text in (*first.notes("tip"), *(forfeit.trace for forfeit in forfeits if forfeit.trace)):
+    # A program has already printed its own errors.
+    traces = [each.trace for each in forfeits if each.trace and (each.seat or not is_program)]
+    for text in (*first.notes("tip"), *traces):
         warn(text)
     if forfeits:
         reasons = (f"{match.names[each.seat]} failed. {each.message}" for each in forfeits)

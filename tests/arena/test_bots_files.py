@@ -59,6 +59,20 @@ def test_a_plain_folder_shares_all_but_its_bots_and_results():
     assert all("no other bot and no results" in message for message in faults.values())
 
 
+def test_results_that_are_written_among_the_bots_and_old_versions_are_kept_from_them():
+    lister = (
+        f"import os\nprint(*sorted(os.listdir()))\n{PAPER}\n'tournament.json', 'matches', '*.html'"
+    )
+    write_bots({"all/a.py": lister, "all/b.py": ROCK, "all/old/b.py": PAPER, "all/data.csv": ""})
+    run_tournament("all", out="all")
+    for entrants, listing in [
+        (["all"], ".home a.py data.csv"),
+        (["all/a.py", "nash"], ".home a.py"),
+    ]:
+        results = run_tournament(*entrants)
+        assert (results.printed["a"].strip(), len(results.standings)) == (listing, 2)
+
+
 def test_a_bot_at_the_top_of_a_class_gets_no_students_file():
     late = HEAD + "open('ann/bot.py') and 'paper'"
     write_bots({"class/ann/bot.py": PAPER, "class/bo/bot.py": ROCK, "class/late.py": late})

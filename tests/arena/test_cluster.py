@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import rpsls
+from rpsls_arena.running.confinement import can_confine
 from tests.support.bots import RANDOM_BOT, run_tournament, write_bots
 from tests.support.command import run, wait_until
 
@@ -53,8 +54,11 @@ def test_a_cluster_gives_the_local_result_even_when_a_worker_is_killed(cluster):
             "c/plan.py": "from random import choice as pick",
         }
     )
+    if can_confine():
+        write_bots({"c/nosy.py": f"open({str(Path('odd.toml').resolve())!r})\n{RANDOM_BOT}"})
     Path("odd.toml").write_text('gestures = ["x", "y", "z"]\ncycle = "beats-next"')
     local = run_tournament("c", "oracle", game="odd.toml", **SETTINGS)
+    assert [fault.bot for fault in local.faults] == ["nosy"] * can_confine()
     arguments = ["c", "oracle", "--game", "odd.toml", "--rounds", 30, "--repeats", 4, "--seed", 1]
     output = run("tournament", *arguments, "--cluster", address, "--json").stdout
     assert json.loads(output) == local.to_dict()

@@ -96,7 +96,7 @@ def _as_loaded(entrant: Entrant, result: Loaded, game: AnyGame) -> Entrant:
     others = [
         other.file
         for other in entrant.others
-        if module_name(PurePath(other.file)) not in used
+        if PurePath(other.file).name not in used
         and (other.format in PROGRAM_FORMATS or what_it_holds(other.source) is Holds.OWN_BOT)
     ]
     if others:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from rpsls._engine.errors import FileError
-from rpsls_arena.entering.bundle import is_junk, is_junk_folder, is_script
+from rpsls_arena.entering.bundle import is_junk, is_left_out, is_script
 
 _ARCHIVE = re.compile(r"\.(zip|tar\.gz|tgz)$", re.IGNORECASE)
 # A virtual environment can have any name, but venv and conda each leave one of these in it.
@@ -50,11 +50,13 @@ def folder_items(top: Path) -> list[Item]:
     """List everything under a folder, except junk and virtual environments."""
     items = []
     for directory, folders, files in os.walk(top):
-        folders[:] = [name for name in sorted(folders) if not is_junk_folder(Path(directory, name))]
+        folders[:] = [name for name in sorted(folders) if not is_left_out(Path(directory, name))]
         parts = Path(directory).relative_to(top).parts
         items += [Item((*parts, name), None) for name in folders]
         for name in sorted(files):
             file = Path(directory, name)
+            if is_left_out(file):
+                continue
             item = Item((*parts, name), partial(io.FileIO, file))
             try:
                 # A link in a student's repository could lead to a classmate's files, or the marks.

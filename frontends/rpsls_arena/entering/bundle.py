@@ -21,6 +21,9 @@ from rpsls_arena.running.languages import LANGUAGES, PROGRAM_FORMATS
 MAX_BOT_MEGABYTES = 20
 _MAX_PATH_LENGTH = 200
 _SCRIPT = re.compile(r"\.(py(\.txt|\.py)?|ipynb)$", re.IGNORECASE)
+_RESULTS = re.compile(
+    r"matches|.*feedback|(tournament|report|standings|students)(\.\d+)?\.(json|html|csv)"
+)
 _JUNK = ("__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Thumbs.db")
 
 
@@ -61,13 +64,12 @@ def is_junk(name: str) -> bool:
     return name.startswith(".") or name in _JUNK
 
 
-def is_junk_folder(folder: Path) -> bool:
-    """Return whether a folder is junk, or holds the results of a tournament."""
-    if is_junk(folder.name):
-        return True
-    if not os.access(folder, os.X_OK):
-        return False
-    return any((folder / mark).exists() for mark in ("tournament.json", "feedback/.rpsls"))
+def is_left_out(path: Path) -> bool:
+    """Return whether a file or a folder is junk, or has to do with a tournament's results."""
+    # The results may have been written among the bots.
+    folders = (path, path.parent) if _RESULTS.fullmatch(path.name) else (path,)
+    marks = (folder / mark for folder in folders for mark in ("tournament.json", "feedback/.rpsls"))
+    return is_junk(path.name) or any(map(os.path.exists, marks))
 
 
 def is_package(folder: Path) -> bool:
@@ -130,13 +132,22 @@ def read_alone(
     entrant = read_bot(folder, file, forced, in_folder=in_folder)
     pending = list(_files_under(folder)) if file.name == "__init__.py" else []
     pending += filter(Path.is_file, folder.glob(f"{glob.escape(entrant.name)}.*"))
+
+    def follow(name: str, source: bytes) -> None:
+        pending.extend(
+            path for text in mentions(name, source) for path in _files_meant(text, folder)
+        )
+
     for name, source in {entrant.file: entrant.source, **entrant.helpers}.items():
-        pending += _mentioned(name, source, folder)
+        follow(name, source)
     files: dict[str, bytes] = {}
     bytes_left = (MAX_BOT_MEGABYTES << 20) - len(entrant.source)
     for path in pending:
-        name = path.relative_to(folder).as_posix()
+        relative = path.relative_to(folder)
+        name = relative.as_posix()
         if name in files or path == file or (only is not None and path not in only):
+            continue
+        if any(is_left_out(folder / way) for way in (relative, *relative.parents[:-1])):
             continue
         try:
             files[name] = _read(path, bytes_left)
@@ -144,7 +155,7 @@ def read_alone(
             return replace(entrant, problem=f"{file.name}: {error}")
         bytes_left -= len(files[name])
         if is_code(name):
-            pending += _mentioned(name, files[name], folder)
+            follow(name, files[name])
     return with_files(entrant, files)
 
 
@@ -162,7 +173,7 @@ def _read(file: Path, max_bytes: int) -> bytes:
         raise FileError(f"{file.name} cannot be read. {error.strerror}.") from None
     if file.suffix == ".py":
         return without_writefile(fix_encoding(data))
-    if file.suffix.lower() in LANGUAGES or data.startswith(b"#!"):
+    if file.suffix.lower() in LANGUAGES or (data.startswith(b"#!") and b"\0" not in data):
         return fix_encoding(data).removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
     return _one_copy(data)
 
@@ -173,53 +184,40 @@ def _one_copy(data: bytes) -> bytes:
     return data
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
-    for directory, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not is_junk_folder(Path(directory, name))]
-        yield from (Path(directory, name) for name in files if not is_junk(name))
-
-
 def mentions(name: str, source: bytes) -> set[str]:
-    """Return the modules that a file imports and its strings, or in another language its words."""
-    if PurePath(name).suffix.lower() in LANGUAGES:
+    """Return the paths that a source file may mean, by its imports and its strings."""
+    suffix = PurePath(name).suffix
+    if language := LANGUAGES.get(suffix.lower()):
         text = source.decode(errors="replace")
-        return {*re.findall(r"\w+", text), *re.findall(r"[\w./-]+", text)}
+        paths = set(re.findall(r"""(?<=["'])[\w-]+|[\w-]*[./][\w./-]+""", text))
+        # A compiled language needs no more than a class's or a header's name.
+        modules = paths | set(re.findall(r"\w+", text) if language.compile else [])
+        return paths | {module + suffix for module in modules}
     strings = (node.value for node in walk(source) if isinstance(node, ast.Constant))
+    paths = {text for text in strings if isinstance(text, str) and not text.endswith(".py")}
     # A classmate's random.py is not the module that it means.
     modules = imported_by(source) - sys.stdlib_module_names
-    return {*modules, *(text for text in strings if isinstance(text, str))}
+    return paths | modules | {f"{module}.py" for module in modules}
 
 
-def _mentioned(name: str, source: bytes, folder: Path) -> Iterator[Path]:
-    """Yield the files in the folder that a source file imports or names."""
-    suffix = PurePath(name).suffix
-    is_python = suffix.lower() not in LANGUAGES
-    modules = imported_by(source) if is_python else set()
-    for word in mentions(name, source):
-        if word in modules or not is_python:
-            yield from _data_files(word + (".py" if is_python else suffix), folder)
-        if not word.endswith(".py"):
-            yield from _data_files(word, folder)
-
-
-def _data_files(text: str, folder: Path) -> Iterator[Path]:
-    """Yield the files that a string may name, whether as a file, a subfolder or ``*.csv``."""
+def _files_meant(text: str, folder: Path) -> Iterator[Path]:
+    """Yield the files that a path may mean, whether as a file, a subfolder or ``*.csv``."""
     parts = [part for part in re.split(r"[/\\]", text) if part not in ("", ".")]
-    if not parts or any(map(is_junk, parts)) or len(text) > _MAX_PATH_LENGTH:
+    # On Windows, a drive such as "C:" leads out of the folder.
+    if not parts or ".." in parts or ":" in text or len(text) > _MAX_PATH_LENGTH:
         return
-    try:
-        named = folder.joinpath(*parts)
-        top = folder / parts[0]
-        # On Windows, a drive such as "C:" leads out of the folder.
-        ways = (folder / way for way in named.relative_to(folder).parents[:-1])
-        if top.parent != folder or any(map(is_junk_folder, ways)):
-            return
+    named, top = folder.joinpath(*parts), folder / parts[0]
+    with suppress(OSError, ValueError):
         if named.is_file():
             yield named
-        elif top.is_dir() and not is_junk_folder(top):
+        elif top.is_dir() and not is_left_out(top):
             # The bot may build a path from parts, so the whole subfolder goes with it.
             yield from _files_under(top)
         elif re.fullmatch(r"[\w-]*\*\.\w+", text):
             yield from filter(Path.is_file, folder.glob(text))
-    except (OSError, ValueError):
-        return
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for directory, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not is_left_out(Path(directory, name))]
+        yield from (Path(directory, name) for name in files)

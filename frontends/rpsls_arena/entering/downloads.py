@@ -45,7 +45,7 @@ def read_download(download: Path, forced: str | None) -> list[Entrant]:
         layout = layout_of(items)
         inside = [item for item in items if item.parts[: len(layout.wrapper)] == layout.wrapper]
         # Only a bot at the top needs any of it on the disk, and never a platform's students.
-        if layout.platform:
+        if layout.platform or not (layout.loose or any("__init__.py" in i.parts for i in inside)):
             inside = [item._replace(parts=layout.wrapper + item.parts) for item in layout.loose]
         with on_disk(download, inside) as (root, problems):
             top = _Top(root.joinpath(*layout.wrapper), layout, forced)
@@ -63,6 +63,8 @@ def read_download(download: Path, forced: str | None) -> list[Entrant]:
                 for bot in top.with_shared_files([file for file in files if file not in problems])
                 if bot.path
             ]
+    if top.bots:
+        students = [bot for bot in students if bot.student.lower() != "old"]
     notes = tuple(map(one_line, _notes(download, layout, top, students)))
     return [replace(entrant, notes=notes) for entrant in entrants + students]
 
@@ -110,7 +112,7 @@ class _Top:
         for bot in self.bots:
             assert bot.path
             if bot.path.parent in self.packages:
-                yield read_alone(bot.path, self._forced, in_folder=True)
+                yield read_alone(bot.path, self._forced, in_folder=True, only=set(files))
             elif contents is None:
                 # There is too much to give to every bot, so each gets what it mentions.
                 yield read_alone(bot.path, self._forced, in_folder=True, only=shared)

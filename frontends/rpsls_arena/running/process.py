@@ -3,7 +3,6 @@
 import marshal
 import os
 import shutil
-import sys
 import tempfile
 import threading
 import weakref
@@ -35,6 +34,7 @@ _TICK_SECONDS = 0.1
 # A longer gap between two ticks means that this process was stopped or asleep.
 _PAUSE_SECONDS = 0.4
 _MAX_NOTES = 20
+_OUR_STDOUT = 1
 _SERVER_DIED = "the process that starts the bots has died"
 _running: weakref.WeakSet["BotProcess"] = weakref.WeakSet()
 
@@ -140,7 +140,7 @@ class BotProcess:
                 ):
                     on_failure.callback(os.close, ours)
                     its_ends.callback(os.close, its)
-                pipes = [stdin, stdout, sys.stdout.fileno() if keyboard else stderr]
+                pipes = [stdin, stdout, _OUR_STDOUT if keyboard else stderr]
                 self._child = start(self._folder, pipes, hash_seed, uses_numpy=uses_numpy)
             except ConnectionError:
                 raise HostFailed.running(file, _SERVER_DIED) from None

@@ -88,6 +88,8 @@ class _Host:
             result = function(argument)
         except BaseException as error:
             self._watchdog.disarm()
+            if type(error).__name__ == "BdbQuit" and self._setup["watched"]:
+                error = CallFailed("exit", "It was stopped in the debugger")
             if not isinstance(error, CallFailed | MemoryError):
                 self._send_note("trace", traceback_of(error, self._setup))
             self._fail(explain(error, self._setup))
