@@ -33,16 +33,19 @@ def test_the_fleets_keep_still_and_all_the_words_are_in_sight(serve, visit, monk
     expect(page.locator("#status")).to_contain_text("Your turn")
     hand = page.locator(".hand button").all()
     assert hand
-    for width, height in SIZES:
-        page.set_viewport_size({"width": width, "height": height})
+    starts = {}
+    for size in SIZES:
+        page.set_viewport_size({"width": size[0], "height": size[1]})
         page.keyboard.press("Escape")
-        start = page.evaluate(POSITIONS)
+        starts[size] = page.evaluate(POSITIONS)
         for card in hand:
             card.dispatch_event("click")
-            assert (page.evaluate(POSITIONS), page.evaluate(HIDDEN)) == (start, [])
-        button(page, "Hint").click()
-        expect(page.locator("#message")).to_contain_text("The admiral says")
-        assert (page.evaluate(POSITIONS), page.evaluate(HIDDEN)) == (start, [])
+            assert (page.evaluate(POSITIONS), page.evaluate(HIDDEN)) == (starts[size], [])
+    button(page, "Hint").click()
+    expect(page.locator("#message")).to_contain_text("The admiral says")
+    for size in SIZES:
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        assert (page.evaluate(POSITIONS), page.evaluate(HIDDEN)) == (starts[size], [])
 
 
 def test_the_focus_ring_on_a_target_covers_nothing_on_the_card(serve, visit):
