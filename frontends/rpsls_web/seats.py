@@ -100,9 +100,12 @@ class Seats:
             claimed[0].give_to(guest)
         self._pass_seats_to_other_tabs()
         should_sit = guest.wants_a_seat and None in self.places and not self.is_player(guest)
+        limit = self._limits.watchers
         watchers = self.watchers
-        if len(watchers) > self._limits.watchers and not should_sit:
-            self._dismiss(watchers[-1], f"This room is full: it has {len(watchers) - 1} watchers.")
+        # The one too many is the guest, or else the tab whose seat they have just taken.
+        extras = [guest] if guest in watchers else list(filter(self.is_player, watchers))
+        if len(watchers) > limit and extras and not should_sit:
+            self._dismiss(extras[-1], f"This room is full: it has {limit} watchers.")
         for token_hash in guest.tokens:
             if notice := self.notices.pop(token_hash, None):
                 guest.send("news", message=f"While you were away: {notice}")

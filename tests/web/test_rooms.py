@@ -189,6 +189,15 @@ def test_going_past_a_limit_is_explained_and_disturbs_no_other_room(serve, join)
     bystander.move("rock")
 
 
+def test_a_player_gets_into_a_full_room_and_puts_out_no_watcher(serve, join):
+    room = open_room(serve(watchers=1))
+    first_tab, _, watcher = join(room), join(room), join(room)
+    second_tab = join(room, token=first_tab.setup["token"])
+    assert "full" in first_tab.wait_for_message("closed")
+    second_tab.move("rock")
+    watcher.sees_lamp(0, "chosen")
+
+
 def test_idle_rooms_close_and_say_so(serve, join):
     address = serve(idle_seconds=0.7, empty_seconds=0.7)
     room = open_room(address)
