@@ -16,15 +16,23 @@ from rpsls._plugins.catalogue import Loadable
 from rpsls.gestures.presenting import art
 from rpsls.gestures.wins import NO_RULE
 from rpsls.present.text import capitalised, fold, one_line, quoted
-from rpsls_editing.keeping import Confirm, is_own, keep_as, keep_in
-from rpsls_editing.original import Original, Picture, original_of
+from rpsls_editing.keeping import (
+    Confirm,
+    Original,
+    is_own,
+    keep_as,
+    keep_in,
+    original_of,
+    pictures_folder,
+)
 from rpsls_editing.patching import patched
 from rpsls_importers.writing import starter_wins
 
 MAX_GESTURES = 25
 _BLANK = Original(
+    Ruleset(Source({}), (), (), {}),
     "# A ruleset for rpsls. Change it here, or with Edit this game in the window.\n\n"
-    'title = ""\n\ngestures = []\n\nrules = []\n'
+    'title = ""\n\ngestures = []\n\nrules = []\n',
 )
 
 
@@ -49,7 +57,7 @@ class _Entry(NamedTuple):
     key: int
     name: str
     emoji: str | None = None
-    picture: Picture | None = None
+    picture: str | None = None
     aliases: tuple[str, ...] = ()
     points: float = 1
 
@@ -109,8 +117,8 @@ class Draft:
         if is_listed and not is_own(original.file, catalogue):
             title = f"My {title}"
         entries = tuple(
-            _Entry(each.position, each.name, each.emoji, picture, each.aliases, each.points)
-            for each, picture in zip(rules.gestures, original.pictures, strict=True)
+            _Entry(each.position, each.name, each.emoji, each.picture, each.aliases, each.points)
+            for each in rules.gestures
         )
         wins, wordings, points = set(), {}, {}
         for winner, loser in rules.wins():
@@ -125,11 +133,11 @@ class Draft:
 
     @property
     def files(self) -> list[Path]:
-        """The saved ruleset and then its pictures, or none if it is not one of the user's yet."""
-        _, _, file, pictures = self._original
+        """The saved ruleset and any folder of its pictures, or none if it is not the user's yet."""
+        file = self._original.file
         if not file or not is_own(file, self._catalogue):
             return []
-        return [file, *(picture.file for picture in pictures if picture and picture.file)]
+        return [path for path in (file, pictures_folder(file)) if path.exists()]
 
     @property
     def names(self) -> list[str]:
@@ -146,7 +154,7 @@ class Draft:
                 (),
                 each.emoji,
                 1,
-                each.picture and each.picture.url,
+                each.picture,
             )
             for index, each in enumerate(self._entries)
         )
@@ -177,7 +185,7 @@ class Draft:
         """
         if len(self._entries) == MAX_GESTURES:
             raise RpslsError(f"The editor takes up to {MAX_GESTURES} gestures.")
-        key = max(len(self._original.pictures), *(each.key + 1 for each in self._entries), 0)
+        key = max([len(self._old.gestures), *(each.key + 1 for each in self._entries)])
         # It beats the stronger half of the others, which evens out the game as far as it can.
         others = sorted((each.key for each in self._entries), key=self._lead, reverse=True)
         half = len(others) // 2
@@ -214,7 +222,7 @@ class Draft:
             url = self._catalogue.plugins.hook.rpsls_read_picture(path=Path(file))
         except RpslsError as error:
             raise RpslsError(f"{quoted(Path(file).name)} cannot be used. {error}") from None
-        return self._with_entry(position, picture=url and Picture(url))
+        return self._with_entry(position, picture=url)
 
     def with_win(self, winner: int, loser: int) -> Self:
         """Make one gesture beat another."""
@@ -273,7 +281,7 @@ class Draft:
         """
         game = self._game()
         original = self._original
-        old = _editable(original.game) if original.game else None
+        old = self._old
         text = patched(original.text, old, game, [entry.key for entry in self._entries])
         pictures = [entry.picture for entry in self._entries]
         if own := self.files:
@@ -283,9 +291,13 @@ class Draft:
             )
         else:
             title = game.source.title
-            name = old.source.name if old and old.source.title == title else fold(title)
+            name = old.source.name if old.gestures and old.source.title == title else fold(title)
             file = keep_as(name, text, pictures, confirm, self._catalogue)
         return self.of(file, self._catalogue) if file else None
+
+    @property
+    def _old(self) -> Ruleset:
+        return _editable(self._original.game)
 
     def _game(self) -> Ruleset:
         """Return the game, or raise RulesetError. Its reader alone decides what is allowed."""
@@ -345,7 +357,7 @@ class Draft:
 
     def _with_entries(self, entries: tuple[_Entry, ...], wins: frozenset[tuple[int, int]]) -> Self:
         """Change the gestures. If nobody has chosen the rules yet, deal balanced ones afresh."""
-        is_chosen = self._original.game or self._wordings or self._points
+        is_chosen = self._old.gestures or self._wordings or self._points
         if not is_chosen and self._wins == _balanced_wins(self._entries):
             wins = _balanced_wins(entries)
         return replace(self, _entries=entries, _wins=wins)

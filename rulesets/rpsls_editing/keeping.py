@@ -1,23 +1,29 @@
-"""Puts a game in the user's folder: its TOML as NAME.toml, and its pictures in the folder NAME."""
+"""Puts a game in the user's folder, as NAME.toml and the folder NAME-pictures.
 
+Those are sent to friends and read often, so they hold only the small copy of each picture,
+which has none of a photo's metadata.
+"""
+
+import base64
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 import tomlkit
 
-from rpsls import Catalogue, RpslsError
+from rpsls import Catalogue, RpslsError, Ruleset
 from rpsls._engine.errors import FileError
 from rpsls._engine.files import read_text
 from rpsls._engine.game import AnyGame
-from rpsls._engine.writing import cannot_write, make_folder, write_text
+from rpsls._engine.writing import make_folder, write_text
 from rpsls._plugins.catalogue import Loadable
 from rpsls._plugins.rulesets import MAX_RULESET_MEGABYTES
 from rpsls.present.text import fold
-from rpsls_editing.original import Picture, original_of
-from rpsls_editing.patching import set_gesture_key
+from rpsls_editing.patching import with_pictures
+from rpsls_importers.writing import as_toml
 
 #: Asks the user a question, and returns whether they said yes.
 Confirm = Callable[[str], bool]
@@ -26,10 +32,18 @@ _MAX_NAME_LENGTH = 50
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
 
 
+class Original(NamedTuple):
+    """A game, the TOML that makes it, and the file that holds that text, if one does."""
+
+    game: AnyGame
+    text: str
+    file: Path | None = None
+
+
 def add(
     game: Loadable | AnyGame, confirm: Confirm, catalogue: Catalogue | None = None
 ) -> Path | None:
-    """Copy a game and its pictures to the user's folder of rulesets, as TOML.
+    """Copy a game, with small copies of its pictures, to the user's folder of rulesets, as TOML.
 
     If a game that is not the user's has the same name, the copy's name starts with "my-".
 
@@ -46,11 +60,29 @@ def add(
         RpslsError: If the ruleset has mistakes, or a file cannot be written.
     """
     catalogue = catalogue or Catalogue.for_game(game)
-    loaded = catalogue.load(game)
-    original = original_of(loaded, catalogue)
-    if is_own(original.file, catalogue):
-        return original.file
-    return keep_as(loaded.source.name, original.text, original.pictures, confirm, catalogue)
+    game, text, file = original_of(catalogue.load(game), catalogue)
+    if is_own(file, catalogue):
+        return file
+    pictures = [each.picture for each in game.gestures] if isinstance(game, Ruleset) else []
+    return keep_as(game.source.name, text, pictures, confirm, catalogue)
+
+
+def original_of(game: AnyGame, catalogue: Catalogue) -> Original:
+    """Return the game's own file as it is now if that is TOML, and otherwise write it as TOML."""
+    source = game.source
+    file = Path(source.file).resolve()
+    if source.folder and not source.read_as and file.is_file():
+        return Original(catalogue.load(source.file), read_text(file, MAX_RULESET_MEGABYTES), file)
+    if not isinstance(game, Ruleset):
+        return Original(game, tomlkit.dumps(source.table))
+    told = {key: source.table[key] for key in ("credit", "background") if key in source.table}
+    document = tomlkit.parse(as_toml(game, source.title))
+    document.update(told)
+    return Original(game, document.as_string())
+
+
+def pictures_folder(file: Path) -> Path:
+    return file.with_name(f"{file.stem}-pictures")
 
 
 def is_own(file: Path | None, catalogue: Catalogue) -> bool:
@@ -60,7 +92,7 @@ def is_own(file: Path | None, catalogue: Catalogue) -> bool:
 
 
 def keep_as(
-    name: str, text: str, pictures: Sequence[Picture | None], confirm: Confirm, catalogue: Catalogue
+    name: str, text: str, pictures: Sequence[str | None], confirm: Confirm, catalogue: Catalogue
 ) -> Path | None:
     """Keep a game under this name, or under the nearest that it can have."""
     if not catalogue.folders:
@@ -81,61 +113,39 @@ def keep_as(
 
 
 def keep_in(
-    file: Path, text: str, pictures: Sequence[Picture | None], may_replace: Callable[[str], bool]
+    file: Path, text: str, pictures: Sequence[str | None], may_replace: Callable[[str], bool]
 ) -> Path | None:
-    """Write the game, unless the file has other text and ``may_replace(that text)`` is false."""
-    try:
-        document = tomlkit.parse(text)
-        copies = _place_pictures(file, document, pictures)
-        text = document.as_string()
-        if file.exists() and (old := _text_of(file)) != text and not may_replace(old):
-            return None
-        # The pictures go first, so that the ruleset never names one that is not there.
-        for path, picture in copies.items():
-            make_folder(path.parent)
-            write_text(path, picture.read())
-    except OSError as error:
-        raise cannot_write(file, error) from None
-    make_folder(file.parent)
+    """Write the game, unless the file has other text and ``may_replace(that text)`` is false.
+
+    ``pictures`` has each gesture's picture as in ``Gesture.picture``.
+    """
+    folder = pictures_folder(file)
+    copies = {url: base64.b64decode(url.partition(",")[2]) for url in pictures if url}
+    names = {url: f"{folder.name}/{_name_for(copy)}" for url, copy in copies.items()}
+    text = with_pictures(text, [url and names[url] for url in pictures])
+    if file.exists() and (old := _text_of(file)) != text and not may_replace(old):
+        return None
+    make_folder(folder if copies else file.parent)
+    # The pictures go first, so that the ruleset never names one that is not there.
+    for url, copy in copies.items():
+        write_text(file.parent / names[url], copy, is_ours=lambda contents: True)
     write_text(file, text, is_ours=lambda contents: True)
-    _remove_unused_copies(file)
+    _remove_unused_copies(folder)
     return file
 
 
-def _place_pictures(
-    file: Path, document: tomlkit.TOMLDocument, pictures: Sequence[Picture | None]
-) -> dict[Path, Picture]:
-    """Name each picture in the document, and return those that must be copied, by their places."""
-    copies: dict[Path, Picture] = {}
-    for index, picture in enumerate(pictures):
-        if not picture:
-            set_gesture_key(document, index, "picture", None)
-            continue
-        path = picture.file
-        if not (path and path.is_relative_to(file.parent)):
-            entry = document["gestures"][index]
-            name = entry["name"] if isinstance(entry, dict) else entry
-            path = file.with_suffix("") / (path.name if path else f"{_safe(name)}.jpg")
-            data = picture.read()
-            if not picture.file or path in copies or (path.exists() and path.read_bytes() != data):
-                path = path.with_stem(f"{path.stem}-{_checksum(data)}")
-            copies[path] = picture
-        set_gesture_key(document, index, "picture", path.relative_to(file.parent).as_posix())
-    return copies
-
-
-def _remove_unused_copies(file: Path) -> None:
+def _remove_unused_copies(folder: Path) -> None:
     """Delete the copies that no game uses now, so that they are not sent to a friend unawares."""
     with suppress(OSError):
-        rulesets = "".join(map(_text_of, file.parent.glob("*.[tT][oO][mM][lL]")))
-        for path in file.with_suffix("").iterdir():
-            # Only a file that rpsls wrote has its own checksum in its name.
-            if path.name not in rulesets and path.stem.endswith(_checksum(path.read_bytes())):
+        rulesets = "".join(map(_text_of, folder.parent.glob("*.[tT][oO][mM][lL]")))
+        for path in folder.iterdir():
+            # Only a file that rpsls wrote is named for its own checksum.
+            if path.name not in rulesets and path.name == _name_for(path.read_bytes()):
                 path.unlink()
 
 
-def _checksum(data: bytes) -> str:
-    return sha256(data).hexdigest()[:8]
+def _name_for(picture: bytes) -> str:
+    return f"{sha256(picture).hexdigest()[:12]}.jpg"
 
 
 def _text_of(file: Path) -> str:

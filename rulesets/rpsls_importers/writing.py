@@ -193,12 +193,16 @@ def sentence_reader(gestures: Sequence[Gesture], cycle: Beats | None = None) -> 
 
 
 def rule_entry(
-    reader: SentenceReader, winner: Gesture, loser: Gesture, says: str | None, points: float | None
+    reader: SentenceReader | None,
+    winner: Gesture,
+    loser: Gesture,
+    says: str | None,
+    points: float | None,
 ) -> str | dict[str, object]:
-    """Return a rule as a sentence if that reads back with no doubt, or else as a table."""
+    """Return a rule as a sentence if the reader reads that with no doubt, or else as a table."""
     sentence = says or f"{winner.label} beats {loser}"
     with suppress(UnclearSentence):
-        if not points and reader.read(sentence) == [Win(winner, loser, sentence)]:
+        if reader and not points and reader.read(sentence) == [Win(winner, loser, sentence)]:
             return sentence
     table = {"winner": winner, "loser": loser, "says": says, "points": points}
     return {key: value for key, value in table.items() if value}

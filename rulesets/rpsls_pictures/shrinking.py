@@ -16,6 +16,7 @@ _MAX_MEGAPIXELS = 65
 _SIDE = 400
 # A drawing with a clear background is shown whole, so it must fit inside the gesture's disc.
 _DRAWING_SIDE = 300
+_START_OF_PIXELS, _END = b"\xff\xda", b"\xff\xd9"
 # Image.open would warn of a huge picture before its size could be refused.
 _READERS = {b"\xff\xd8\xff": JpegImageFile, b"\x89PN": PngImageFile}
 
@@ -47,7 +48,11 @@ def _read(path: Path, version: object) -> bytes:
         raise RpslsError("The file is damaged or cut short.") from None
     jpeg = io.BytesIO()
     square.save(jpeg, "JPEG", quality=85)
-    return jpeg.getvalue()
+    copy = jpeg.getvalue()
+    # A file with the same headers is a small copy already, and would blur with each encoding.
+    if data.startswith(copy[: copy.index(_START_OF_PIXELS)] + _START_OF_PIXELS):
+        return data.partition(_END)[0] + _END
+    return copy
 
 
 def _square(picture: Image.Image) -> Image.Image:

@@ -249,13 +249,25 @@ def test_a_chosen_picture_is_kept_without_its_metadata_and_goes_when_it_is_repla
     photo.unlink()
     draft = draft.save(never)
     assert has_colours(rpsls.load("pets").gestures[0].picture, RED, BLUE)
-    assert SECRET.encode() not in draft.files[1].read_bytes()
-    users_own = write_photo(own / "pets/holiday.jpg")
+    (copy,) = draft.files[1].iterdir()
+    assert SECRET.encode() not in copy.read_bytes()
+    draft = draft.with_name(0, "kitten").save(never)
+    assert [*draft.files[1].iterdir()] == [copy], "Saving again must not encode it again"
+    users_own = write_photo(draft.files[1] / "holiday.jpg")
     draft = draft.with_picture(0, write_photo(photo, top=GREEN)).save(never)
     assert has_colours(rpsls.load("pets").gestures[0].picture, GREEN, BLUE)
-    assert {*(own / "pets").iterdir()} == {users_own, draft.files[1]}
+    assert users_own.exists() and not copy.exists()
     draft.with_emoji(0, "🐈").save(never)
     assert rpsls.load("pets").gestures[0].picture is None
+
+
+def test_a_photo_that_was_named_by_hand_is_left_alone_and_is_not_among_the_files_to_send(own):
+    files = Draft.of(write_pets(own)).save(never).files
+    assert files == [own / "pets.toml", own / "pets-pictures"]
+    assert not any(SECRET.encode() in copy.read_bytes() for copy in files[1].iterdir())
+    assert SECRET.encode() in (own / "cat.jpg").read_bytes()
+    (own / "cat.jpg").unlink()
+    assert has_colours(rpsls.load("pets").gestures[0].picture, RED, BLUE)
 
 
 def test_added_games_keep_their_comments_and_their_own_pictures(folder, own):
@@ -264,8 +276,11 @@ def test_added_games_keep_their_comments_and_their_own_pictures(folder, own):
     write_photo(folder / "b/cat.jpg", top=GREEN)
     assert add(first, never) == add(first, never) == add("pets", never) == own / "pets.toml"
     add(second, never)
-    assert (own / "pets.toml").read_text() == f"# Ours\n{PETS}".replace("cat.jpg", "pets/cat.jpg")
-    assert (own / "pets/cat.jpg").read_bytes() == (folder / "a/cat.jpg").read_bytes()
+    (copy,) = (own / "pets-pictures").iterdir()
+    kept = f"# Ours\n{PETS}".replace("cat.jpg", f"pets-pictures/{copy.name}")
+    assert (own / "pets.toml").read_text() == kept
+    assert SECRET.encode() not in copy.read_bytes()
+    assert has_colours(rpsls.load("pets").gestures[0].picture, RED, BLUE)
     assert has_colours(rpsls.load("zoo").gestures[0].picture, GREEN, BLUE)
 
 

@@ -9,13 +9,14 @@ from rpsls_cli.output import say, show_elapsed_time
 
 
 @click.command()
-@click.argument("file", type=click.Path())
+@click.argument("file", type=click.Path(dir_okay=False))
 @transpose_option
 def add(file: str, transpose: bool) -> None:
     """Check a ruleset, and keep it among your games.
 
-    FILE is copied to your folder of rulesets as TOML, with its pictures. You can then play it by
-    its name, and the window lists it. You are asked before another game is replaced.
+    FILE is copied to your folder of rulesets as TOML, with small copies of its pictures. You can
+    then play it by its name, and the window lists it. You are asked before another game is
+    replaced.
     """
     from rpsls import editing
 

@@ -150,18 +150,14 @@ def _read_picture(name: object, source: Source) -> str | None:
         raise RpslsError('Give the name of its file, as in picture = "cat.jpg".')
     if source.folder is None:
         return None
-    path = picture_path(source.folder, name)
+    # The name may be written as on Windows, and a link may lead out of the folder.
+    path = Path(os.path.realpath(source.folder / name.replace("\\", "/")))
     if not path.is_relative_to(source.folder):
         raise RpslsError("It is outside the ruleset's folder. Put it beside the ruleset.")
     if not os.path.isfile(path):  # noqa: PTH113
         raise RpslsError("There is no such file in the ruleset's folder.")
     picture: str | None = source.origin.plugins.hook.rpsls_read_picture(path=path)
     return picture
-
-
-def picture_path(folder: Path, name: str) -> Path:
-    """Return where a picture really is, after any links. The name may be written as on Windows."""
-    return Path(os.path.realpath(folder / name.replace("\\", "/")))
 
 
 def read_points(entry: Mapping[str, Any], problems: Problems, *place: str | int) -> float | None:
