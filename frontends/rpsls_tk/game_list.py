@@ -32,13 +32,12 @@ def file_of(game: AnyGame) -> Path | None:
 
 
 class GameList:
-    """The catalogue's games, and any others that have been played in this window."""
+    """The catalogue's games, and any other files that have been played in this window."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         #: The game that each file last held, and when that file was written.
         self._known: dict[Path, tuple[AnyGame, object]] = {}
-        self._without_files: list[AnyGame] = []
 
     def read(self, file: Path) -> AnyGame:
         """Read the file again, the same way round as before. Raises RpslsError for a mistake."""
@@ -61,7 +60,6 @@ class GameList:
     def forget(self, game: AnyGame) -> None:
         """Stop listing a game, unless it is the catalogue's."""
         self._known.pop(file_of(game) or Path(), None)
-        self._without_files = [each for each in self._without_files if each is not game]
 
     def all(self, current: AnyGame) -> list[Listed]:
         """Return the user's games, which may include the current one, and then the others."""
@@ -69,12 +67,9 @@ class GameList:
         is_own = {path.resolve(): path.parent in folders for path in self._catalogue.files()}
         is_own |= {file: True for file in self._known if file not in is_own and file.is_file()}
         games = [self._listed(*pair) for pair in is_own.items()]
-        games += [Listed(None, game) for game in self._without_files]
         if not find(current, games):
-            self._without_files.append(current)
             games.append(Listed(None, current))
-        own = [each for each in games if each.is_own]
-        return own + _in_menu_order([each for each in games if not each.is_own])
+        return sorted(games, key=lambda each: not each.is_own)
 
     def _listed(self, file: Path, is_own: bool) -> Listed:
         with suppress(RpslsError):
@@ -99,14 +94,3 @@ def _version(file: Path) -> object:
         status = file.stat()
         return status.st_mtime_ns, status.st_size
     return None
-
-
-def _in_menu_order(games: list[Listed]) -> list[Listed]:
-    """Put the first game of each family first, and then the rest, smaller families first."""
-    families: dict[str, list[Listed]] = {}
-    for each in games:
-        families.setdefault(each.game.source.family if each.game else "", []).append(each)
-    ordered = [family[0] for family in families.values()]
-    for family in sorted(families.values(), key=len):
-        ordered += family[1:]
-    return ordered

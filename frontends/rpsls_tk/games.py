@@ -13,8 +13,9 @@ from rpsls.present import svg
 from rpsls_tk.dialogs import Dialog
 from rpsls_tk.game_list import Listed
 from rpsls_tk.right_to_left import for_display
+from rpsls_tk.sheet import Sheet
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import TextPane
+from rpsls_tk.widgets import scroll_with_wheel
 
 _COLUMNS = 3
 _TILE_WIDTH, _PICTURE_SIDE, _MAX_HEIGHT = 272, 48, 500
@@ -48,9 +49,8 @@ class GamesDialog(Dialog):
         self._theme = theme
         self._catalogue = catalogue
         self._choose = choose
-        # A text widget is the one thing in Tk that scrolls other widgets.
-        self._pane = pane = TextPane(self.body, theme, 1, 1)
-        self._sheet = sheet = ttk.Frame(pane.text, style="Panel.TFrame")
+        pane = Sheet(self.body, theme)
+        self._sheet = sheet = pane.frame
         sheet.columnconfigure(tuple(range(_COLUMNS)), minsize=theme.px(_TILE_WIDTH), uniform="all")
 
         own = [self._tile_for(each) for each in games if each.is_own]
@@ -61,9 +61,7 @@ class GamesDialog(Dialog):
         for series in all_series:
             self._add_series(series)
 
-        pane.embed(sheet)
-        pane.text.configure(state="disabled", takefocus=False)
-        self.bind("<KeyRelease-Tab>", self._scroll_to_focus)
+        scroll_with_wheel(pane.text, sheet)
         sheet.update_idletasks()
         pane.grid_propagate(False)
         height = min(sheet.winfo_reqheight(), theme.px(_MAX_HEIGHT))
@@ -125,10 +123,7 @@ class GamesDialog(Dialog):
         return button
 
     def _add_series(self, series: list[Listed]) -> None:
-        credits = {each.game.source.credit for each in series if each.game}
-        credit = credits.pop() if len(credits) == 1 else ""
-        heading = f"{series[0].title} to {series[-1].title}"
-        row = self._add_heading(f"{heading}, by {credit}" if credit else heading)
+        row = self._add_heading(f"{series[0].title} to {series[-1].title}")
         strip = ttk.Frame(self._sheet, style="Panel.TFrame")
         strip.grid(row=row, columnspan=_COLUMNS, sticky="ew")
         side = self._theme.px(36)
@@ -139,12 +134,6 @@ class GamesDialog(Dialog):
             row, column = divmod(number, 2 * _COLUMNS)
             button.grid(row=row, column=column, sticky="ew", padx=3, pady=3)
             strip.columnconfigure(column, weight=1, uniform="all")
-
-    def _scroll_to_focus(self, event: "tk.Event[tk.Misc]") -> None:
-        top = (
-            event.widget.winfo_rooty() - self._sheet.winfo_rooty() - self._theme.px(_MAX_HEIGHT / 2)
-        )
-        self._pane.text.yview_moveto(top / self._sheet.winfo_height())
 
 
 def _gathered(games: list[Listed]) -> tuple[list[Listed], list[list[Listed]]]:

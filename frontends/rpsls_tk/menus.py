@@ -24,8 +24,9 @@ class Item(NamedTuple):
     is_muted: bool = False
 
 
-#: None stands for a line between items.
-Items = Sequence[Item | None]
+#: None stands for a line between items. A function gives items that are slow to list, and is not
+#: called until the menu opens.
+Items = Sequence["Item | Callable[[], Items] | None"]
 
 
 class MenuBar(tk.Menu):
@@ -55,15 +56,21 @@ class MenuBar(tk.Menu):
             menu = tk.Menu(self, tearoff=False)
             menu.configure(postcommand=partial(self._refill, menu, list_items))
             self._paint(menu)
-            self._refill(menu, list_items)
+            self._add_items(menu, [item for item in list_items() if not callable(item)])
             if menu.index("end") is not None:
                 self.add_cascade(label=title, menu=menu, underline=0)
 
     def _refill(self, menu: tk.Menu, list_items: Callable[[], Items]) -> None:
         menu.delete(0, "end")
-        for item in list_items():
+        self._add_items(menu, list_items())
+
+    def _add_items(self, menu: tk.Menu, items: Items) -> None:
+        for item in items:
             if item is None:
                 menu.add_separator()
+                continue
+            if callable(item):
+                self._add_items(menu, item())
                 continue
             if item.is_ticked is None:
                 menu.add_command()

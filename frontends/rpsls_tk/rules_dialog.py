@@ -34,7 +34,6 @@ class RulesDialog(Dialog):
         self._canvas.grid(row=1, column=1, sticky="nsew")
         body.rowconfigure(1, weight=1)
         body.columnconfigure(1, weight=1)
-        self._last_drawn: tuple[bool, int] | None = None
         self._canvas.bind("<Configure>", lambda event: self._draw())
         self._pane.bind("<<ThemeChanged>>", lambda event: self._draw(), add=True)
         self._list_rules()
@@ -80,16 +79,11 @@ class RulesDialog(Dialog):
         else:
             width = _fitting_width(drawing, canvas.winfo_width(), canvas.winfo_height())
         left = max(0, (canvas.winfo_width() - width) // 2)
-        if self._last_drawn == (theme.dark, width):
-            canvas.coords("all", left, 0)
-            return
-        self._last_drawn = (theme.dark, width)
-        image = theme.image(drawing, width)
-        svg_width, svg_height = svg.size(drawing)
-        height = width * svg_height / svg_width
         canvas.delete("all")
-        canvas.create_image(left, 0, image=image, anchor="nw")
-        canvas.configure(background=theme.colours.panel, scrollregion=(0, 0, width, height))
+        canvas.create_image(left, 0, image=theme.image(drawing, width), anchor="nw")
+        canvas.configure(
+            background=theme.colours.panel, scrollregion=(0, 0, *canvas.bbox("all")[2:])
+        )
 
 
 def _fitting_width(drawing: str, max_width: int, max_height: int) -> int:

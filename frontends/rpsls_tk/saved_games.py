@@ -15,7 +15,7 @@ from rpsls_tk.dialogs import Dialog, ask
 from rpsls_tk.right_to_left import for_display
 from rpsls_tk.saved_list import SavedList
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import TextPane, enable, outline_button
+from rpsls_tk.widgets import TextPane, Words, enable, outline_button
 
 _PICTURES_SIZE = (300, 230)
 
@@ -35,6 +35,9 @@ class SavedGamesDialog(Dialog):
         self._count.pack(anchor="w", pady=(0, theme.px(8)))
         self._list = games = SavedList(self.body, theme)
         games.pack(fill="both", expand=True)
+        # The table cuts a long name short, so the selected game is also given whole.
+        self._whole = Words(self.body, "Body")
+        self._whole.pack(fill="x", pady=(theme.px(8), 0))
         self._continue_button = outline_button(
             self.buttons, "Continue this game", lambda: continue_game(*games.selected)
         )
@@ -44,14 +47,14 @@ class SavedGamesDialog(Dialog):
         self._delete_button = outline_button(self.buttons, "Delete", self._delete)
         for button in (self._continue_button, self._replay_button, self._delete_button):
             button.pack(side="left", padx=(0, theme.px(8)))
-        games.bind("<<Selected>>", lambda event: self._follow_selection())
+        games.table.bind("<<TreeviewSelect>>", lambda event: self._follow_selection())
         for sequence in ("<Return>", "<Double-Button-1>"):
-            games.text.bind(sequence, lambda event: self._open_selected())
+            games.table.bind(sequence, lambda event: self._open_selected())
         # The key that a Mac calls Delete is Backspace.
         for sequence in ("<Delete>", "<BackSpace>"):
             self.bind(sequence, lambda event: self._delete_button.invoke())
         self._refresh()
-        self.show(games.text)
+        self.show(games.table)
 
     def _refresh(self) -> None:
         games = self._memory.saved_games()
@@ -64,6 +67,7 @@ class SavedGamesDialog(Dialog):
 
     def _follow_selection(self) -> None:
         selected = self._list.selected
+        self._whole.say(f"{selected[0]}\n" if selected else "\n")
         enable(self._continue_button, len(selected) == 1 and not selected[0].is_finished)
         enable(self._replay_button, len(selected) == 1)
         enable(self._delete_button, bool(selected))
@@ -85,7 +89,7 @@ class SavedGamesDialog(Dialog):
                 self._memory.delete(saved)
         finally:
             self._refresh()
-            self._list.text.focus_set()
+            self._list.table.focus_set()
             self.master.event_generate("<<SavedGamesChanged>>")
 
 

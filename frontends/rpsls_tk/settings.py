@@ -7,7 +7,7 @@ from pathlib import Path
 from tkinter import filedialog
 
 from rpsls import Length, RpslsError, Ruleset, Sitting
-from rpsls_tk.game_list import AnyGame, GameList, Listed, find
+from rpsls_tk.game_list import AnyGame, GameList, Listed, file_of, find
 from rpsls_tk.menus import Item, Items
 from rpsls_tk.worker import Worker
 
@@ -137,8 +137,7 @@ class Settings:
         """If the file of a match that has just started has been edited, play the new rules."""
         match = self._sitting.match
         game = match.game
-        listed = find(game, self.games())
-        file = listed and listed.file
+        file = file_of(game) or ((listed := find(game, self.games())) and listed.file)
         # A saved game goes on with the rules that it began with.
         if not file or match.has_begun:
             return

@@ -191,7 +191,7 @@ class Window:
             Item("New game…", self._own_games.new),
             Item("Edit this game…", self._own_games.edit, is_enabled=self._own_games.can_edit),
             None,
-            *self._settings.game_items(),
+            self._settings.game_items,
         ]
 
     def _opponent_items(self) -> Items:

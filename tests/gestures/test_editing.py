@@ -179,7 +179,7 @@ def edited(draft, kind, first, step):
     names = draft.names
     a = first % len(names)
     b = (a + 1 + step % (len(names) - 1)) % len(names)
-    unused = [name for name in NAMES if name not in names] + [f"x{len(names)}{step}{first}"]
+    unused = [name for name in NAMES if name not in names] + ["x" * (1 + max(map(len, names)))]
     name = unused[step % len(unused)]
     return {
         "add": lambda: draft.with_gesture(name),

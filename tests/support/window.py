@@ -53,7 +53,12 @@ class Driver:
         labels = [
             str(widget["text"]) for widget in self.widgets(ttk.Label | ttk.Button | ttk.Radiobutton)
         ]
-        return [*labels, *(page.get("1.0", "end-1c") for page in self.widgets(tk.Text))]
+        rows = [
+            " ".join(table.item(row, "values"))
+            for table in self.widgets(ttk.Treeview)
+            for row in table.get_children()
+        ]
+        return [*labels, *rows, *(page.get("1.0", "end-1c") for page in self.widgets(tk.Text))]
 
     def shows(self, words):
         return any(words in text for text in self.texts())

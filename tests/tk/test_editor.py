@@ -30,10 +30,9 @@ class Editing:
         self.window.press(*(KEYS.get(letter, f"Key-{letter}") for letter in text))
 
     def click_square(self, row, column, button=1, clicks=1):
-        left, top, right, bottom = self.grid.box(row, column)
-        where = {"x": (left + right) // 2, "y": (top + bottom) // 2, "time": next(self._times)}
+        time = next(self._times)
         for event in (f"<ButtonPress-{button}>", f"<ButtonRelease-{button}>") * clicks:
-            self.grid.canvas.event_generate(event, **where)
+            self.grid.squares[row, column].event_generate(event, x=5, y=5, time=time)
         self.window.settle()
 
     def click_in_row(self, row, text):
@@ -162,7 +161,7 @@ def test_an_edited_game_can_be_shown_to_send_and_reset_does_not_bring_back_its_o
     )
     window = open_window(path)
     editing = Editing(window, "Edit this game")
-    editing.click_in_row(4, "Remove")
+    editing.click_in_row(4, "✕")
     window.click(next(window.widgets(ttk.Entry, editing.grid)))
     window.press("End", "x", "y", "Control-z", "End", "s")
     answers.append(True)
@@ -180,9 +179,10 @@ def test_fifteen_gestures_fit_the_smallest_editor(open_window):
     editing.editor.geometry("{}x{}".format(*editing.editor.minsize()))
     window.wait(lambda: editing.editor.winfo_width() == editing.editor.minsize()[0])
     window.settle()
-    *_, right, bottom = editing.grid.box(14, 14)
-    assert right <= editing.grid.canvas.winfo_width()
-    assert bottom <= editing.grid.canvas.winfo_height()
+    grid = editing.grid
+    assert grid.text.yview() == (0, 1)
+    assert grid.frame.winfo_width() <= grid.text.winfo_width()
+    assert min(square.winfo_width() for square in grid.squares.values()) >= 18
 
 
 def test_an_opened_spreadsheet_is_added_to_my_games_once_and_asks_before_replacing(

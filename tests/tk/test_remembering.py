@@ -213,14 +213,15 @@ def test_an_unreadable_game_says_why_and_can_be_deleted(open_window, home, answe
 
 def test_a_long_list_shows_its_last_game_whole(open_window):
     save_matches(None, names=["Wolfeschlegelsteinhausen " * 4, "Bo"])
-    save_matches(*[5] * 40)
+    save_matches(*[5] * 61)
     window = open_window()
     window.press("Control-e")
     assert not window.shows("Open-ended")
     window.press("End")
-    text = window.root.focus_get()
-    assert "Open-ended" in text.get("end-3l", "end")
-    assert text.bbox("end-3l") and text.bbox("end-2c")
+    assert window.shows("Open-ended")
+    assert window.shows("Wolfeschlegelsteinhausen and Bo")
+    table = window.root.focus_get()
+    assert table.bbox(table.selection()[0])
 
 
 def test_quit_on_a_mac_asks_as_closing_does(open_window, home, answer):

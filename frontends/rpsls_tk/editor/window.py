@@ -11,17 +11,17 @@ import ttkbootstrap as ttk
 
 from rpsls import RpslsError, RulesetError
 from rpsls.editing import Draft
-from rpsls.present.text import capitalised, listed
+from rpsls.present.text import capitalised
 from rpsls_tk.dialogs import ask
 from rpsls_tk.editor.emoji import EmojiDialog
 from rpsls_tk.editor.fairness import Fairness
 from rpsls_tk.editor.field import Field
-from rpsls_tk.editor.grid import Grid, RowActions
-from rpsls_tk.right_to_left import for_display
+from rpsls_tk.editor.grid import Grid
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import enable, outline_button, wrapping
+from rpsls_tk.widgets import Words, enable, outline_button, wrapping
 
 _WIDTH, _HEIGHT, _SIDE_WIDTH = 1120, 660, 264
+_TASKBAR_HEIGHT = 90
 _PICTURES = [("Pictures", "*.jpg *.jpeg *.png *.JPG *.JPEG *.PNG"), ("All files", "*")]
 _HELP = (
     "Click a square to reverse it, right-click for a tie, or double-click to word it. "
@@ -51,8 +51,17 @@ class Editor(ttk.Toplevel):
         page.columnconfigure(1, minsize=px(_SIDE_WIDTH))
         page.rowconfigure(2, weight=1)
         self._build_top(page).grid(row=0, columnspan=2, sticky="ew", pady=(0, px(10)))
-        actions = RowActions(self._rename, self._choose_picture, self._choose_emoji, self._remove)
-        self._grid = Grid(page, theme, draft, actions)
+        buttons = {"Picture": self._choose_picture, "Emoji": self._choose_emoji, "✕": self._remove}
+        on_square = {
+            "<Button-1>": self._reverse,
+            "<space>": self._reverse,
+            "<<ContextMenu>>": self._tie,
+            "<t>": self._tie,
+            "<Double-Button-1>": self._double_click,
+            "<Triple-Button-1>": self._edit_wording,
+            "<Return>": self._edit_wording,
+        }
+        self._grid = Grid(page, theme, self._rename, buttons, on_square)
         self._grid.grid(row=1, rowspan=2, column=0, sticky="nsew", padx=(0, px(12)))
         self._build_rule(page).grid(row=1, column=1, sticky="ew", pady=(0, px(16)))
         self._fairness = Fairness(page, theme, self._change)
@@ -60,7 +69,12 @@ class Editor(ttk.Toplevel):
         self._build_bottom(page).grid(row=3, columnspan=2, sticky="ew", pady=(px(10), 0))
         self._bind_events()
         self._show()
-        self._open_over(parent)
+        width = min(px(_WIDTH), self.winfo_screenwidth())
+        height = min(px(_HEIGHT), self.winfo_screenheight() - px(_TASKBAR_HEIGHT))
+        self.minsize(*parent.minsize())
+        self.geometry(f"{width}x{height}")
+        self.deiconify()
+        self._title.focus_force()
 
     def close(self) -> bool:
         """Close, after asking about any unsaved work. Return False if the user chose to stay."""
@@ -89,36 +103,31 @@ class Editor(ttk.Toplevel):
     def _build_rule(self, page: ttk.Frame) -> ttk.Frame:
         rule = ttk.Frame(page)
         gap = self._theme.px(6)
-        self._pair = wrapping(ttk.Label(rule, style="Strong.TLabel"))
+        self._pair = Words(rule, "Strong")
         self._pair.pack(fill="x")
         self._says = Field(rule, self._word)
         self._says.pack(fill="x", pady=gap)
         ttk.Label(rule, text="Points", style="Body.TLabel").pack(side="left")
         self._points = Field(rule, self._score, width=4)
         self._points.pack(side="left", padx=gap)
-        self._reverse_button = outline_button(rule, "Reverse", self._reverse)
-        self._tie_button = outline_button(rule, "Tie", self._tie)
+        self._tie_button = outline_button(rule, "Make it a tie", self._tie)
         self._tie_button.pack(side="right")
-        self._reverse_button.pack(side="right", padx=gap)
         return rule
 
     def _build_bottom(self, page: ttk.Frame) -> ttk.Frame:
         bottom = ttk.Frame(page)
+        help_line = wrapping(ttk.Label(bottom, text=_HELP, style="SmallMuted.TLabel"))
+        help_line.pack(side="left", fill="x", expand=True)
         self._undo_button = outline_button(bottom, "Undo", self._undo)
-        widgets = (
-            wrapping(ttk.Label(bottom, text=_HELP, style="SmallMuted.TLabel")),
+        for button in (
             self._undo_button,
             outline_button(bottom, "Show files", self._show_files),
             outline_button(bottom, "Close", self.close),
             ttk.Button(
                 bottom, text="Save and play", command=self._save_and_play, bootstyle="primary"
             ),
-        )
-        for column, widget in enumerate(widgets):
-            widget.grid(
-                row=0, column=column, sticky="ew", padx=(self._theme.px(8) * bool(column), 0)
-            )
-        bottom.columnconfigure(0, weight=1)
+        ):
+            button.pack(side="left", padx=(self._theme.px(8), 0))
         return bottom
 
     def _bind_events(self) -> None:
@@ -131,27 +140,12 @@ class Editor(ttk.Toplevel):
             (self, f"<{held}-f>", self._fairness.button.invoke),
             (self._title, "<Return>", self._new_name.focus_set),
             (self._new_name, "<Return>", self._add),
-            (self._says, "<Return>", self._grid.canvas.focus_set),
-            (self._points, "<Return>", self._grid.canvas.focus_set),
+            (self._says, "<Return>", self._grid.take_focus),
+            (self._points, "<Return>", self._grid.take_focus),
             (self._grid, "<<Selected>>", self._show_rule),
-            (self._grid, "<<Reverse>>", self._reverse),
-            (self._grid, "<<Tie>>", self._tie),
-            (self._grid, "<<TakeBack>>", self._undo),
-            (self._grid, "<<Word>>", self._says.take_focus),
         ]
         for widget, sequence, action in bindings:
             widget.bind(sequence, partial(_ignoring_event, action))
-
-    def _open_over(self, parent: tk.Tk) -> None:
-        px = self._theme.px
-        screen_width, screen_height = self.winfo_screenwidth(), self.winfo_screenheight()
-        width, height = min(px(_WIDTH), screen_width), min(px(_HEIGHT), screen_height - px(90))
-        x = max(0, min(parent.winfo_x() + px(20), screen_width - width))
-        y = max(0, min(parent.winfo_y() + px(20), screen_height - height - px(90)))
-        self.minsize(*parent.minsize())
-        self.geometry(f"{width}x{height}+{x}+{y}")
-        self.deiconify()
-        self._title.focus_force()
 
     # Changing the draft
 
@@ -179,13 +173,12 @@ class Editor(ttk.Toplevel):
         pair = self._grid.selected
         rule = pair and self._draft.rule(*pair)
         names = " against ".join(self._draft.names[position] for position in pair or ())
-        self._pair.configure(text=for_display(capitalised(names)) or "Rule")
+        self._pair.say(capitalised(names) or "Rule")
         # A box that has been emptied must not fill up again under the user's fingers.
         if self._typing_in != (self._says, pair):
             self._says.show(rule.says if rule else "")
         if self._typing_in != (self._points, pair):
             self._points.show(rule.points if rule else "")
-        enable(self._reverse_button, bool(rule))
         for widget in (self._says, self._points, self._tie_button):
             widget.state(["!disabled" if rule and rule.winner is not None else "disabled"])
 
@@ -237,6 +230,14 @@ class Editor(ttk.Toplevel):
     def _tie(self) -> None:
         self._change(self._draft.with_tie(*self._winner_and_loser()))
 
+    def _double_click(self) -> None:
+        # Its first click has reversed the pair.
+        self._undo()
+        self._edit_wording()
+
+    def _edit_wording(self) -> None:
+        self._says.take_focus()
+
     def _word(self, text: str) -> None:
         draft = self._draft.with_wording(*self._winner_and_loser(), text)
         self._change(draft, typing_in=(self._says, self._grid.selected))
@@ -268,16 +269,16 @@ class Editor(ttk.Toplevel):
             self._play(self._draft.files[0])
 
     def _show_files(self) -> None:
-        if self._is_unsaved() or not self._draft.files:
-            if not (ask(self, "The game must be saved first. Save it now?") and self._save()):
-                return
+        # Even with no changes, saving swaps any photo that the file names for its small copy.
+        question = "The game must be saved first. Save it now?"
+        is_saved = self._draft.files and not self._is_unsaved()
+        if (is_saved or ask(self, question)) and self._save():
             self._show()
-        files = self._draft.files
-        folder = files[0].parent
-        names = dict.fromkeys(file.relative_to(folder).parts[0] for file in files)
-        advice = f"To give this game to a friend, send {listed([*names], most=30)} from {folder}"
-        self._fairness.tell([advice], "accent")
-        click.launch(str(files[0]), locate=True)
+            files = self._draft.files
+            names = " and ".join(file.name for file in files)
+            advice = f"To give this game to a friend, send {names} from {files[0].parent}"
+            self._fairness.tell([advice], "accent")
+            click.launch(str(files[0]), locate=True)
 
     def _complain(self, error: RpslsError, *first: str) -> None:
         # The report shows the draft's own mistakes already.
