@@ -12,7 +12,6 @@ from rpsls._match.match import Match
 from rpsls._plugins.catalogue import Catalogue
 from rpsls_arena.entering.admission import admit_one
 from rpsls_arena.entering.entrants import entrants_in
-from rpsls_arena.entering.mistakes import find_mistakes
 from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.file_bot import NO_LIMITS, BotLimits
 from rpsls_arena.running.gesture_formats import gesture_names
@@ -46,7 +45,7 @@ def debug(
     fixture = next(fixtures([entrant], [opponent], repeats=1, seed=seed))
     match = Match(game, rounds=length.rounds, seed=fixture.seed, names=fixture.names)
     warn(f"The seed is {seed}.")
-    for tip in entrant.tips or find_mistakes(entrant.file, entrant.source, gesture_names(game)):
+    for tip in entrant.tips:
         warn(tip)
     if gesture_names(game):
         warn(f"Each line is from {entrant.name}'s side: its gesture comes first.")
@@ -68,7 +67,7 @@ def debug(
     commentary.describe_last_turn()
     # A program has already printed its own errors.
     traces = [each.trace for each in forfeits if each.trace and (each.seat or not is_program)]
-    for text in (*first.notes("tip"), *traces):
+    for text in (*first.log.tips, *traces):
         warn(text)
     if forfeits:
         reasons = (f"{match.names[each.seat]} failed. {each.message}" for each in forfeits)
@@ -86,12 +85,10 @@ def _one_bot(
     entrant, *others = entrants_in(text, game, catalogue, as_one_bot=True)
     if others:
         raise InvalidArgument(f"{text} is a group of bots. Give one bot's file, folder or name.")
-    # Only loading shows which of a folder's files a tournament would enter.
-    if entrant.student or entrant.problem or entrant.format in PROGRAM_FORMATS:
-        entrant, problem = admit_one(entrant, game, length, limits)
-        # Any other problem is met again in the match, where its whole traceback is shown.
-        if entrant.problem or entrant.missing:
-            raise BotError(problem)
+    entrant, problem = admit_one(entrant, game, length, limits)
+    # Any other problem is met again in the match, where the user can see more of it.
+    if entrant.problem or entrant.missing:
+        raise BotError(problem)
     return entrant
 
 

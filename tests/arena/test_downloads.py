@@ -245,15 +245,6 @@ def test_a_students_scripts_come_uppermost_and_then_latest_first():
     assert order == ["a.py", "bot.py", "c.py", "z.py", "old/z.py"]
 
 
-def test_a_loose_file_that_is_named_after_a_student_is_pointed_out():
-    write_bots({"Ann_fixed.py": PAPER, "bob.py": PAPER})
-    entry = download({"ann_1_9001_bot.py": ROCK, "bo_2_9002_bot.py": ROCK})
-    notes = []
-    run_tournament(entry, "Ann_fixed.py", "bob.py", check=True, rounds=1, tell=notes.append)
-    (note,) = (note for note in notes if "twice" in note)
-    assert note.startswith("ann may be entered twice: in the download, and as Ann_fixed.py.")
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a privilege to make links")
 def test_a_link_brings_nothing_from_outside_a_students_folder():
     write_bots({"class/ann/src/bot.py": ROCK, "class/bo/bot.py": PAPER, "marks.csv": "A"})

@@ -40,7 +40,7 @@ def test_a_killed_fork_server_costs_no_bot_anything(monkeypatch, unconfined, sta
     killed = []
 
     def kill_once_and_receive(process, seconds):
-        is_loading = not process.notes
+        is_loading = not process.has_started
         if not killed and is_loading == (stage == "ready"):
             wait_until(mark.exists)
             killed.append(starting._servers[False].process)

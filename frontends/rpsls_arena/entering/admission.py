@@ -1,6 +1,5 @@
 """Decides who can play, by loading each entrant's file once before the matches start."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -9,8 +8,8 @@ from typing import NamedTuple
 
 from rpsls._engine.errors import InvalidArgument
 from rpsls._engine.game import AnyGame, Length
-from rpsls._engine.text import fold, listed, one_line
-from rpsls_arena.entering.bundle import mentions, module_name, stem_of, with_files
+from rpsls._engine.text import listed, one_line
+from rpsls_arena.entering.bundle import mentions, module_name, with_files
 from rpsls_arena.entering.mistakes import find_mistakes
 from rpsls_arena.entering.sources import Holds, what_it_holds
 from rpsls_arena.running.entrant import Entrant
@@ -22,7 +21,6 @@ from rpsls_arena.running.match import MatchSettings
 from rpsls_arena.running.process import (
     NO_BOT,
     SEVERAL,
-    several_bots_message,
 )
 from rpsls_arena.running.workers import Workers
 from rpsls_arena.scoring.results import Fault
@@ -68,7 +66,6 @@ def admit(entrants: Sequence[Entrant], settings: MatchSettings, workers: Workers
         if entrant.competes:
             admission.entries.append(entrant)
     notes += (f"Install {what} to run {listed(names)}." for what, names in not_run.items())
-    notes += map(one_line, _double_entry_notes(admission.entries))
     return admission
 
 
@@ -80,10 +77,13 @@ def admit_one(
     def load(batch: list[Entrant]) -> Iterator[Loaded]:
         return (try_loading(each, game, length, limits) for each in batch)
 
-    (entrant, result), *others = _load_all([entrant], load).values()
+    attempts = _load_all([entrant], load).values()
+    (entrant, result), *others = attempts
     if others:
-        names = [str(each.function) for each in (entrant, *(other for other, _ in others))]
-        raise InvalidArgument(several_bots_message(entrant.file, " ".join(names)))
+        file, names = entrant.file, [str(each.function) for each, _ in attempts]
+        raise InvalidArgument(
+            f"{file} has several bots: {listed(names)}. Pick one, as in {file}:{names[0]}"
+        )
     return _as_loaded(entrant, result, game), result.message
 
 
@@ -112,20 +112,6 @@ def _as_loaded(entrant: Entrant, result: Loaded, game: AnyGame) -> Entrant:
         missing=language_of(entrant.file).name if result.error_kind == MISSING else "",
         others=(),
     )
-
-
-def _double_entry_notes(entries: list[Entrant]) -> Iterator[str]:
-    """Point out a file that is named after a student, such as ann_lee_fixed.py or AnnLee.py."""
-    files = [entry for entry in entries if entry.file and not entry.student]
-    for student in (entry.student for entry in entries if entry.student):
-        in_name = re.findall(r"[^\W_]+", fold(student))
-        for file in files:
-            in_file = re.findall(r"[^\W_]+", fold(stem_of(file.file)))
-            if in_name and (set(in_name) <= set(in_file) or "".join(in_name) in in_file):
-                yield (
-                    f"{student} may be entered twice: in the download, and as {file.file}. If that "
-                    "file is a fix, put it in place of the student's file in the unzipped download."
-                )
 
 
 def _load_all(entrants: list[Entrant], load: _Loader) -> _Attempts:

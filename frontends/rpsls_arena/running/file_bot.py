@@ -22,7 +22,7 @@ from rpsls_arena.running.confinement import can_confine, readable_paths
 from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.gesture_formats import gesture_names, rounds_since, standard_order
 from rpsls_arena.running.languages import PROGRAM_FORMATS, language_of
-from rpsls_arena.running.process import OUT_OF_TIME, BotProcess, Keyboard, encode_request
+from rpsls_arena.running.process import BotProcess, Keyboard, encode_request
 
 #: A bot that answers within this time may think at the same time as its opponent.
 QUICK_SECONDS = 0.005
@@ -155,7 +155,7 @@ class FileBot:
             setup["file"], files, hash_seed, uses_numpy=entrant.uses_numpy, keyboard=keyboard
         )
         self.close = weakref.finalize(self, self.process.close)
-        self.file = entrant.file
+        self.log = self.process.log
         self.limits = limits
         #: Whether its last move took less than QUICK_SECONDS.
         self.is_quick = False
@@ -163,25 +163,6 @@ class FileBot:
         self._asked_at = 0.0
         self._allowed_seconds = 0.0
         self.process.send(encode_request(setup), limits.load_seconds)
-
-    @property
-    def printed(self) -> str:
-        return self.process.printed
-
-    @property
-    def seconds(self) -> float:
-        return self.process.seconds
-
-    @property
-    def slowest(self) -> float:
-        return self.process.slowest
-
-    def notes(self, kind: str) -> list[str]:
-        return [text for note_kind, text in self.process.notes if note_kind == kind]
-
-    def may_be_excused(self, kind: str) -> bool:
-        """Return whether its failure may have come from a pause, such as a laptop's sleep."""
-        return kind in OUT_OF_TIME and self.process.was_paused
 
     def wait_until_ready(self) -> str:
         """Wait for the file to load, and return its format. Raise BotFailed if it does not load."""

@@ -54,9 +54,9 @@ def try_loading(
         try:
             result = Loaded(entrant.name, bot.wait_until_ready(), bot.process.build)
         except BotFailed as error:
-            result = failed(error.kind, str(error), "".join(bot.notes("trace")))
+            result = failed(error.kind, str(error), bot.log.trace)
         finally:
             bot.close()
-        return result, bot.may_be_excused(result.error_kind or "")
+        return result, bot.log.excuses(result.error_kind)
 
     return run_with_retries(load_once)

@@ -29,8 +29,8 @@ from rpsls_arena.running.process import (
     BotFailed,
     HostFailed,
     Keyboard,
+    Log,
     encode_request,
-    several_bots_message,
 )
 
 T = TypeVar("T")
@@ -163,27 +163,28 @@ def _play_once(
         bots=[_name_in_record(entrant) for entrant in fixture.seated],
     )
     with ExitStack() as stack:
-        first, second = bots = [
+        bots = [
             start_bot(
                 entrant, match, seat, settings.seed, settings.limits, settings.catalogue, stack
             )
             for seat, entrant in enumerate(fixture.seated)
         ]
         forfeits = referee(match, bots)
+    first, second = logs = [bot.log for bot in bots]
     net, own = score_match(match, settings)
     result = MatchResult(
         names=fixture.names,
         repeat=fixture.repeat,
         net=net,
         forfeits=tuple(forfeits),
-        printed=(first.printed, second.printed),
+        printed=(first.output.decode(errors="replace"), second.output.decode(errors="replace")),
         record=match.record().as_text() if keep_record else None,
-        tips=(first.notes("tip"), second.notes("tip")),
+        tips=(first.tips, second.tips),
         own=own,
         seconds=(first.seconds, second.seconds),
         slowest=(first.slowest, second.slowest),
     )
-    return result, any(bots[forfeit.seat].may_be_excused(forfeit.kind) for forfeit in forfeits)
+    return result, any(logs[forfeit.seat].excuses(forfeit.kind) for forfeit in forfeits)
 
 
 def referee(
@@ -191,18 +192,14 @@ def referee(
 ) -> list[Forfeit]:
     """Play until the match ends or a bot fails. ``watch`` is called before each turn."""
     forfeits = _wait_for_loading(bots)
-    if not forfeits:
-        is_quick = all(isinstance(bot, FileBot) for bot in bots) and gesture_names(match.game)
-        forfeits = (
-            _play_gesture_rounds(match, bots)
-            if is_quick and not watch
-            else _play_any_game(match, bots, watch)
-        )
+    has_two_files = all(isinstance(bot, FileBot) for bot in bots)
+    if has_two_files and gesture_names(match.game) and not (forfeits or watch):
+        forfeits = _play_gesture_rounds(match, bots)
+    elif not forfeits:
+        forfeits = _play_any_game(match, bots, watch)
     if forfeits:
         match.stop(winner_by_forfeit(forfeits), "forfeited")
-    return [
-        forfeit._replace(trace="".join(bots[forfeit.seat].notes("trace"))) for forfeit in forfeits
-    ]
+    return [forfeit._replace(trace=bots[forfeit.seat].log.trace) for forfeit in forfeits]
 
 
 def winner_by_forfeit(forfeits: Sequence[Forfeit]) -> int | None:
@@ -216,26 +213,21 @@ def _name_in_record(entrant: Entrant) -> str:
     return entrant.spec.name if entrant.spec else entrant.name
 
 
-class _TrustedBot(LazyBot):
+class _TrustedBot:
     """A built-in or plugin bot, which runs in this process. It is timed, but has no limits."""
 
-    printed = ""
-    seconds = slowest = 0.0
+    def __init__(self, bot: LazyBot) -> None:
+        self._bot = bot
+        self.log = Log()
 
     def choose(self, view: Any, moves: Sequence[Any]) -> Any:
         started = monotonic()
-        move = self._bot().choose(view, moves)
+        move = self._bot.choose(view, moves)
         seconds = monotonic() - started
-        self.seconds += seconds
-        if seconds > self.slowest:
-            self.slowest = seconds
+        self.log.seconds += seconds
+        if seconds > self.log.slowest:
+            self.log.slowest = seconds
         return move
-
-    def notes(self, kind: str) -> list[str]:
-        return []
-
-    def may_be_excused(self, kind: str) -> bool:
-        return False
 
 
 def bot_seed(tournament_seed: int, match: Match, seat: int) -> int:
@@ -256,9 +248,8 @@ def start_bot(
     """Return the bot for one seat. If it needs a process, closing ``stack`` ends that process."""
     seed = bot_seed(tournament_seed, match, seat)
     if not entrant.needs_a_process:
-        return _TrustedBot(
-            entrant.spec or catalogue.named_bot(entrant.name, match.game), match.game, seed
-        )
+        spec = entrant.spec or catalogue.named_bot(entrant.name, match.game)
+        return _TrustedBot(LazyBot(spec, match.game, seed))
     hash_seed = derive_seed(tournament_seed, "hash")
     bot = FileBot(entrant, match.game, match.length, seat, seed, limits, hash_seed, keyboard)
     stack.callback(bot.close)
@@ -272,10 +263,8 @@ def _wait_for_loading(bots: list[Any]) -> list[Forfeit]:
             if isinstance(bot, FileBot):
                 bot.wait_until_ready()
         except BotFailed as error:
-            if error.kind == SEVERAL:
-                error = BotFailed("load", several_bots_message(bot.file, str(error)))
             # It loaded before the matches began, so this costs it one match and not its place.
-            kind = "error" if error.kind in ("load", NO_BOT) else error.kind
+            kind = "error" if error.kind in ("load", NO_BOT, SEVERAL) else error.kind
             forfeits.append(Forfeit(seat, kind, 1, str(error)))
     return forfeits
 
@@ -369,18 +358,14 @@ def _play_gesture_rounds(match: Match, bots: list[FileBot]) -> list[Forfeit]:
 
 
 def _forfeit(match: Match, seat: int, error: BaseException) -> Forfeit:
-    kind, message = _classify(error)
-    return Forfeit(seat, kind, match.moves_made(seat) + 1, one_line(message))
-
-
-def _classify(error: BaseException) -> tuple[str, str]:
-    """Return the kind of fault, and its message."""
     if isinstance(error, BotFailed):
-        return error.kind, str(error)
-    if isinstance(error, IllegalMove):
-        return "illegal", str(error)
-    kind = "exit" if isinstance(error, SystemExit) else "error"
-    return kind, f"{type(error).__name__}: {error}"
+        kind, message = error.kind, str(error)
+    elif isinstance(error, IllegalMove):
+        kind, message = "illegal", str(error)
+    else:
+        kind = "exit" if isinstance(error, SystemExit) else "error"
+        message = f"{type(error).__name__}: {error}"
+    return Forfeit(seat, kind, match.moves_made(seat) + 1, one_line(message))
 
 
 def score_match(match: Match, settings: MatchSettings) -> tuple[float, tuple[float, float] | None]:

@@ -8,12 +8,13 @@ import threading
 import weakref
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic, time
 from typing import Any
 
 from rpsls._engine.errors import BotError, RpslsError
-from rpsls._engine.text import listed, one_line
+from rpsls._engine.text import one_line
 from rpsls_arena import FOREIGN_FORMATS
 from rpsls_arena.running.starting import start
 
@@ -33,7 +34,7 @@ _GRACE_SECONDS = 2
 _TICK_SECONDS = 0.1
 # A longer gap between two ticks means that this process was stopped or asleep.
 _PAUSE_SECONDS = 0.4
-_MAX_NOTES = 20
+_MAX_TIPS = 20
 _OUR_STDOUT = 1
 _SERVER_DIED = "the process that starts the bots has died"
 _running: weakref.WeakSet["BotProcess"] = weakref.WeakSet()
@@ -53,12 +54,6 @@ class HostFailed(RpslsError):
     @classmethod
     def running(cls, file: str, reason: str) -> "HostFailed":
         return cls(f"Cannot run {file}: {reason}. That is not the bot's fault. Try again.")
-
-
-def several_bots_message(file: str, classes: str) -> str:
-    """Ask the user to pick one of a file's classes, whose names are separated by spaces."""
-    names = classes.split()
-    return f"{file} has several bots: {listed(names)}. Pick one, as in {file}:{names[0]}"
 
 
 def read_reply(line: bytes, expected: str, file: str) -> str:
@@ -91,11 +86,30 @@ def encode_request(request: Any) -> bytes:
 
 def _write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
-        if "/" in name:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        file = folder / name
+        file.parent.mkdir(parents=True, exist_ok=True)
         # An archive may not say which of its files can be run.
-        (folder / name).chmod(0o700)
+        file.touch(0o700)
+        file.write_bytes(content)
+
+
+@dataclass
+class Log:
+    """What is learnt about a bot in a match, besides its moves."""
+
+    #: The start of what it printed.
+    output: bytes = b""
+    tips: list[str] = field(default_factory=list)
+    trace: str = ""
+    #: The time that it has spent on all of its moves, and on the slowest.
+    seconds: float = 0
+    slowest: float = 0
+    #: Whether this process was paused meanwhile, as by Ctrl-Z or a laptop's sleep.
+    was_paused: bool = False
+
+    def excuses(self, kind: str | None) -> bool:
+        """Return whether a pause may be to blame for this kind of failure."""
+        return self.was_paused and kind in OUT_OF_TIME
 
 
 #: Called when a bot that is being debugged wants a line of input. It is told who asks.
@@ -119,12 +133,10 @@ class BotProcess:
     ) -> None:
         self._file = file
         self._keyboard = keyboard
-        #: The notes that it has sent. Each has a kind, such as "tip" or "trace", and a text.
-        self.notes: list[tuple[str, str]] = []
+        self.log = Log()
+        self.has_started = False
         #: What it compiled or translated while it loaded.
         self.build = b""
-        #: The time that it has spent on all of its moves, and on the slowest.
-        self.seconds = self.slowest = 0.0
         with ExitStack() as on_failure, ExitStack() as its_ends:
             try:
                 self._folder = Path(tempfile.mkdtemp(prefix="rpsls-bot-"))
@@ -152,22 +164,14 @@ class BotProcess:
         _running.add(self)
         self._replies = os.fdopen(replies, "rb")
         self._read_line = self._replies.readline
-        self._printed = bytearray()
         self._deadline: float | None = None
         self._overdue = False
         # This uses the wall clock, because the monotonic one may stop while the machine sleeps.
         self._last_tick = time()
-        #: Whether this process has been paused since the bot's began. It is up to date once closed.
-        self.was_paused = False
         self._closed = threading.Event()
         self._output_reader = threading.Thread(target=self._read_output, daemon=True)
         self._output_reader.start()
         threading.Thread(target=self._enforce_deadline, daemon=True).start()
-
-    @property
-    def printed(self) -> str:
-        """The start of what the bot printed."""
-        return self._printed.decode("utf-8", "replace")
 
     def send(self, request: bytes, seconds: float) -> None:
         """Send an encoded request. The process is killed if it does not take it in time."""
@@ -185,13 +189,15 @@ class BotProcess:
         """Return the next reply, unparsed. It is empty if the process ended or took too long."""
         self._deadline = monotonic() + seconds + _GRACE_SECONDS
         line = self._read_line(MAX_REPLY_BYTES)
-        while line[:5] == b"note " and len(self.notes) < _MAX_NOTES:
+        while line[:5] == b"note ":
             self._take_note(line)
             line = self._read_line(MAX_REPLY_BYTES)
         self._deadline = None
         return line
 
     def _take_note(self, line: bytes) -> None:
+        # The host sends a first note just before it runs any of the bot's code.
+        self.has_started = True
         kind, _, data = line[5:].decode("utf-8", "replace").partition(" ")
         if kind == "build":
             self.build = data.encode()
@@ -199,11 +205,13 @@ class BotProcess:
                 self.build += self._read_line(_MAX_BUILD_BYTES)
         elif kind == "time":
             with suppress(ValueError, OverflowError):
-                self.seconds, self.slowest = (int(number) / 1000 for number in data.split())
+                self.log.seconds, self.log.slowest = (int(number) / 1000 for number in data.split())
         elif kind == "keyboard" and self._keyboard:
             self.send(encode_request(self._keyboard(data.strip())), 0)
-        else:
-            self.notes.append((kind, data.replace("\v", "\n").rstrip()))
+        elif kind == "trace":
+            self.log.trace = data.replace("\v", "\n").rstrip()
+        elif kind == "tip" and len(self.log.tips) < _MAX_TIPS:
+            self.log.tips.append(data.rstrip())
 
     def parse_reply(self, line: bytes, expected: str, allowed_seconds: float) -> str:
         """Return the text of a reply, or raise BotFailed or HostFailed to say why it has none."""
@@ -211,8 +219,7 @@ class BotProcess:
             return read_reply(line, expected, self._file)
         if self._child.is_orphaned():
             raise HostFailed.running(self._file, _SERVER_DIED)
-        # The host sends this note just before it first runs any of the bot's code.
-        if ("started", "") not in self.notes:
+        if not self.has_started:
             raise HostFailed.running(self._file, "its process ended before the file was loaded")
         if self._overdue:
             raise BotFailed(
@@ -245,12 +252,12 @@ class BotProcess:
     def _read_output(self) -> None:
         """Keep the start of what the bot prints, and discard the rest so that it never blocks."""
         while chunk := os.read(self._output, 1 << 16):
-            self._printed += chunk[: MAX_OUTPUT_BYTES - len(self._printed)]
+            self.log.output += chunk[: MAX_OUTPUT_BYTES - len(self.log.output)]
         os.close(self._output)
 
     def _tick(self) -> None:
         if time() - self._last_tick > _PAUSE_SECONDS:
-            self.was_paused = True
+            self.log.was_paused = True
         self._last_tick = time()
 
     def _enforce_deadline(self) -> None:

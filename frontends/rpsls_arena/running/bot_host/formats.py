@@ -127,7 +127,7 @@ def _format_of_class(cls: Any) -> str | None:
     if len(_parameters(move)) != 1 or len(_parameters(learn)) != 3:
         return None
     # Files in this format often have a class for a human player too, which calls input().
-    if "input" in _names_used(move):
+    if "input" in getattr(getattr(move, "__code__", None), "co_names", ()):
         return None
     return MoveLearn.format
 
@@ -137,11 +137,6 @@ def _has_choose_method(cls: type) -> bool:
     if getattr(cls, "_is_protocol", False) or getattr(cls, "__abstractmethods__", ()):
         return False
     return len(_parameters(getattr(cls, "choose", None))) in (2, 3)
-
-
-def _names_used(function: Any) -> tuple[str, ...]:
-    code = getattr(function, "__code__", None)
-    return getattr(code, "co_names", ())
 
 
 def _uses(setup: Setup, *words: str) -> bool:
@@ -221,122 +216,64 @@ def _find_bot(callables: dict[str, Any], setup: Setup) -> tuple[str, Any]:
 
     The surest signs are tried first, so the order of the steps matters.
     """
-    own = {name: value for name, value in callables.items() if _is_defined_by_bot(value)}
-    bot = (
-        _find_kaggle_or_native(callables, own, setup)
-        or _find_by_usual_name(callables, setup)
-        or _find_by_parameters(callables, setup["file"])
-        or _find_class(own)
-        or _guess_bot(callables, own, setup)
+    file, forced = setup["file"], setup["format"]
+    own = {
+        name: value
+        for name, value in callables.items()
+        if str(getattr(value, "__module__", "")).startswith(_MODULE)
+    }
+    formats = {name: _format_of(value) for name, value in callables.items()}
+    # Kaggle plays the last callable in a file.
+    last = next(reversed(callables), "")
+    may_be_kaggle = (
+        last in own and not formats[last] and _may_be_kaggle_agent(last, own[last], setup)
     )
-    if not bot:
-        raise _no_bot_error(own, setup["file"])
-    return bot
+    if last and forced == Kaggle.format:
+        return Kaggle.format, callables[last]
+    if not forced:
+        if formats.get("choose") == Native.format:
+            return Native.format, callables["choose"]
+        is_clear = may_be_kaggle and ("agent" in last.lower() or _uses(setup, "lastOpponentAction"))
+        if is_clear or formats.get(last) == Kaggle.format:
+            return Kaggle.format, callables[last]
+        if "choose" in callables and formats.get("player") != FreeCodeCamp.format:
+            return Native.format, callables["choose"]
 
-
-def _is_defined_by_bot(value: object) -> bool:
-    return str(getattr(value, "__module__", "")).startswith(_MODULE)
-
-
-def _last(callables: dict[str, Any]) -> tuple[str, Any]:
-    """Return the name and value of the file's last callable, which is the one that Kaggle plays."""
-    return next(reversed(callables.items()), ("", None))
-
-
-def _names_in_format(callables: dict[str, Any], format_name: str) -> list[str]:
-    return [name for name, function in callables.items() if _format_of(function) == format_name]
-
-
-def _find_kaggle_or_native(
-    callables: dict[str, Any], own: dict[str, Any], setup: Setup
-) -> tuple[str, Any] | None:
-    """Find a ``choose(view, moves)``, or a last callable that is clearly a Kaggle agent."""
-    last_name, last = _last(callables)
-    if last and setup["format"] == Kaggle.format:
-        return Kaggle.format, last
-    if setup["format"]:
-        return None
-    choose = callables.get("choose")
-    if choose and _format_of(choose) == Native.format:
-        return Native.format, choose
-    last_format = _format_of(last)
-    if last and last_format == Kaggle.format:
-        return Kaggle.format, last
-    if last_name in own and not last_format and _may_be_kaggle_agent(last_name, last, setup):
-        is_clear = "agent" in last_name.lower() or _uses(setup, "lastOpponentAction")
-        if is_clear:
-            return Kaggle.format, last
-    return None
-
-
-def _find_by_usual_name(callables: dict[str, Any], setup: Setup) -> tuple[str, Any] | None:
-    """Find a function named ``player`` or ``choose``, whatever its parameters are called."""
-    player = callables.get("player")
-    choose = None if setup["format"] else callables.get("choose")
-    if player and (not choose or _format_of(player) == FreeCodeCamp.format):
-        return FreeCodeCamp.format, player
-    if choose:
-        return Native.format, choose
-    return None
-
-
-def _find_by_parameters(callables: dict[str, Any], file: str) -> tuple[str, Any] | None:
-    """Find a freeCodeCamp bot of any name. Refuse several, or a Kaggle agent that is not last."""
-    players = _names_in_format(callables, FreeCodeCamp.format)
-    if len(players) == 1:
-        return FreeCodeCamp.format, callables[players[0]]
+    players = [name for name in formats if formats[name] == FreeCodeCamp.format]
+    if "player" in callables or len(players) == 1:
+        return FreeCodeCamp.format, callables.get("player") or callables[players[0]]
     if players:
         raise CallFailed("load", f"{file} has several bots. Pick one, as in {file}:{players[0]}")
-    if agents := _names_in_format(callables, Kaggle.format):
-        last_name, _ = _last(callables)
+    if agents := [name for name in formats if formats[name] == Kaggle.format]:
         raise CallFailed(
             "load",
             f"{file}: Kaggle plays the last function or class in a file, which here is "
-            f"{last_name}. Move {agents[-1]} to the end, or enter the bot as {file}:{agents[-1]}",
+            f"{last}. Move {agents[-1]} to the end, or enter the bot as {file}:{agents[-1]}",
         )
-    return None
-
-
-def _find_class(own: dict[str, Any]) -> tuple[str, Any] | None:
-    classes = [name for name, value in own.items() if _format_of_class(value)]
+    classes = [name for name in own if _format_of_class(own[name])]
     if len(classes) > 1:
         raise CallFailed("several", " ".join(classes))
     if classes:
         return Native.format, own[classes[0]]
-    return None
 
-
-def _guess_bot(
-    callables: dict[str, Any], own: dict[str, Any], setup: Setup
-) -> tuple[str, Any] | None:
-    """Try the weakest signs. A file in a folder may be only a helper, so it gets fewer guesses."""
-    if setup["format"]:
-        return None
-    last_name, last = _last(callables)
-    may_take_last = last_name in own and not setup["in_folder"]
-    if may_take_last and _format_of(last) == Native.format:
-        return Native.format, last
-    if _takes_histories("move", own.get("move")):
+    if not forced and _takes_histories("move", own.get("move")):
         return Histories.format, own["move"]
-    if may_take_last and not _format_of(last) and _may_be_kaggle_agent(last_name, last, setup):
-        return Kaggle.format, last
-    return None
+    # A file in a folder may be only a helper, so it does not get the weakest guesses.
+    if not (forced or setup["in_folder"]) and last in own and (formats[last] or may_be_kaggle):
+        return formats[last] or Kaggle.format, own[last]
+    raise _no_bot_error(own, file)
 
 
 def _no_bot_error(own: dict[str, Any], file: str) -> CallFailed:
     from difflib import get_close_matches
 
-    by_lower_case = {name.lower(): name for name in own}
-    if similar := get_close_matches("choose", by_lower_case, n=1, cutoff=0.85):
-        name = by_lower_case[similar[0]]
-        return CallFailed(
-            "load", f"{file} has no function named choose. If {name} is your bot, rename it choose"
-        )
+    for name in own:
+        if get_close_matches("choose", [name.lower()], cutoff=0.85):
+            advice = f"If {name} is your bot, rename it choose"
+            return CallFailed("load", f"{file} has no function named choose. {advice}")
     message = f"{file} defines no bot. A bot is a function: def choose(view, moves)"
-    misnamed = _names_in_format(own, Native.format)
-    with_two_parameters = [name for name, value in own.items() if len(_parameters(value)) == 2]
-    if misnamed:
+    if misnamed := [name for name in own if _format_of(own[name])]:
         message += f". If {misnamed[0]} is your bot, rename it choose"
-    elif with_two_parameters:
-        message += f". If {with_two_parameters[0]} is your bot, its format is unknown to rpsls"
+    elif unknown := [name for name in own if len(_parameters(own[name])) == 2]:
+        message += f". If {unknown[0]} is your bot, its format is unknown to rpsls"
     return CallFailed("none", message)
