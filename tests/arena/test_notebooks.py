@@ -87,7 +87,7 @@ def test_each_cell_is_read_by_itself_as_jupyter_does():
     ],
 )
 def test_an_error_names_the_cell(cell, expected):
-    fault, *_ = against_rock("!ls\nimport random", cell, move_seconds=0.3).faults
+    fault, *_ = against_rock("!ls\nimport random", cell, move_seconds=0.3, overage_seconds=0).faults
     assert re.search(f"work.ipynb[,:] {re.escape(expected)}", fault.message)
 
 

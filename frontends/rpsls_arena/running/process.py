@@ -38,6 +38,8 @@ _MAX_TIPS = 20
 _OUR_STDOUT = 1
 _SERVER_DIED = "the process that starts the bots has died"
 _running: weakref.WeakSet["BotProcess"] = weakref.WeakSet()
+# It is held from the making of a scratch folder until its process is among those that are running.
+_starting = threading.Lock()
 
 
 class BotFailed(BotError):
@@ -74,6 +76,8 @@ def read_reply(line: bytes, expected: str, file: str) -> str:
 
 def kill_all() -> None:
     """Kill every bot's process, for a worker that is about to exit in the middle of a match."""
+    # It is never released, so that the match does not start again.
+    _starting.acquire()
     for process in list(_running):
         process.kill()
 
@@ -137,10 +141,11 @@ class BotProcess:
         self.has_started = False
         #: What it compiled or translated while it loaded.
         self.build = b""
-        with ExitStack() as on_failure, ExitStack() as its_ends:
+        with _starting, ExitStack() as on_failure, ExitStack() as its_ends:
             try:
                 self._folder = Path(tempfile.mkdtemp(prefix="rpsls-bot-"))
                 on_failure.callback(shutil.rmtree, self._folder, ignore_errors=True)
+                (self._folder / ".home").mkdir()
                 _write_files(self._folder, files)
                 stdin, self._requests = os.pipe()
                 replies, stdout = os.pipe()
@@ -161,7 +166,7 @@ class BotProcess:
                     f"Cannot start {file} in a scratch folder. {error.strerror or error}."
                 ) from None
             on_failure.pop_all()
-        _running.add(self)
+            _running.add(self)
         self._replies = os.fdopen(replies, "rb")
         self._read_line = self._replies.readline
         self._deadline: float | None = None
@@ -240,7 +245,6 @@ class BotProcess:
             return
         self._closed.set()
         self._tick()
-        _running.discard(self)
         self._child.kill()
         self._child.reap()
         # A child that left the process group may hold the pipe open for ever.
@@ -248,6 +252,7 @@ class BotProcess:
         os.close(self._requests)
         self._replies.close()
         shutil.rmtree(self._folder, ignore_errors=True)
+        _running.discard(self)
 
     def _read_output(self) -> None:
         """Keep the start of what the bot prints, and discard the rest so that it never blocks."""

@@ -38,7 +38,6 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
 def prepare(setup: Setup) -> None:
     """Set the folders, the import path, the seed and the limits, before the bot is loaded."""
     home = os.path.abspath(".home")
-    os.mkdir(home)
     for name in ("HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"):
         os.environ[name] = home
     if setup["readable"]:
