@@ -32,9 +32,6 @@ class HiddenThreat:
     def view(self, state: Table, seat: int | None) -> CardView:
         own_seat = 0 if seat is None else seat
         may_mend = not (state.has_played or state.has_mended or state.over)
-        owed = state.owed
-        if state.drawn:
-            owed += 1
         return CardView(
             variant=self.variant,
             seat=own_seat,
@@ -44,7 +41,7 @@ class HiddenThreat:
             drawn=state.drawn if seat == state.mover else (),
             to_move=None if state.over else state.mover,
             turn=state.turn,
-            owed=owed,
+            owed=state.owed,
             has_played=state.has_played,
             may_mend=may_mend and Power.MEND in powers_of(state.sides[state.mover].grid),
             log=state.log,

@@ -73,13 +73,10 @@ def read_move(view: CardView, text: str) -> Move:
     for pattern in (_CARD_THEN_TARGET, _TARGET_THEN_CARD):
         if parsed := re.fullmatch(pattern, line):
             return _parse_fire(view, parsed)
-    legal = legal_moves(view)
-    cell = line.upper().replace(" ", "")
-    for move in legal:
-        if move.action is Action.FIRE and move.cell in (cell, cell[::-1]):
-            raise IllegalMove(f"Name a card too, as in {move}.")
     advice = did_you_mean(verb, _VERBS) if verb not in _VERBS else ""
-    raise IllegalMove(f"{quoted(text)} is not a move.{advice} Type one like {_samples(legal)}.")
+    raise IllegalMove(
+        f"{quoted(text)} is not a move.{advice} Type one like {_samples(legal_moves(view))}."
+    )
 
 
 def _samples(moves: list[Move]) -> str:

@@ -1,7 +1,7 @@
 """Describes a variant's rules in words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rpsls.present.text import counted, listed
 from rpsls_hidden_threat.pieces import (
@@ -13,6 +13,7 @@ from rpsls_hidden_threat.pieces import (
     Power,
     Ship,
     Variant,
+    damage_by,
 )
 
 CARDS_HEADING = "The cards in each deck:"
@@ -37,14 +38,25 @@ def power_text(power: Power, variant: Variant) -> str:
 
 def card_text(card: Card, variant: Variant) -> str:
     """Describe what the card does for a player who has no powers."""
-    if not card.is_peg:
-        return _POWER_CARDS[card.kind]
-    divers = listed([ship.name for ship in variant.fleet if ship.power is Power.DIVE])
-    if card.is_red:
-        unless = f" It cannot hurt the {divers}." if divers else ""
-        return f"Turns over a face-down card, and does {card.strength} damage to a ship.{unless}"
-    damage = f" Does 1 damage to the {divers}." if divers else ""
-    return f"Turns over a face-down card.{damage}"
+    if card.is_peg:
+        return f"Turns over a face-down card. Does {harm(card, variant.fleet, frozenset())}."
+    return _POWER_CARDS[card.kind]
+
+
+def harm(card: Card, ships: Sequence[Ship], powers: frozenset[Power], to: str = "to") -> str:
+    """Say how much damage a peg card does, and to which of these ships."""
+    damages = {ship.name: damage_by(card, ship, powers) for ship in ships}
+    hurt = [name for name, damage in damages.items() if damage]
+    unharmed = [name for name in damages if name not in hurt]
+    if not hurt:
+        return "no damage"
+    if not unharmed:
+        which = "a ship"
+    elif len(hurt) <= len(unharmed):
+        which = f"the {listed(hurt, 'or')}"
+    else:
+        which = f"a ship other than the {listed(unharmed, 'or')}"
+    return f"{max(damages.values())} damage {to} {which}"
 
 
 def overview(variant: Variant) -> Iterator[str]:

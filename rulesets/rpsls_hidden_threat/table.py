@@ -53,7 +53,7 @@ class Table(NamedTuple):
     mover: int
     log: History[Event]
     turn: int = 1
-    #: Plays owed besides the one from Draw Three.
+    #: How many cards the mover must still play this turn.
     owed: int = 1
     drawn: tuple[Card, ...] = ()
     has_played: bool = False

@@ -22,7 +22,7 @@ from rpsls_hidden_threat.pieces import (
 from rpsls_hidden_threat.table import Side, Table
 from rpsls_hidden_threat.view import CardView
 
-_PLAYS_EARNED = {Action.PLAY_TWO: 2, Action.REPAIR: 1}
+_PLAYS_EARNED = {Action.PLAY_TWO: 2, Action.REPAIR: 1, Action.DRAW_THREE: 1}
 
 
 def legal_moves(view: CardView) -> list[Move]:
@@ -84,12 +84,13 @@ def why_not(view: CardView, move: Move) -> str:
     if move.action is Action.FIRE:
         return _why_not_fire(move, view.theirs.spot(move.cell))
     if move.action is Action.MEND and not view.may_mend:
-        if Power.MEND in view.mine.powers:
-            return "You may mend once, at the start of your turn, before you play a card."
         menders = [ship.name for ship in view.variant.fleet if ship.power is Power.MEND]
         if not menders:
             return "No ship in this game can mend."
-        return f"You can mend only while your {listed(menders, 'or')} is revealed and afloat."
+        return (
+            f"You can mend only while your {listed(menders, 'or')} is revealed and afloat, "
+            "and only once, at the start of your turn."
+        )
     return _why_not_protect(move, view.mine.spot(move.cell) if move.cell else None)
 
 
@@ -149,7 +150,7 @@ class _Step:
         if self._event.sunk and self._enemy_fleet_is_sunk():
             return self._updated()._replace(over=True, winner=self._table.mover, owed=0)
         self._drop_impossible_plays()
-        if self._owed or self._drawn:
+        if self._owed:
             return self._updated()._replace(has_played=True)
         return self._end_turn()
 
@@ -158,10 +159,7 @@ class _Step:
 
     def _play(self, card: Card) -> None:
         action = self._move.action
-        # The play that Draw Three gives is not counted in the plays owed.
-        if not self._drawn:
-            self._owed -= 1
-        self._owed += _PLAYS_EARNED.get(action, 0)
+        self._owed += _PLAYS_EARNED.get(action, 0) - 1
         self._drawn = ()
         self._me = self._me.without(card)
         if action is Action.FIRE:
@@ -214,15 +212,14 @@ class _Step:
         self._me = self._me._replace(spent=(*self._me.spent, card))
 
     def _drop_impossible_plays(self) -> None:
-        lapsed = 0
+        owed = self._owed
         if self._move.action is Action.DRAW_THREE and not self._can_play(self._drawn):
             self._drawn = ()
-            lapsed = 1
-        if self._owed and not self._drawn and not self._can_play(self._me.hand):
-            lapsed += self._owed
+            self._owed -= 1
+        if self._owed and not self._can_play(self._me.hand):
             self._owed = 0
-        if lapsed:
-            self._event = self._event._replace(lapsed=lapsed)
+        if self._owed < owed:
+            self._event = self._event._replace(lapsed=owed - self._owed)
 
     def _can_play(self, cards: tuple[Card, ...]) -> bool:
         return any(plays(cards, self._me.hand, self._me.grid, self._enemy.grid))

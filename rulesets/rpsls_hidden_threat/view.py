@@ -38,9 +38,12 @@ class SideView(NamedTuple):
             cell: A coordinate in capitals, such as "B3".
 
         Raises:
-            StopIteration: If the grid has no such coordinate.
+            KeyError: If the grid has no such coordinate.
         """
-        return next(spot for spot in self.grid if spot.cell == cell)
+        for spot in self.grid:
+            if spot.cell == cell:
+                return spot
+        raise KeyError(cell)
 
 
 @dataclass(frozen=True, slots=True)

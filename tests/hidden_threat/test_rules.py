@@ -227,6 +227,11 @@ def test_in_the_simple_variant_the_submarine_is_ordinary_and_white_only_reveals(
     assert played(match, "red 2 sub").theirs.spot(SUB).damage == 2
 
 
+def test_a_coordinate_off_the_grid_does_not_quietly_end_a_loop():
+    with pytest.raises(KeyError):
+        list(map(position("w").view(0).mine.spot, ["A1", "Z9", "A2"]))
+
+
 def test_either_player_may_go_first():
     assert {rpsls.Match(SIMPLE, seed=seed).waiting for seed in range(20)} == {(0,), (1,)}
 

@@ -33,11 +33,11 @@ def choice(match, label):
 @pytest.mark.parametrize(
     ("mine", "label", "expected"),
     [
-        ({}, "Red 1", "does 1 damage to a ship. It cannot hurt the Submarine"),
-        ({BATTLESHIP: ""}, "Red 1", "does 2 damage to a ship"),
-        ({BATTLESHIP: "sunk"}, "Red 1", "does 1 damage to a ship"),
+        ({}, "Red 1", "Does 1 damage to a ship other than the Submarine"),
+        ({BATTLESHIP: ""}, "Red 1", "Does 2 damage to a ship"),
+        ({BATTLESHIP: "sunk"}, "Red 1", "Does 1 damage to a ship"),
         ({}, "White", "1 damage to the Submarine"),
-        ({DESTROYER: ""}, "White", "1 damage to any ship"),
+        ({DESTROYER: ""}, "White", "1 damage to a ship."),
         ({}, "Shield", "nothing to shield"),
     ],
 )
@@ -94,7 +94,7 @@ def test_each_card_says_what_would_be_left_of_two_shields():
 @pytest.mark.parametrize(
     ("name", "after_moves", "why"),
     [
-        ("only-submarine-hidden", 43, "It will do no damage, but the chance of a ship is 1 in 2."),
+        ("only-submarine-hidden", 43, "does no damage. The chance of a ship is 1 in 2."),
         ("nothing-hidden", 69, "Every ship has been found"),
     ],
 )
@@ -111,7 +111,7 @@ def test_help_has_no_word_of_a_sunk_submarine(label):
 
 def test_help_turns_nothing_over_when_nothing_is_face_down():
     match = position("w", theirs=dict.fromkeys(FULL.variant.cells, ""))
-    assert choice(match, "White").help == "Does 1 damage to the Submarine."
+    assert choice(match, "White").help == "No card is face down. Does 1 damage to the Submarine."
 
 
 def test_only_the_cards_from_draw_three_are_marked_and_only_until_one_is_played():
@@ -182,17 +182,14 @@ def test_every_ships_whole_name_is_on_its_card_in_type_that_can_be_read():
 
 
 @pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize(
-    ("typed", "lead"),
-    [("b3", "Name a card too, as in "), ("fire c1", "as in "), ("boom", "Type one like ")],
-)
-def test_the_examples_in_a_refusal_can_be_played(seed, typed, lead):
+@pytest.mark.parametrize("typed", ["b3", "boom"])
+def test_the_examples_in_a_refusal_can_be_played(seed, typed):
     match = rpsls.Match(rpsls.load("hidden-threat"), seed=seed)
     (seat,) = match.waiting
-    with pytest.raises(rpsls.IllegalMove, match=lead) as refusal:
+    with pytest.raises(rpsls.IllegalMove, match="Type one like ") as refusal:
         match.submit(seat, typed)
-    examples = str(refusal.value).partition(lead)[2].rstrip(".").replace(" or ", ", ").split(", ")
-    assert set(examples) <= set(map(str, match.moves(seat)))
+    examples = str(refusal.value).partition("like ")[2].rstrip(".").replace(" or ", ", ")
+    assert set(examples.split(", ")) <= set(map(str, match.moves(seat)))
 
 
 def test_the_rules_have_a_key_to_the_terminals_marks():

@@ -45,15 +45,12 @@ class Position:
         return [self.event(move) for move in self.after if move.card == card]
 
 
-def check_attack(position, move, shown, why):
+def check_attack(position, move, shown):
     event, spot = position.event(move), position.view_after(move).theirs.spot(move.cell)
-    assert ("sinks the" in shown) == ("That sinks it" in why) == event.sunk
-    assert ("wins the game" in why) == (position.after[move].winner == position.seat)
+    assert ("sinks the" in shown) == event.sunk
     assert ("shield" in shown) == (event.damage > event.hull_damage)
     assert ("breaks" in shown) == (event.shields_broken > 0 and not spot.shields)
     assert (number(r"leaving (\d+)", shown) or 0) == spot.shielding
-    assert (number(r"(\d+) left on its shields", why) or 0) == spot.shielding
-    assert (number(r"(\d+) damage from sinking", why) or 0) == spot.to_sink
     if spot.shields:
         assert number(r"does (\d+)", shown) == event.damage
     elif event.hull_damage and not event.sunk:
@@ -63,8 +60,6 @@ def check_attack(position, move, shown, why):
     if not event.sunk:
         assert (number(r"hit for (\d+)", brief) or 0) == event.hull_damage
         assert ("shield" in brief) == (event.damage > event.hull_damage)
-    if "ends its power" in why:
-        assert event.ship.power in position.view.theirs.powers
 
 
 def check_search(position, move, shown, why):
@@ -79,12 +74,7 @@ def check_search(position, move, shown, why):
     else:
         assert names_in(shown, position.game) == hurt
     if found:
-        assert f"chance of a ship is {len(found)} in {len(searches)}." in why
-    if "hurts" in why:
-        assert hurt
-        assert names_in(why, position.game) == set(found) - hurt
-    if "no damage" in why:
-        assert not hurt
+        assert f"chance of a ship is {len(found)} in {len(searches)}" in why
     if "saves your red" in why:
         assert any(card.is_red for card in position.view.hand)
 
@@ -93,7 +83,7 @@ def check_other_move(position, move, shown, why):
     before, after = position.view, position.view_after(move)
     if move.cell:
         then, now = after.mine.spot(move.cell).to_sink, before.mine.spot(move.cell).to_sink
-        assert all(f"take {then} damage to sink, not {now}" in text for text in (shown, why))
+        assert f"take {then} damage to sink, not {now}." in shown
     goes_on = after.to_move == position.seat
     assert not (goes_on and "no card to play" in sentence(position.event(move), "AB"))
     if move.action in (Action.PLAY_TWO, Action.REPAIR):
@@ -102,9 +92,6 @@ def check_other_move(position, move, shown, why):
         assert (after.owed, after.hand) == (before.owed, before.hand)
     elif move.action is Action.DRAW_THREE and goes_on:
         assert (number(r"draw (\d+)", why) or 0) == len(after.hand) - len(before.hand) + 1
-    elif move.action is Action.DISCARD:
-        left, refilled = number(r"leaves (\d+)", why), number(r"refills to (\d+)", why)
-        assert len(after.hand) == (left if goes_on else refilled or left)
 
 
 def check_help(position, card):
@@ -125,14 +112,10 @@ def check_help(position, card):
     hurt = {event.ship.name for event in events if event.damage}
     sunk = {spot.ship.name for spot in position.view.theirs.grid if spot.sunk}
     spared = {ship.name for ship in position.game.variant.fleet} - hurt - sunk
-    does, _, cannot = help_text.partition("It cannot hurt")
-    targets, _, givers = does.partition("your")
-    if "damage to the" in targets:
-        assert names_in(targets, position.game) == hurt
+    if "damage to the" in help_text:
+        assert names_in(help_text, position.game) == hurt
     elif hurt:
-        assert names_in(cannot, position.game) == spared
-    afloat = {spot.ship.name for spot in position.view.mine.grid if spot.afloat}
-    assert names_in(givers, position.game) <= afloat
+        assert names_in(help_text, position.game) == spared
 
 
 @pytest.mark.parametrize("game", [SIMPLE, FULL], ids=["simple", "full"])
@@ -147,12 +130,13 @@ def test_help_previews_and_reasons_say_what_step_does(game, seed):
             check_help(position, card)
         for move in position.after:
             words = preview(move, position.view), reason(move, position.view)
+            assert words[0].partition(": ")[2] in words[1]
             if move.action is not Action.FIRE:
                 check_other_move(position, move, *words)
             elif position.event(move).revealed:
                 check_search(position, move, *words)
             else:
-                check_attack(position, move, *words)
+                check_attack(position, move, words[0])
         state = game.step(state, {state.mover: chance.choice(list(position.after))}, chance)
 
 

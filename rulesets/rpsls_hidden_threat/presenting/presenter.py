@@ -81,9 +81,8 @@ class CardPresenter(Presenter):
         yield from _key(max(variant.fleet, key=lambda ship: ship.sinks_at))
 
     def picture(self) -> str:
-        variant = self.game.variant
-        battleships = [ship for ship in variant.fleet if ship.power is Power.RED_BONUS]
-        ship = min(battleships or variant.fleet, key=lambda ship: ship.sinks_at)
+        fleet = self.game.variant.fleet
+        ship = next((ship for ship in fleet if ship.power is Power.RED_BONUS), fleet[0])
         return art.spot_picture(Spot("", face_down=False, ship=ship), seat=1)
 
     def summary(self) -> str:

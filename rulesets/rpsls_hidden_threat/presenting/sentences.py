@@ -1,6 +1,7 @@
 """Describes the card game's moves and turns in sentences."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from rpsls.present import Line, Perspective
 from rpsls.present.text import counted, listed
@@ -8,7 +9,6 @@ from rpsls_hidden_threat.moves import Action, Event, Move
 from rpsls_hidden_threat.view import CardView, SideView
 
 COLOURS = ("blue", "red")
-_MAX_EVENTS_IN_TURN = 20
 GOAL = "Find and sink every enemy ship."
 OPENING = f"{GOAL} Nobody knows where the ships lie, not even their owner."
 
@@ -102,11 +102,8 @@ def _brief_shot(event: Event) -> str:
 
 def latest_turn(view: CardView, seat: int) -> dict[str, Event]:
     """Return, by cell, the last move on this seat's grid in the latest turn."""
-    events = view.log[-_MAX_EVENTS_IN_TURN:]
     by_cell: dict[str, Event] = {}
-    for event in reversed(events):
-        if event.seat != events[-1].seat:
-            break
+    for event in takewhile(lambda event: event.seat == view.log[-1].seat, reversed(view.log)):
         target_seat = 1 - event.seat if event.move.action is Action.FIRE else event.seat
         if event.move.cell and target_seat == seat:
             by_cell.setdefault(event.move.cell, event)
