@@ -13,7 +13,7 @@ from rpsls._engine.source import Source
 from rpsls._engine.text import listed, one_line, quoted
 from rpsls._engine.typing import ViewT
 from rpsls._load import GestureGame, load
-from rpsls._match.record import EarlierPlayer, Record, parse_record
+from rpsls._match.record import Record, parse_record
 from rpsls._plugins.catalogue import Catalogue, Loadable, installed
 
 if TYPE_CHECKING:
@@ -342,7 +342,7 @@ class Match(Generic[ViewT]):
             self.outcome,
             stand_ins=(self.stood_in(0), self.stood_in(1)),
             had_hints=self.had_hints,
-            earlier_players=[EarlierPlayer(*player) for player in self.earlier_players],
+            earlier_players=self.earlier_players,
         )
 
     @staticmethod

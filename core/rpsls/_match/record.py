@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,16 +16,19 @@ from rpsls._engine.source import Source
 FORMAT = 2
 MAX_RECORD_MEGABYTES = 200
 _RECORD_MARKER = "rpsls match"
-
-
-class EarlierPlayer(NamedTuple):
-    """Someone who held a seat before it was handed on."""
-
-    seat: int
-    name: str
-    #: How many moves the seat had made by then, and how many steps the match had taken.
-    moves: int
-    steps: int
+_EARLIER_PLAYER = {"seat": range(2), "name": str, "moves": int, "steps": int}
+_SHAPE = {
+    "ruleset": dict,
+    "seed": int,
+    "best_of?": int,
+    "rounds?": int,
+    "seats": ({"name": str, "bot?": str},) * 2,
+    "moves": ([str], [str]),
+    "outcome?": {"winner?": int, "points?": list, "reason?": str},
+    "stand_ins?": ([int], [int]),
+    "earlier_players?": [_EARLIER_PLAYER],
+    "tournament?": {"forfeits?": [{"seat": range(2), "message": str}]},
+}
 
 
 class Record(NamedTuple):
@@ -45,7 +49,7 @@ class Record(NamedTuple):
     #: What a sitting or a tournament keeps beside the match, under its own key.
     extras: Mapping[str, Any] | None = None
     had_hints: bool = False
-    earlier_players: Sequence[EarlierPlayer] = ()
+    earlier_players: Sequence[tuple[int, str, int, int]] = ()
 
     @property
     def key(self) -> int:
@@ -84,7 +88,9 @@ class Record(NamedTuple):
         if self.extras:
             fields.update(self.extras)
         if self.earlier_players:
-            fields["earlier_players"] = [player._asdict() for player in self.earlier_players]
+            fields["earlier_players"] = [
+                dict(zip(_EARLIER_PLAYER, player, strict=True)) for player in self.earlier_players
+            ]
         try:
             # The JSON is kept to ASCII. That survives any encoding, and a single emoji would make
             # Python store the whole text at 4 bytes a character.
@@ -116,67 +122,64 @@ def parse_record(text: str | bytes) -> Record:
     data = _parse_json(text)
     if not isinstance(data, dict) or data.get("record") != _RECORD_MARKER:
         raise RecordError("This is not a record of an rpsls match.")
-    if _field(data, "format", int) > FORMAT:
+    check_shape(data, {"format": int})
+    if data["format"] > FORMAT:
         raise RecordError(
             f"This record needs a newer rpsls: this one reads record formats up to {FORMAT}. "
             "Upgrade rpsls."
         )
     if data["format"] < 1:
         raise _damaged("format")
-    first_seat, second_seat = _pair(data, "seats", dict)
-    first_moves, second_moves = _pair(data, "moves", list)
-    if not all(type(move) is str for moves in (first_moves, second_moves) for move in moves):
-        raise _damaged("moves")
+    check_shape(data, _SHAPE)
     try:
-        length = Length(_field(data, "best_of", int, None), _field(data, "rounds", int, None))
+        length = Length(data.get("best_of"), data.get("rounds"))
     except InvalidArgument as error:
         raise RecordError(f"The record is damaged. {error}") from None
+    first, second = data["seats"]
+    if (outcome := data.get("outcome")) is not None:
+        points = outcome.get("points")
+        outcome = Outcome(outcome.get("winner"), points and tuple(points), outcome.get("reason"))
+    forfeits = (data.get("tournament") or {}).get("forfeits") or ()
     return Record(
-        ruleset=_field(data, "ruleset", dict),
-        seed=_field(data, "seed", int),
+        ruleset=data["ruleset"],
+        seed=data["seed"],
         length=length,
-        names=(_field(first_seat, "name", str), _field(second_seat, "name", str)),
-        bots=(_field(first_seat, "bot", str, None), _field(second_seat, "bot", str, None)),
-        moves=(first_moves, second_moves),
-        outcome=_parse_outcome(_field(data, "outcome", dict, None)),
-        forfeits=_parse_forfeits(_field(data, "tournament", dict, None) or {"forfeits": []}),
-        stand_ins=_parse_stand_ins(data),
+        names=(first["name"], second["name"]),
+        bots=(first.get("bot"), second.get("bot")),
+        moves=tuple(data["moves"]),
+        outcome=outcome,
+        forfeits=tuple((forfeit["seat"], forfeit["message"]) for forfeit in forfeits),
+        stand_ins=data.get("stand_ins") or ((), ()),
         had_hints=data.get("hints") is True,
-        earlier_players=_parse_earlier_players(data),
+        earlier_players=[*map(itemgetter(*_EARLIER_PLAYER), data.get("earlier_players") or ())],
         extras={key: data[key] for key in ("sitting", "tournament") if key in data},
     )
 
 
-def _parse_stand_ins(data: dict[str, Any]) -> Sequence[Sequence[int]]:
-    if "stand_ins" not in data:
-        return ((), ())
-    stand_ins: list[list[int]] = _pair(data, "stand_ins", list)
-    for indexes in stand_ins:
-        if not all(type(index) is int for index in indexes):
-            raise _damaged("stand_ins")
-    return stand_ins
+def check_shape(value: Any, shape: Any, key: str = "") -> None:
+    """Raise RecordError, naming the key, unless the JSON value has this shape.
 
-
-def _parse_earlier_players(data: dict[str, Any]) -> list[EarlierPlayer]:
-    entries = _field(data, "earlier_players", list, None) or []
-    if not all(isinstance(entry, dict) and entry.get("seat") in (0, 1) for entry in entries):
-        raise _damaged("earlier_players")
-    return [
-        EarlierPlayer(
-            seat=_field(entry, "seat", int),
-            name=_field(entry, "name", str),
-            moves=_field(entry, "moves", int),
-            steps=_field(entry, "steps", int),
-        )
-        for entry in entries
-    ]
-
-
-def _parse_forfeits(data: dict[str, Any]) -> tuple[tuple[int, str], ...]:
-    entries = _field(data, "forfeits", list)
-    if not all(isinstance(entry, dict) and entry.get("seat") in (0, 1) for entry in entries):
-        raise _damaged("forfeits")
-    return tuple((_field(entry, "seat", int), _field(entry, "message", str)) for entry in entries)
+    A shape is a type, or a range of integers. ``[shape]`` is a list of any length, and
+    ``(shape, shape)`` is a list of two. A dict gives the shape for each key, and a key that ends in
+    "?" may be missing or null.
+    """
+    if isinstance(shape, dict) and type(value) is dict:
+        for name, inner in shape.items():
+            found = value.get(name.rstrip("?"))
+            if found is not None or not name.endswith("?"):
+                check_shape(found, inner, name.rstrip("?"))
+    elif isinstance(shape, list) and type(value) is list:
+        for item in value:
+            # A match may have millions of moves, so each is spared a call.
+            if type(item) is not shape[0]:
+                check_shape(item, shape[0], key)
+    elif isinstance(shape, tuple) and type(value) is list and len(value) == len(shape):
+        for item, inner in zip(value, shape, strict=True):
+            check_shape(item, inner, key)
+    elif isinstance(shape, range) and value in shape:
+        check_shape(value, int, key)
+    elif type(value) is not shape:
+        raise _damaged(key)
 
 
 def _parse_json(text: str | bytes) -> object:
@@ -195,33 +198,6 @@ def _parse_json(text: str | bytes) -> object:
         raise RecordError(
             "The record is damaged: it nests too deep or has a huge number."
         ) from None
-
-
-def _parse_outcome(data: dict[str, Any] | None) -> Outcome | None:
-    if data is None:
-        return None
-    points = _field(data, "points", list, None)
-    return Outcome(
-        winner=_field(data, "winner", int, None),
-        points=None if points is None else tuple(points),
-        reason=_field(data, "reason", str, None),
-    )
-
-
-def _field(data: dict[str, Any], key: str, *kinds: type | None) -> Any:
-    """Return the value, which must have one of these types. None allows it to be missing."""
-    value = data.get(key)
-    kind = None if value is None else type(value)
-    if kind not in kinds:
-        raise _damaged(key)
-    return value
-
-
-def _pair(data: dict[str, Any], key: str, kind: type) -> Any:
-    pair = _field(data, key, list)
-    if [type(item) for item in pair] != [kind, kind]:
-        raise _damaged(key)
-    return pair
 
 
 def _damaged(key: str) -> RecordError:

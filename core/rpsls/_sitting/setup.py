@@ -7,10 +7,17 @@ from rpsls._engine.errors import RecordError
 from rpsls._engine.game import AnyGame, Length
 from rpsls._engine.source import Source
 from rpsls._match.match import Match
+from rpsls._match.record import check_shape
 from rpsls._sitting.opponents import opponent_in, people_in
 from rpsls._sitting.totals import Totals
 
 _NAMES_KEYS = {1: "names_against_bot", 2: "names"}
+_SHAPE = {
+    "secret?": str,
+    "names?": (str, str),
+    "names_against_bot?": (str, str),
+    "launch?": {"against": str, "ruleset?": dict},
+}
 
 
 class Launch(NamedTuple):
@@ -65,32 +72,22 @@ class Setup:
     @classmethod
     def from_data(cls, data: Any, match: Match) -> "Setup":
         """Read what ``to_data`` returned. Without a ``launch``, the match itself is the launch."""
+        check_shape(data, _SHAPE, "sitting")
         setup = cls(Launch.of(match))
-        try:
-            _checked(data, dict)
-            setup.secret = _checked(data.get("secret", ""), str)
-            for people, key in _NAMES_KEYS.items():
-                first, second = _checked(data.get(key, ["", ""]), list)
-                setup.names[people] = _checked(first, str), _checked(second, str)
-            if "launch" in data:
-                setup.launch = _parse_launch(_checked(data["launch"], dict), match)
-        except (KeyError, ValueError):
-            raise RecordError('The record is damaged: its "sitting" is not valid.') from None
-        for people in (1, 2):
+        setup.secret = data.get("secret") or ""
+        for people, key in _NAMES_KEYS.items():
+            first, second = data.get(key) or ("", "")
+            setup.names[people] = first, second
             setup.totals[people] = Totals(data.get(_totals_key(people, match)))
+        if launch := data.get("launch"):
+            game = Source(launch["ruleset"]) if launch.get("ruleset") else match.game
+            try:
+                length = Length(launch.get("best_of"), launch.get("rounds"))
+            except ValueError:
+                raise RecordError('The record is damaged: its "sitting" is not valid.') from None
+            setup.launch = Launch(game, launch["against"], length)
         return setup
-
-
-def _parse_launch(data: dict[str, Any], match: Match) -> Launch:
-    game = Source(_checked(data["ruleset"], dict)) if "ruleset" in data else match.game
-    return Launch(game, _checked(data["against"], str), Length(data["best_of"], data["rounds"]))
 
 
 def _totals_key(people: int, match: Match) -> str:
     return "totals" if people == len(people_in(match)) else "other_totals"
-
-
-def _checked(value: Any, kind: type) -> Any:
-    if not isinstance(value, kind):
-        raise ValueError
-    return value
