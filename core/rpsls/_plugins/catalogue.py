@@ -200,7 +200,7 @@ class Catalogue:
                 f"plain screen. {error!r}"
             )
         if presenter.adviser is None:
-            fallbacks = (spec for spec in self._bots_for(loaded) if spec.is_fallback)
+            fallbacks = (spec for spec in self.bots_for(loaded) if spec.is_fallback)
             presenter.adviser = next((s.name for s in fallbacks if not s.why_unable(loaded)), None)
         return presenter
 
@@ -295,9 +295,10 @@ class Catalogue:
         if game is None:
             return [spec for spec in self.all_bots() if not spec.why_unable(None)]
         loaded = self.load(game)
-        return [spec for spec in self._bots_for(loaded) if spec.is_in_menus(loaded)]
+        return [spec for spec in self.bots_for(loaded) if spec.is_in_menus(loaded)]
 
-    def _bots_for(self, game: AnyGame) -> list[BotSpec]:
+    def bots_for(self, game: AnyGame) -> list[BotSpec]:
+        """Return every bot of the game's family, even those that menus leave out."""
         family = game.source.family
         return [spec for spec in self.all_bots() if self.find_bot(spec.name, family) is spec]
 

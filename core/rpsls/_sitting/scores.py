@@ -88,13 +88,8 @@ class Scores:
     def against(self, offered: Container[str]) -> list[Opponent]:
         """Return the statistics against each bot that is offered or has some, easiest first."""
         game = self._game(self._file.read())
-        family = self._match.game.source.family
-        specs = [
-            spec
-            for spec in self._catalogue.all_bots()
-            if self._catalogue.find_bot(spec.name, family) is spec
-            and (spec.name in offered or spec.name in game)
-        ]
+        bots = self._catalogue.bots_for(self._match.game)
+        specs = [spec for spec in bots if spec.name in offered or spec.name in game]
         opponents = []
         for spec in sorted(specs, key=lambda spec: spec.strength):
             entry = _nested_dict(game, spec.name)

@@ -6,7 +6,7 @@ opponent might. A gesture is given by its position, and "theirs" always means th
 """
 
 import math
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +27,6 @@ _LOOKBACK = 5
 _SHARED_SIGNALS = 1 + len(_PERIODS)
 _SIGNALS_PER_PLAYER = _LOOKBACK + 2
 _SIGNAL_COUNT = _SHARED_SIGNALS + 2 * _SIGNALS_PER_PLAYER
-_ORIGINS = ("none", "theirs", "mine", "both")
 
 # The limit for all the predictors together. In a large ruleset, situations must share their counts.
 _MAX_COUNTS = 4_000_000
@@ -171,15 +170,12 @@ class _Predictor(NamedTuple):
     decay: float
 
 
-def _all_predictors() -> list[_Predictor]:
-    predictors = []
-    for kind in _KINDS:
-        predictors += [_Predictor(kind, _THEM, decay) for decay in kind.their_decays]
-        predictors += [_Predictor(kind, _ME, decay) for decay in kind.my_decays]
-    return predictors
-
-
-_PREDICTORS = _all_predictors()
+_PREDICTORS = [
+    _Predictor(kind, player, decay)
+    for kind in _KINDS
+    for player, decays in ((_THEM, kind.their_decays), (_ME, kind.my_decays))
+    for decay in decays
+]
 _PLAYERS = np.array([predictor.player for predictor in _PREDICTORS])
 
 
@@ -215,7 +211,7 @@ class CountPredictors:
         situations = [_situation(predictor, size) for predictor in _PREDICTORS]
         self._table = _count_table(situations, size)
         self._ones = np.ones(size)
-        self._decays = _decays(size)
+        self._decays = np.tile([predictor.decay for predictor in _PREDICTORS], (size, 1))
         # The present situation's counts, with a row for each gesture and a column for each
         # predictor, and their indexes in the table.
         self._indexes = self._table.row_starts([0] * _SIGNAL_COUNT) + np.arange(size)[:, None]
@@ -268,21 +264,12 @@ def _parse_signal(name: str, player: int, size: int) -> tuple[int, int]:
 
 
 def _origin_index(predictor: _Predictor) -> int:
-    """Return where in _ORIGINS the predictor's origin is, from the oracle's point of view."""
-    origin = predictor.kind.origin
-    if origin == "own":
-        origin = "theirs" if predictor.player == _THEM else "mine"
-    elif origin == "other":
-        origin = "mine" if predictor.player == _THEM else "theirs"
-    return _ORIGINS.index(origin)
+    """Return the predictor's origin as 0 for none, 1 for theirs, 2 for mine or 3 for both."""
+    player = predictor.player
+    return {"none": 0, "own": 1 + player, "other": 2 - player, "both": 3}[predictor.kind.origin]
 
 
 _ORIGIN_INDEXES = np.array([_origin_index(predictor) for predictor in _PREDICTORS])
-
-
-@lru_cache(maxsize=8)
-def _decays(size: int) -> Matrix:
-    return np.tile([predictor.decay for predictor in _PREDICTORS], (size, 1))
 
 
 @cache
