@@ -5,17 +5,14 @@ import signal
 import sys
 from collections import UserDict
 from importlib import import_module
-from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 import click
 
 import rpsls
-from rpsls.present.text import fold
+from rpsls.present.text import did_you_mean
 from rpsls_cli import output
 from rpsls_cli.commands.play import play
-from rpsls_cli.lookup import catalogue
 
 _INTERRUPTED_STATUS = 130
 _SUBCOMMANDS = {
@@ -58,8 +55,12 @@ class _Command(click.Group):
         return word in _option_names(play, context)
 
     def resolve_command(self, context: click.Context, args: list[str]) -> Any:
-        if not context.resilient_parsing and (advice := _advice_on_mistake(args)):
-            context.fail(advice)
+        word = args[0]
+        if word not in _SUBCOMMANDS and not context.resilient_parsing:
+            advice = f"If it is a game, run: rpsls play {' '.join(args)}"
+            if word in ("continue", "saved"):
+                advice = f"Run rpsls, and then type {word}, or open Saved games in the window."
+            context.fail(f"{word} is not a command.{did_you_mean(word, _SUBCOMMANDS)} {advice}")
         return super().resolve_command(context, args)
 
     def invoke(self, context: click.Context) -> Any:
@@ -86,43 +87,6 @@ class _Command(click.Group):
 
 def _option_names(command: click.Command, context: click.Context) -> list[str]:
     return [name for param in command.get_params(context) for name in param.opts]
-
-
-def _advice_on_mistake(args: list[str]) -> str | None:
-    """Return what to type instead, if the arguments have one of a newcomer's usual mistakes."""
-    word = args[0]
-    if word in ("play", "rules"):
-        if name := _game_typed_with_spaces(args[1:]):
-            return f"A game's name has no spaces. Run: rpsls {word} {name}"
-    elif word in ("continue", "saved"):
-        return (
-            f"{word} works inside the game. Run rpsls, and then type {word}. "
-            "In the window, press Continue, or choose Saved games in the File menu."
-        )
-    elif word not in _SUBCOMMANDS:
-        if name := _game_typed_with_spaces(args):
-            return f"{word} is not a command. To play the game, run: rpsls play {name}"
-        if _is_game(word):
-            return f"{word} is not a command. To play it, run: rpsls play {word}"
-    return None
-
-
-def _game_typed_with_spaces(args: list[str]) -> str | None:
-    """Return the name of the game that the words before any option spell, as in: hidden threat."""
-    words = list(takewhile(lambda arg: not arg.startswith("-"), args))
-    if len(words) < 2:
-        return None
-    for game in catalogue().games():
-        source = game.source
-        if fold(" ".join(words)) in (fold(source.name.replace("-", " ")), fold(source.title)):
-            return source.name
-    return None
-
-
-def _is_game(word: str) -> bool:
-    """Whether the word is the name of a game, or looks like a ruleset's file."""
-    names = [game.source.name for game in catalogue().games()]
-    return word.lower().endswith(".toml") or word in names or Path(word).is_file()
 
 
 def _is_broken_pipe_on_windows(error: OSError) -> bool:

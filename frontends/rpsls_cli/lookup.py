@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,7 +13,6 @@ from click.shell_completion import CompletionItem
 from rpsls import Catalogue, Source
 from rpsls._engine.errors import InvalidArgument
 from rpsls._plugins.paths import looks_like_path
-from rpsls._plugins.rulesets import ignored_files
 from rpsls.present.text import fold
 from rpsls_cli.output import note, show_elapsed_time, warn
 
@@ -48,37 +46,21 @@ def find_game(game: str, transpose: bool, gestures: Sequence[str] = ()) -> Any:
         with show_elapsed_time(f"Reading {game}"):
             return catalogue().load(game, transpose=transpose, gestures=gestures)
     except InvalidArgument as error:
-        if advice := advice_on_unknown_name(game):
-            raise InvalidArgument(f"{error} {advice}") from None
+        # The library leaves the folder out, because a server may show its error to strangers.
+        if is_unknown_name(game):
+            raise InvalidArgument(f"{error} {rulesets_folder_advice()}") from None
         raise
 
 
-def advice_on_unknown_name(game: str) -> str:
-    """If this is a name that no game has, say how a file gets a name. Otherwise return "".
-
-    The library's own error leaves this out, because a server may show that error to strangers.
-    """
-    if "." in game or looks_like_path(game, ".toml") or os.path.exists(game):  # noqa: PTH110
-        return ""
-    if fold(game) in catalogue().files_by_name():
-        return ""
-    for folder in catalogue().folders:
-        for path in ignored_files(folder):
-            if fold(path.name.partition(".")[0]) == fold(game):
-                return why_ignored(path)
-    return rulesets_folder_advice()
+def is_unknown_name(game: str) -> bool:
+    """Whether this is meant as a name, and no game has it."""
+    is_path = "." in game or looks_like_path(game, ".toml") or os.path.exists(game)  # noqa: PTH110
+    return not is_path and fold(game) not in catalogue().files_by_name()
 
 
 def rulesets_folder_advice() -> str:
     folder = catalogue().folders[0]
     return f"To play your own ruleset by name, run: rpsls add FILE. It is kept in {folder}"
-
-
-def why_ignored(path: Path) -> str:
-    """Say why a file in a folder of rulesets is not a game, and how to make it one."""
-    stem, toml, _ = path.name.partition(".toml.")
-    advice = f"Rename it to {stem}.toml." if toml else f'If it has rules, run: rpsls add "{path}"'
-    return f"{path} is ignored, because its name does not end in .toml. {advice}"
 
 
 def report_how_it_was_read(source: Source) -> None:

@@ -1,7 +1,8 @@
 import pexpect
 
 import rpsls
-from tests.support.command import play, run, terminal
+from tests.support.command import terminal
+from tests.support.in_process import play, run
 
 
 def scripted_game(seed):
@@ -48,6 +49,7 @@ def test_between_two_people_the_screen_is_cleared_before_the_next_hand():
         child.expect("Pass the keyboard")
         assert "\x1b[2J" in child.before
         assert "Your hand" not in child.before
+        child.expect("> $")
         child.sendcontrol("d")
         child.expect(pexpect.EOF)
         assert "Your hand" not in child.before

@@ -8,7 +8,8 @@ from click.testing import CliRunner
 
 from rpsls_cli.command import command
 from tests.support import form
-from tests.support.command import COMMAND, play, run
+from tests.support.command import COMMAND
+from tests.support.in_process import play, run
 
 
 def test_list_gives_json_and_nothing_else():
@@ -62,9 +63,8 @@ def test_a_mistake_gets_its_message_and_status(folder, arguments, status, messag
         ("help", 0, "Commands:"),
         ("help play", 0, "--best-of"),
         ("continue", 2, "Run rpsls, and then type continue"),
-        ("play hidden threat --seed 1", 2, "rpsls play hidden-threat\n"),
-        ("rules Hidden Threat simple", 2, "rpsls rules hidden-threat-simple"),
-        ("rock paper scissors", 2, "rpsls play classic"),
+        ("play hidden threat --seed 1 --frontend cli", 2, "Did you mean hidden-threat?"),
+        ("chekc well", 2, "Did you mean check?"),
         ("--frontend terminal", 2, "cli (terminal), tk (window) or web (browser)"),
         ("--frontend cli --against friend", 2, "To play a friend, choose human."),
     ],

@@ -5,7 +5,8 @@ import signal
 
 import rpsls
 from tests.support import form
-from tests.support.command import play, terminal
+from tests.support.command import terminal
+from tests.support.in_process import play
 
 SMALL = {"size": (24, 80), "NO_COLOR": "1"}
 

@@ -14,8 +14,9 @@ from rpsls_cli.commands.check import check
 from rpsls_cli.commands.listing import list_command
 from rpsls_cli.commands.new import new
 from rpsls_cli.lookup import load_game
-from tests.support.command import SAMPLES, play, run
+from tests.support.command import SAMPLES
 from tests.support.games import write_ruleset
+from tests.support.in_process import play, run
 
 CYCLE = 'gestures = ["a", "b", "c"]\ncycle = "beats-next"\n'
 
@@ -160,15 +161,10 @@ def test_the_rulesets_folder_is_named_and_so_are_the_files_ignored_in_it(tmp_pat
     rulesets.mkdir()
     for name in ("pirates.toml.txt", "sea.csv", ".DS_Store"):
         (rulesets / name).touch()
-    assert "Rename it to pirates.toml" in CliRunner().invoke(check, ["pirates"]).output
+    assert f"kept in {rulesets}" in CliRunner().invoke(check, ["pirates"]).output
     output = CliRunner().invoke(list_command).output
     assert output.count("is ignored") == 2
     assert f"It is kept in {rulesets}\n" in output
-
-
-def test_check_says_to_quote_a_name_with_spaces(folder):
-    Path("High Seas.csv").touch()
-    assert 'rpsls check "High Seas.csv"' in CliRunner().invoke(check, ["High", "Seas.csv"]).output
 
 
 def test_new_splits_an_emoji_from_its_name(folder):

@@ -13,8 +13,9 @@ from rpsls_cli.commands import listing
 from rpsls_cli.lookup import report_how_it_was_read
 from rpsls_cli.terminal.loop import Terminal
 from tests.support import form
-from tests.support.command import SAMPLES, play, terminal
+from tests.support.command import SAMPLES, terminal
 from tests.support.games import ALWAYS_SCISSORS, catalogue_with, plugin, write_ruleset
+from tests.support.in_process import play
 
 
 def results(output):

@@ -1,11 +1,15 @@
 """``rpsls check``."""
 
-import os
-
 import click
 
 import rpsls
-from rpsls_cli.lookup import advice_on_unknown_name, catalogue, complete_game, transpose_option
+from rpsls_cli.lookup import (
+    catalogue,
+    complete_game,
+    is_unknown_name,
+    rulesets_folder_advice,
+    transpose_option,
+)
 from rpsls_cli.output import note, say, say_json, show_elapsed_time
 
 
@@ -40,16 +44,11 @@ def check(
 
 
 def _advise_on_names(games: tuple[str, ...]) -> None:
-    joined = " ".join(games)
-    if len(games) > 1 and os.path.isfile(joined):  # noqa: PTH113
-        note(f'Put a name with spaces in quotes: rpsls check "{joined}"')
-        return
     for game in games:
         if game.lower().endswith((".py", ".ipynb")):
             note(f"{game} looks like a bot. To check a bot, run: rpsls tournament {game} --check")
-    for advice in dict.fromkeys(map(advice_on_unknown_name, games)):
-        if advice:
-            note(advice)
+    if any(map(is_unknown_name, games)):
+        note(rulesets_folder_advice())
 
 
 def _heading_style(report: rpsls.Report) -> str:

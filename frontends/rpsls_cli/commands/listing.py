@@ -7,7 +7,7 @@ import click
 from rpsls import BotSpec
 from rpsls._plugins.rulesets import ignored_files
 from rpsls.present.text import counted
-from rpsls_cli.lookup import catalogue, rulesets_folder_advice, why_ignored
+from rpsls_cli.lookup import catalogue, rulesets_folder_advice
 from rpsls_cli.output import say, say_json, say_table, warn
 
 
@@ -20,7 +20,10 @@ def list_command(as_json: bool) -> None:
     for path in ignored_files(catalogue().folders[0]):
         # A spreadsheet that has been converted may stay beside its ruleset.
         if not path.with_suffix(".toml").exists():
-            warn(why_ignored(path))
+            warn(
+                f"{path} is ignored, because its name does not end in .toml. "
+                f'If it has rules, rename it, or run: rpsls add "{path}"'
+            )
     bots = catalogue().bots()
     sections = {
         "games": [(source.name, source.title) for source in sources],

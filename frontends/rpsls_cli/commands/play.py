@@ -60,7 +60,8 @@ def _click_option(frontend: Frontend, option: Option) -> click.Option:
     return click.Option(names, metavar=metavar, help=help_text)
 
 
-@click.command(cls=_Play)
+# A name that is typed with spaces arrives as extra arguments.
+@click.command(cls=_Play, context_settings={"allow_extra_args": True})
 @click.argument("game", default="rpsls", shell_complete=complete_game)
 @click.option(
     "--frontend",
@@ -111,7 +112,7 @@ def play(
     options = _options_for(chosen, given, context)
     if resume is None:
         sitting = Sitting(
-            load_game(game, transpose),
+            load_game(" ".join([game, *context.args]), transpose),
             against=against,
             best_of=best_of,
             rounds=rounds,

@@ -43,11 +43,6 @@ def rules(game: str, svg: Path | None, every: bool, transpose: bool) -> None:
         raise InvalidArgument(
             f"{loaded.source.name} has no diagram. Leave out --svg to read its rules."
         )
-    if svg.suffix.lower() == ".toml":
-        raise InvalidArgument(
-            f"--svg takes the file to write, but {svg} looks like a ruleset. "
-            f"Try: rpsls rules {svg} --svg diagram.svg"
-        )
     drawing = encoded(diagram)
     # Earlier releases wrote no checksum, so theirs is known only if it is this very drawing.
     write_text(svg, diagram + _checksum(drawing), lambda old: old == drawing or _is_untouched(old))
