@@ -3,6 +3,7 @@
 import copy
 import inspect
 import random
+from functools import partial
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import pytest
 import rpsls
 from rpsls.present import Choice, Presenter, Scene
 from rpsls.testing import check_bot, check_game
+from rpsls_bots.planner import Planner
 from tests.support.examples import GOOFSPIEL, NIM
 from tests.support.games import catalogue_with, plugin
 
@@ -36,7 +38,8 @@ def test_a_game_conforms_and_its_record_replays_to_the_same_end(game):
     ("game", "name"), PAIRINGS, ids=[f"{name}-{game.source.name}" for game, name in PAIRINGS]
 )
 def test_a_bot_conforms(game, name):
-    check_bot(name, game)
+    # The planner's promises do not depend on how long it searches.
+    check_bot(partial(Planner, effort=300) if name == "planner" else name, game)
 
 
 class Pile(NamedTuple):

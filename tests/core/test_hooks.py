@@ -168,12 +168,7 @@ def test_a_wrapper_can_change_what_the_other_plugins_list():
         return [[spec for spec in specs if spec.name != "oracle"] for specs in lists]
 
     catalogue = catalogue_with(wrapper_plugin("bots", without_oracle))
-    assert [spec.name for spec in catalogue.bots("classic")] == [
-        "random",
-        "novice",
-        "hunter",
-        "nash",
-    ]
+    assert [spec.name for spec in catalogue.bots("classic")] == ["random", "novice", "hunter"]
 
 
 def test_a_wrapper_sees_a_files_ruleset_and_can_overrule_a_refusal(folder):
@@ -237,7 +232,7 @@ def test_a_broken_wrapper_costs_one_warning_and_nothing_else(folder, hook, wrapp
     catalogue = catalogue_with(wrapper_plugin(hook, wrapper), warn=warnings.append)
     for _ in range(2):
         assert rpsls.check("a.txt", catalogue).balanced is True
-    assert len(catalogue.bots("classic")) == 5
+    assert len(catalogue.bots("well")) == 5
     assert len(warnings) == 1
     assert "wrapping" in warnings[0]
 
