@@ -10,9 +10,8 @@ import ttkbootstrap as ttk
 from rpsls import Sitting
 from rpsls.present import lamp, svg
 from rpsls.present.text import one_line
-from rpsls_tk.right_to_left import for_display
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import outline_button, wrapping
+from rpsls_tk.widgets import Words, outline_button
 
 CUP = svg.document(
     120,
@@ -30,53 +29,40 @@ class LadderStrip(Frame):
         super().__init__(parent)
         self._theme = theme
         self._sitting = sitting
-        self._against = wrapping(ttk.Label(self, style="SmallMuted.TLabel", compound="left"))
-        self._progress = ttk.Label(self, style="Small.TLabel")
-        self._faces = ttk.Frame(self)
-        self._button = outline_button(self, "", challenge)
-        self._against.grid(row=0, column=0, sticky="ew")
-        for column, widget in enumerate((self._progress, self._faces, self._button), 1):
-            widget.grid(row=0, column=column, padx=(theme.px(8), 0))
-        self.columnconfigure(0, weight=1)
+        self._challenge = challenge
+        self._against = Words(self, "Small")
+        self._against.pack(side="left", fill="x", expand=True)
+        self._ladder = ttk.Frame(self)
+        self._ladder.pack(side="left")
 
     def draw(self) -> None:
         sitting = self._sitting
-        self._against.configure(text=for_display(one_line(sitting.opponent_line)))
-        for widget in (self._progress, self._faces, self._button):
-            widget.grid_remove()
-        if len(sitting.people) != 1:
-            return
-        if rungs := sitting.memory.rungs():
-            self._draw_progress(rungs)
-            self._draw_faces(rungs)
-            self._draw_challenge_button(rungs)
+        self._against.say(one_line(sitting.opponent_line), "muted")
+        for old in self._ladder.winfo_children():
+            old.destroy()
+        # An emptied frame would keep its size.
+        self._ladder.configure(width=1, height=1)
+        if len(sitting.people) == 1 and (rungs := sitting.memory.rungs()):
+            self._draw_ladder(rungs)
 
-    def _draw_progress(self, rungs: Sequence[Any]) -> None:
-        beaten = sum(rung.is_beaten for rung in rungs)
-        progress = f"Ladder: {beaten} of {len(rungs)} beaten"
+    def _draw_ladder(self, rungs: Sequence[Any]) -> None:
+        sitting = self._sitting
+        theme = self._theme
+        unbeaten = [rung.name for rung in rungs if not rung.is_beaten]
+        progress = f"Ladder: {len(rungs) - len(unbeaten)} of {len(rungs)} beaten"
         if any(rung.needed_hints for rung in rungs):
             progress += ", with hints"
-        self._progress.configure(text=progress)
-        self._progress.grid()
-
-    def _draw_faces(self, rungs: Sequence[Any]) -> None:
-        for old in self._faces.winfo_children():
-            old.destroy()
+        label = ttk.Label(self._ladder, text=progress, style="Small.TLabel")
+        label.pack(side="left", padx=theme.px(8))
         for rung in rungs:
-            face = ttk.Label(self._faces, text=f"{rung.name}, {rung}", compound="image")
-            picture = marked_face(self._sitting.face(rung.name), rung.is_beaten)
-            self._theme.show(face, picture, self._theme.px(32))
+            face = ttk.Label(self._ladder, text=f"{rung.name}, {rung}", compound="image")
+            theme.show(face, marked_face(sitting.face(rung.name), rung.is_beaten), theme.px(32))
             face.pack(side="left", padx=1)
-        self._faces.grid()
-
-    def _draw_challenge_button(self, rungs: Sequence[Any]) -> None:
-        sitting = self._sitting
         match = sitting.match
-        name = next((rung.name for rung in rungs if not rung.is_beaten), None)
-        is_under_way = name == sitting.against and match.length == sitting.presenter.challenge
-        if name and not is_under_way and not match.outcome:
-            self._button.configure(text=f"Challenge {name}")
-            self._button.grid()
+        is_challenge = match.length == sitting.presenter.challenge
+        if unbeaten and not (match.outcome or (is_challenge and sitting.against == unbeaten[0])):
+            button = outline_button(self._ladder, f"Challenge {unbeaten[0]}", self._challenge)
+            button.pack(side="left", padx=(theme.px(8), 0))
 
 
 def marked_face(face: str, is_beaten: bool) -> str:

@@ -206,7 +206,7 @@ class Theme:
         )
         for name in ("Choice.Toolbutton", "Game.Toolbutton"):
             self._make_tile_style(name)
-        style.configure("Game.Toolbutton", font=self.fonts["Small"], anchor="w", justify="left")
+        style.configure("Game.Toolbutton", anchor="w")
         chosen = (colours.accent, 4)
         self._make_card_style("Tile", colours.panel, focus=chosen, selected=(_GOLD, 2))
         self._make_card_style("Card", colours.page, selected=chosen, focus=(colours.muted, 2))

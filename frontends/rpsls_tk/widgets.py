@@ -39,19 +39,16 @@ def as_cells(items: Iterable[str | Cell]) -> list[Cell]:
     return [item if isinstance(item, Cell) else Cell(item) for item in items]
 
 
-def scroll_with_wheel(scrolled: tk.Text | tk.Canvas, widget: tk.Misc) -> None:
-    """Make the wheel or the touchpad scroll a text or canvas while it is over the widget.
+def scroll_with_wheel(text: tk.Text, widget: tk.Misc) -> None:
+    """Make the wheel or the touchpad scroll a text while it is over the widget.
 
     Each system and version of Tk sends other events, so this copies what Tk binds for a text.
-    A canvas must have scroll increments of 1.
     """
-    unit = "pixels" if isinstance(scrolled, tk.Text) else "units"
     for sequence in widget.bind_class("Text"):
         if re.search("Wheel|Touchpad|Button-[45]", sequence):
-            script = widget.bind_class("Text", sequence)
-            widget.bind(sequence, script.replace("%W", str(scrolled)).replace("pixels", unit))
+            widget.bind(sequence, widget.bind_class("Text", sequence).replace("%W", str(text)))
     for child in widget.winfo_children():
-        scroll_with_wheel(scrolled, child)
+        scroll_with_wheel(text, child)
 
 
 class Words(Label):

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -29,6 +30,7 @@ from rpsls_editing.patching import patched
 from rpsls_importers.writing import starter_wins
 
 MAX_GESTURES = 25
+_NEW_KEYS = count(MAX_GESTURES)
 _BLANK = Original(
     Ruleset(Source({}), (), (), {}),
     "# A ruleset for rpsls. Change it here, or with Edit this game in the window.\n\n"
@@ -148,14 +150,7 @@ class Draft:
     def pictures(self) -> list[str]:
         """Each gesture as players will see it, as an SVG."""
         gestures = tuple(
-            Gesture(
-                one_line(each.name) or "?",
-                index,
-                (),
-                each.emoji,
-                1,
-                each.picture,
-            )
+            Gesture(one_line(each.name) or "?", index, (), each.emoji, 1, each.picture)
             for index, each in enumerate(self._entries)
         )
         # The art needs only the gestures, so it can be drawn while the rules have mistakes.
@@ -185,7 +180,7 @@ class Draft:
         """
         if len(self._entries) == MAX_GESTURES:
             raise RpslsError(f"The editor takes up to {MAX_GESTURES} gestures.")
-        key = max([len(self._old.gestures), *(each.key + 1 for each in self._entries)])
+        key = next(_NEW_KEYS)
         # It beats the stronger half of the others, which evens out the game as far as it can.
         others = sorted((each.key for each in self._entries), key=self._lead, reverse=True)
         half = len(others) // 2
@@ -195,14 +190,8 @@ class Draft:
     def without_gesture(self, position: int) -> Self:
         """Remove a gesture and its rules."""
         key = self._entries[position].key
-        return replace(
-            self._with_entries(
-                tuple(each for each in self._entries if each.key != key),
-                frozenset(win for win in self._wins if key not in win),
-            ),
-            _wordings={win: each for win, each in self._wordings.items() if key not in win},
-            _points={pair: each for pair, each in self._points.items() if key not in pair},
-        )
+        entries = tuple(each for each in self._entries if each.key != key)
+        return self._with_entries(entries, frozenset(win for win in self._wins if key not in win))
 
     def with_name(self, position: int, name: str) -> Self:
         """Rename a gesture, in the wording of its rules too."""

@@ -44,11 +44,13 @@ def test_a_large_ruleset_has_a_filter_and_says_what_the_selection_beats(open_win
 
 def test_the_diagram_sits_beside_the_combinations(open_window):
     import tkinter as tk
+    from tkinter import ttk
 
     window = open_window("rps-25")
     window.click("Winning Combinations")
-    (canvas,) = window.widgets(tk.Canvas)
-    assert [canvas.type(item) for item in canvas.find_all()] == ["image"]
+    (dialog,) = window.widgets(tk.Toplevel)
+    (diagram,) = (label for label in window.widgets(ttk.Label, dialog) if label["image"])
+    assert window.root.tk.call("image", "width", diagram["image"][0]) > 400
     window.press("n", "u", "k")
     (listing,) = (text for text in window.texts() if "Nuke beats" in text)
     assert [line.count(",") for line in listing.splitlines()] == [10, 10]
@@ -120,7 +122,7 @@ def test_all_games_has_the_users_first_and_one_with_errors_opens_them(open_windo
     menu, items = window.menus()["Game"]
     assert menu.entrycget(items["mine.toml (has errors)"], "foreground")
     window.click("All games")
-    tops = [window.button(text).winfo_rooty() for text in ("pets", "Glico", " RPS-7", " RPS-101")]
+    tops = [window.button(text).winfo_rooty() for text in ("pets", "Glico", "RPS-7", "RPS-101")]
     assert tops[0] < tops[1] < tops[2] == tops[3]
     window.click("mine.toml")
     assert window.shows("line 3: cycle must be")

@@ -9,7 +9,7 @@ import ttkbootstrap as ttk
 from rpsls.editing import find_emoji
 from rpsls.present import svg
 from rpsls_tk.dialogs import Dialog
-from rpsls_tk.editor.field import Field
+from rpsls_tk.field import Field
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import outline_button
 

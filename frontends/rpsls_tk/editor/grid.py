@@ -8,7 +8,7 @@ from itertools import permutations
 import ttkbootstrap as ttk
 
 from rpsls.editing import Draft
-from rpsls_tk.editor.field import Field
+from rpsls_tk.field import Field
 from rpsls_tk.right_to_left import for_display
 from rpsls_tk.sheet import Sheet
 from rpsls_tk.theme import Theme

@@ -15,8 +15,8 @@ from rpsls.present.text import capitalised
 from rpsls_tk.dialogs import ask
 from rpsls_tk.editor.emoji import EmojiDialog
 from rpsls_tk.editor.fairness import Fairness
-from rpsls_tk.editor.field import Field
 from rpsls_tk.editor.grid import Grid
+from rpsls_tk.field import Field
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import Words, enable, outline_button, wrapping
 

@@ -11,6 +11,7 @@ import ttkbootstrap as ttk
 
 from rpsls.present import Cell, Choice, Presenter, Scene, svg
 from rpsls.present.text import fold, without_accents
+from rpsls_tk.field import Field
 from rpsls_tk.right_to_left import for_display
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import TextPane, WidgetVar, enable
@@ -163,8 +164,7 @@ class ChoiceList(Frame):
         self._pending_icons: list[tuple[str, str]] = []
         widest = max(theme.fonts["Body"].measure(choice.label) for choice in scene.choices)
         self._column_width = widest + self._icon_side + 2 * gap
-        self._filter = WidgetVar(self)
-        self._entry = ttk.Entry(self, textvariable=self._filter)
+        self._entry = Field(self, self._look_for)
         self._names = TextPane(self, theme, 20, 3)
         self._detail = TextPane(self, theme, 20, 2)
         self._names.text.configure(cursor="hand2", takefocus=False, wrap="none", spacing3=2, pady=4)
@@ -176,7 +176,6 @@ class ChoiceList(Frame):
         self._detail.grid(columnspan=2, sticky="ew", pady=(0, gap))
         self.columnconfigure(1, weight=1)
         self.rowconfigure(1, weight=1)
-        self._filter.trace_add("write", self._filter_changed)
         self._names.bind("<Configure>", lambda event: self._list_names())
         self._names.text.bind("<Button-1>", self._clicked)
         for key, across, down in (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1)):
@@ -185,7 +184,7 @@ class ChoiceList(Frame):
 
     def clear(self) -> None:
         """Leave no trace of the last choice, not even the scroll position."""
-        self._filter.set("")
+        self._look_for("")
         self.take_focus()
 
     def set_enabled(self, enabled: bool) -> None:
@@ -195,19 +194,20 @@ class ChoiceList(Frame):
         self._entry.focus_set()
 
     def select(self, choice: Choice) -> None:
-        self._filter.set(choice.label)
+        self._look_for(choice.label)
 
     def type_letter(self, letter: str) -> None:
         if self.focus_get() is not self._entry:
             self.take_focus()
             self._entry.insert("end", letter)
 
-    def _filter_changed(self, *trace: str) -> None:
+    def _look_for(self, text: str) -> None:
+        self._entry.show(text)
         self._apply_filter()
         self._on_change()
 
     def _apply_filter(self) -> None:
-        typed = self._filter.get().strip()
+        typed = self._entry.get().strip()
         if typed:
             choices = self.scene.fitting(typed)
         else:
@@ -237,7 +237,7 @@ class ChoiceList(Frame):
                 text.tag_add(str(position), icon, "end-1c")
                 self._pending_icons.append((icon, choice.picture or BLANK))
             if not self._listed:
-                text.insert("end", f'Nothing matches "{self._filter.get().strip()}".', "muted")
+                text.insert("end", f'Nothing matches "{self._entry.get().strip()}".', "muted")
         self._highlight_selection()
         if not was_drawing:
             self._draw_icons()

@@ -1,4 +1,4 @@
-"""A box to type in, which shows a part of the draft."""
+"""A box to type in, which reports each change."""
 
 import tkinter as tk
 from collections.abc import Callable
