@@ -190,9 +190,8 @@ class Draft:
         # One word throughout, or a word in both of a pair's cells, may as well mean a loss.
         verbs = [*(verb for verb, _ in self.wins.values()), *(rule[1] for rule in unclear)]
         has_variety = len(set(map(fold, verbs))) > 1
-        are_one_way = len({*map(frozenset, guesses), *self._results}) == len(guesses) + len(
-            self._results
-        )
+        pairs = [*map(frozenset, guesses), *self._results]
+        are_one_way = len(set(pairs)) == len(pairs)
         for a, verb, b, where, line, points in unclear:
             words = _folded(verb)
             is_refused = refusals.is_backwards(words, "") or refusals.says_nothing(words, "")

@@ -46,6 +46,9 @@ class Pairs:
         if 2 * numbers > self._texts.total() - dashes and not names_winners:
             return self._read_numbers()
         has_verbs = 3 * self._count(self._is_result) < 2 * (self._texts.total() - dashes)
+        for name, row in self._cells.items():
+            if (parse_result(row.get(name, "")) or [0])[0] > 0:
+                self._bad_cell(name, name, f"says that {name} beats itself")
         for a, b, forward, backward in self._pairs():
             if needs_every_pair and not (forward or backward or has_verbs):
                 self._error(a, b, f"{a} against {b} has no result: {self._both(a, b)} are empty.")

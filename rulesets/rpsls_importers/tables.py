@@ -123,7 +123,7 @@ class _Columns:
             for column in lists:
                 heading = self._header.cell(column) or heading
                 cell = self._text(row, column)
-                # A verb goes with the list after it, or else with the one before.
+                # With several lists, a verb goes with the one after it.
                 verbs = [n for n in by_role[Role.VERB] if len(lists) == 1 or n == column - 1]
                 verb = row.cell(verbs[0]) if verbs else ""
                 for other in [cell] if name_key(cell) in self._draft.names else split_names(cell):
@@ -169,6 +169,10 @@ class _Columns:
         for row in self._body:
             a, b = self._name(row, first), self._name(row, second)
             text, place = self._text(row, results[0]), row.address(results[0])
+            if not text:
+                if a != b:
+                    self._draft.error(f"{place} needs the result of {a} against {b}.", row.number)
+                continue
             # "Player 2 wins"
             sides = {name_key(header.cell(first)): "win", name_key(header.cell(second)): "lose"}
             text = sides.get(name_key(text).removesuffix(" wins"), text)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 from itertools import combinations
 
 import openpyxl
@@ -258,6 +259,8 @@ def test_each_way_to_lay_out_json_is_read(folder, data):
         (three_by_three(",dies,", ",,dies", "dies,,"), '"dies" in C2 is not a known way'),
         (three_by_three(",Y,N", "N,,Y", "Y,N,"), '"Y" in C2 is not a known way'),
         (three_by_three("1,0.9,0.8", "1.1,1,0.85", "1.25,1.17,1"), "not clear what the numbers"),
+        ("A,B,Result\noak,moth,win\nmoth,owl,\nowl,oak,win", "C3 needs the result"),
+        (three_by_three("W,W,L", *RESULTS[1:]), "B2 says that oak beats itself"),
         ("Winner,Loser\noak,moth\n,owl", "A3 needs a gesture's name"),
         ("oak,beats,moth\nowl,bounces off,moth\nowl,beats,oak", '"bounces off" in B2'),
         (
@@ -344,6 +347,29 @@ def test_a_workbook_may_have_notes_on_other_sheets_but_not_rules(folder):
         rpsls.load(write(folder, "a.xlsx", as_workbook(rules, [*rules, ("moth", "oak")])))
 
 
+def as_ods(rows):
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows
+    )
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("mimetype", kind)
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Rules">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return data.getvalue()
+
+
 def as_markdown(rows):
     header, *body = rows
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["-"] * len(header), *body])
@@ -376,6 +402,7 @@ WRITERS = {
     "letters.md": lambda *game: as_markdown(grid(*game, "W", "L", "-")),
     "page.html": lambda *game: as_html(grid(*game, "win", "lose", "tie")),
     "book.xlsx": lambda *game: as_workbook(grid(*game, 1, -1, 0)),
+    "book.ods": lambda *game: as_ods(grid(*game, "win", "lose", "tie")),
     "rows.csv": lambda *game: as_csv(
         [["Player", "Beats"], *([a, *others] for a, others in losers(*game).items())]
     ),
@@ -431,7 +458,7 @@ def games(draw):
 @pytest.mark.parametrize("name", WRITERS)
 def test_any_ruleset_reads_back_from_each_shape(folder, name):
     # Each workbook is read by a new process.
-    @settings(max_examples=5 if name.endswith("xlsx") else 40)
+    @settings(max_examples=3 if name.startswith("book") else 40)
     @given(games())
     def check(game):
         read = rpsls.load(write(folder, name, WRITERS[name](*game)))
