@@ -22,7 +22,7 @@ from tests.support.command import SAMPLES, wait_until
 
 pytestmark = pytest.mark.usefixtures("folder")
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux does this")
 
 
 def test_the_sample_folder_gives_its_known_results():
@@ -109,9 +109,10 @@ def test_odd_but_harmless_code_is_not_a_fault(statement):
     assert (results.faults, row.mean) == ((), 10)
 
 
-def test_a_bots_child_process_ends_with_it(folder):
+@pytest.mark.parametrize("detached", [False, pytest.param(True, marks=on_linux)])
+def test_a_bots_child_process_ends_with_it(detached):
     command = [sys.executable, "-c", "import time; time.sleep(99)"]
-    start = f"import subprocess; child = subprocess.Popen({command})"
+    start = f"import subprocess; child = subprocess.Popen({command}, start_new_session={detached})"
     results, row = against_rock(
         bot_that_runs_in_round_3(f"{start}; print(child.pid)"), move_seconds=10
     )

@@ -96,7 +96,7 @@ def test_a_program_that_fails_is_told_why(folder):
     programs = {
         "typo.c": ("int main(void) {\n  return nothing;\n}", "load .*typo.c:2:.*nothing"),
         "buffered.pl": (r'print "rock\n"; <STDIN>;', r"load .*flush its output, as with \$\| = 1"),
-        "crash.sh": ("echo rock; read; echo oops >&2; exit 3", "error .*round 2.*status 3. oops"),
+        "crash.sh": ("echo rock; read; echo oops >&2; exit 3", "error .*round 2.*status 3.. oops"),
         "once.sh": ("printf rock", "exit .*round 2.*args:once.sh"),
         "wrong.sh": ("echo bazooka; cat", "illegal .*bazooka"),
         "slow.sh": ("echo rock; sleep 99", "timeout .*round 2.*more than 0.3 s"),

@@ -52,8 +52,8 @@ def readable_paths(private: tuple[str, ...], game_module: str) -> tuple[str, ...
 
 
 def _installed(game_module: str) -> Iterator[Path]:
-    yield from map(Path, _SYSTEM)
     tools = [tool for language in LANGUAGES.values() for tool in language.tools if tool]
+    yield from map(Path, (*_SYSTEM, *tools))
     libraries = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
     prefixes = ["/", "/usr", "/usr/local", sys.prefix, sys.base_prefix]
     prefixes += [str(Path(tool).resolve().parent.parent) for tool in tools]

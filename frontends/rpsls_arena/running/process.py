@@ -247,7 +247,7 @@ class BotProcess:
         self._tick()
         self._child.kill()
         self._child.reap()
-        # A child that left the process group may hold the pipe open for ever.
+        # Outside Linux, a child that left the process group may hold the pipe open for ever.
         self._output_reader.join(_TICK_SECONDS * 5)
         os.close(self._requests)
         self._replies.close()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import signal
 import subprocess
 import threading
 from contextlib import suppress
@@ -125,7 +126,8 @@ class _Run(subprocess.Popen[bytes]):
     def no_move(self, *, is_first: bool, advice: str = "") -> CallFailed:
         """Report that the program has closed its output."""
         if status := self.wait():
-            return self.failure("error", f"the program failed, with exit status {status}")
+            how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+            return self.failure("error", f"the program failed ({how})")
         # A file that does nothing when it is run may be only a helper.
         return self.failure("none" if is_first else "exit", f"it ended without a move{advice}")
 

@@ -9,17 +9,20 @@ When the tournament ends, even by being killed, the server kills the bots that a
 their folders.
 """
 
+import ctypes
 import gc
 import os
 import shutil
 import signal
 import socket
+from collections.abc import Container
 from contextlib import suppress
 from importlib import import_module
 
 from .main import main
 
 _MAX_REQUEST_BYTES = 8192
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 def serve(preload: list[str]) -> None:
@@ -34,7 +37,8 @@ def serve(preload: list[str]) -> None:
     gc.freeze()
     connection = socket.socket(fileno=0)
     folders: dict[int, bytes] = {}
-    unreaped: set[int] = set()
+    # A process that a bot leaves behind becomes this one's child, and so can be found.
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     try:
         while True:
             message, pipes, _, _ = socket.recv_fds(connection, _MAX_REQUEST_BYTES, 3)
@@ -45,21 +49,31 @@ def serve(preload: list[str]) -> None:
                 folders[pid] = message
                 connection.send(b"%d" % pid)
             else:
-                pid = int(message)
-                del folders[pid]
-                unreaped.add(pid)
-                unreaped = {child for child in unreaped if not _try_to_reap(child)}
+                del folders[int(message)]
+                os.waitpid(int(message), 0)
+                _end_children_except(folders)
     finally:
-        for pid, folder in folders.items():
+        for pid in folders:
             with suppress(OSError):
                 os.killpg(pid, signal.SIGKILL)
+        _end_children_except(())
+        for folder in folders.values():
             shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)
 
 
-def _try_to_reap(pid: int) -> bool:
-    reaped, _ = os.waitpid(pid, os.WNOHANG)
-    return reaped != 0
+def _end_children_except(bots: Container[int]) -> None:
+    """Kill every process below this one, but for these bots and those in their sessions."""
+    with suppress(OSError):
+        while True:
+            with open(f"/proc/self/task/{os.getpid()}/children") as file:
+                children = map(int, file.read().split())
+            strays = [pid for pid in children if pid not in bots and os.getsid(pid) not in bots]
+            if not strays:
+                return
+            for pid in strays:
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
 
 
 def _fork(connection: socket.socket, folder: bytes, pipes: list[int]) -> int:
