@@ -18,7 +18,7 @@ from rpsls_tk.widgets import scroll_with_wheel
 
 #: A tile with a summary takes two columns.
 _COLUMNS = 6
-_COLUMN_WIDTH, _PICTURE_SIDE, _MAX_HEIGHT = 140, 44, 500
+_COLUMN_WIDTH, _PICTURE_SIDE, _MAX_HEIGHT = 142, 44, 500
 _OTHERS = "More games"
 _MIN_SERIES = 3
 _SIGN = '<circle cx="60" cy="60" r="59" fill="{}"/><path stroke="#fff" stroke-width="11" d="{}"/>'
@@ -102,9 +102,8 @@ class GamesDialog(Dialog):
         words.grid(place, sticky="w", padx=(px(_PICTURE_SIDE + 18), 0), pady=px(9))
         for text, style in ((title, f"PanelStrong{tone}"), (summary, "PanelSmallMuted"))[:span]:
             label = _label(words, text, style)
-            label.configure(
-                cursor="hand2", wraplength=px(span * _COLUMN_WIDTH - _PICTURE_SIDE - 24)
-            )
+            wrap = px(2 * _COLUMN_WIDTH - _PICTURE_SIDE - 34)
+            label.configure(cursor="hand2", wraplength=wrap)
             label.pack(fill="x")
             label.bind("<ButtonRelease-1>", lambda event: button.invoke())
         words.bind("<Enter>", lambda event: button.state(["hover"]))

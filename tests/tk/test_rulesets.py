@@ -139,3 +139,19 @@ def test_a_photo_shows_upright_on_its_button(open_window, folder):
     (name,) = map(str, window.button("Cat")["image"])
     (image,) = (image for image in theme._images.values() if str(image) == name)
     assert has_colours(ImageTk.getimage(image), RED, BLUE)
+
+
+def test_other_games_photos_are_not_read_until_the_games_are_listed(open_window, home):
+    read = []
+
+    class Watcher:
+        @rpsls.hookimpl(tryfirst=True)
+        def rpsls_read_picture(self, path):
+            read.append(path.name)
+
+    write_pets(home / "rulesets")
+    window = open_window("rpsls", Watcher())
+    window.click("Reset")
+    assert read == []
+    window.menus()
+    assert read == ["cat.jpg"]
