@@ -1,6 +1,7 @@
 """Makes a bot's file, which runs in another process, look like an ordinary bot."""
 
 import io
+import json
 import os
 import shlex
 import time
@@ -23,6 +24,7 @@ from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.gesture_formats import gesture_names, rounds_since, standard_order
 from rpsls_arena.running.languages import PROGRAM_FORMATS, language_of
 from rpsls_arena.running.process import BotProcess, Keyboard, encode_request
+from rpsls_arena.running.starting import Preparation
 
 #: A bot that answers within this time may think at the same time as its opponent.
 QUICK_SECONDS = 0.005
@@ -97,7 +99,8 @@ def setup_for(
         "readable": readable_paths(entrant.private, game_module) if is_confined else (),
         "watched": False,
         "game_module": game_module,
-        "ruleset": game.source.named_table,
+        "game": game.source.name,
+        "ruleset": json.dumps(game.source.named_table) if gesture_names(game) else "",
         "gestures": [fold(name) for name in gesture_names(game)],
         "spellings": [str(name) for name in gesture_names(game)],
         "standard": standard_order(game),
@@ -151,9 +154,8 @@ class FileBot:
         setup = setup_for(entrant, game, length, seat, seed, limits)
         setup["watched"] = keyboard is not None
         files = {} if entrant.pickled else {**entrant.helpers, entrant.file: entrant.source}
-        self.process = BotProcess(
-            setup["file"], files, hash_seed, uses_numpy=entrant.uses_numpy, keyboard=keyboard
-        )
+        preparation = Preparation(hash_seed, entrant.uses_numpy, setup["ruleset"])
+        self.process = BotProcess(setup["file"], files, preparation, keyboard)
         self.close = weakref.finalize(self, self.process.close)
         self.log = self.process.log
         self.limits = limits

@@ -16,7 +16,7 @@ from typing import Any
 from rpsls._engine.errors import BotError, RpslsError
 from rpsls._engine.text import one_line
 from rpsls_arena import FOREIGN_FORMATS
-from rpsls_arena.running.starting import start
+from rpsls_arena.running.starting import Preparation, start
 
 MAX_REPLY_BYTES = 10_000
 MAX_OUTPUT_BYTES = 4000
@@ -130,9 +130,7 @@ class BotProcess:
         self,
         file: str,
         files: Mapping[str, bytes],
-        hash_seed: int,
-        *,
-        uses_numpy: bool,
+        preparation: Preparation,
         keyboard: Keyboard | None = None,
     ) -> None:
         self._file = file
@@ -158,7 +156,7 @@ class BotProcess:
                     on_failure.callback(os.close, ours)
                     its_ends.callback(os.close, its)
                 pipes = [stdin, stdout, _OUR_STDOUT if keyboard else stderr]
-                self._child = start(self._folder, pipes, hash_seed, uses_numpy=uses_numpy)
+                self._child = start(self._folder, pipes, preparation)
             except ConnectionError:
                 raise HostFailed.running(file, _SERVER_DIED) from None
             except OSError as error:

@@ -1,16 +1,18 @@
 """Starts a bot's process. On Linux it is forked from a server; elsewhere it is a new Python."""
 
+import marshal
 import os
 import select
 import site
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import weakref
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 # macOS can fork, but not safely once numpy has loaded the system's own libraries.
 CAN_FORK = sys.platform == "linux"
@@ -27,6 +29,15 @@ _BOT_ENVIRONMENT = {
     "MPLBACKEND": "Agg",
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
+
+
+class Preparation(NamedTuple):
+    """What many bots' processes have in common, so that a fork server can do it once."""
+
+    #: A fork cannot change how strings hash. That is why a tournament has one for all its matches.
+    hash_seed: int
+    uses_numpy: bool
+    ruleset: str
 
 
 class Child:
@@ -96,26 +107,22 @@ class _Forked(Child):
 class _Server:
     """The connection to a fork server, which runs ``bot_host.server``."""
 
-    def __init__(self, preload: list[str], environment: dict[str, str]) -> None:
-        self._owner_pid = os.getpid()
-        self._environment = environment
+    def __init__(self, preparation: Preparation, environment: dict[str, str]) -> None:
+        self._made_for = os.getpid(), preparation, environment
         self._lock = threading.Lock()
         self._socket, server_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with server_end:
-            streams = {
-                "stdin": server_end,
-                "stdout": subprocess.DEVNULL,
-                "stderr": subprocess.DEVNULL,
-            }
+        with server_end, tempfile.TemporaryFile() as file:
+            marshal.dump((preparation.uses_numpy, preparation.ruleset), file)
+            file.seek(0)
+            streams = {"stdin": server_end, "stdout": file, "stderr": subprocess.DEVNULL}
             self.process = _start_python(
-                "server import serve", f"serve({preload})", env=environment, cwd=os.sep, **streams
+                "server import serve", "serve()", env=environment, cwd=os.sep, **streams
             )
         weakref.finalize(self, _stop_server, self._socket, self.process)
 
-    def can_serve(self, environment: dict[str, str]) -> bool:
-        """Return whether it is alive, belongs to this process, and has this environment."""
-        is_same = self._owner_pid == os.getpid() and self._environment == environment
-        return is_same and not self.has_died()
+    def can_serve(self, preparation: Preparation, environment: dict[str, str]) -> bool:
+        """Return whether it is alive, belongs to this process, and was made for such bots."""
+        return self._made_for == (os.getpid(), preparation, environment) and not self.has_died()
 
     def fork(self, folder: Path, pipes: list[int]) -> int:
         """Start a bot's process in the folder, and return its id."""
@@ -145,21 +152,16 @@ _servers: dict[bool, _Server] = {}
 _servers_lock = threading.Lock()
 
 
-def start(folder: Path, pipes: list[int], hash_seed: int, *, uses_numpy: bool) -> Child:
-    """Start a bot's process in the folder, with the pipes as its stdin, stdout and stderr.
-
-    A fork cannot change how strings hash, so each new ``hash_seed`` needs a new server. That is why
-    a tournament uses the same one for all of its matches.
-    """
+def start(folder: Path, pipes: list[int], preparation: Preparation) -> Child:
+    """Start a bot's process in the folder, with the pipes as its stdin, stdout and stderr."""
     environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-    environment.update(_BOT_ENVIRONMENT, PYTHONHASHSEED=str(hash_seed % 2**32))
+    environment.update(_BOT_ENVIRONMENT, PYTHONHASHSEED=str(preparation.hash_seed % 2**32))
     if not CAN_FORK:
         return Child(folder, environment, pipes)
     with _servers_lock:
-        server = _servers.get(uses_numpy)
-        if not server or not server.can_serve(environment):
-            preload = ["numpy.random"] if uses_numpy else []
-            server = _servers[uses_numpy] = _Server(preload, environment)
+        server = _servers.get(preparation.uses_numpy)
+        if not server or not server.can_serve(preparation, environment):
+            server = _servers[preparation.uses_numpy] = _Server(preparation, environment)
     return _Forked(folder, server, pipes)
 
 

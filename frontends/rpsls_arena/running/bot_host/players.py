@@ -99,7 +99,7 @@ class Foreign(Player):
             raise CallFailed(
                 "load",
                 f"{setup['file']} is in the {self.format} format, which cannot play "
-                f"{setup['ruleset']['name']}. It can play {games}; choose the game with --game",
+                f"{setup['game']}. It can play {games}; choose the game with --game",
             )
         self.names: tuple[str, ...] = setup["standard"]
         self._numbers = [self.names.index(name) for name in setup["gestures"]]

@@ -11,6 +11,7 @@ their folders.
 
 import ctypes
 import gc
+import marshal
 import os
 import shutil
 import signal
@@ -20,18 +21,23 @@ from contextlib import suppress
 from importlib import import_module
 
 from .main import main
+from .views import ruleset_from
 
 _MAX_REQUEST_BYTES = 8192
 _PR_SET_CHILD_SUBREAPER = 36
 
 
-def serve(preload: list[str]) -> None:
-    for module in ("dis", "resource", ".views", ".contest", *preload):
+def serve() -> None:
+    """Serve the socket that is stdin. What to prepare comes as a file, in the place of stdout."""
+    with open(1, "rb", closefd=False) as file:
+        uses_numpy, ruleset = marshal.load(file)
+    for module in ("dis", "resource", ".contest", *["numpy.random"] * uses_numpy):
         with suppress(ImportError):
             import_module(module, __package__)
-    # The first time, each of these takes as long as all the rest of a bot's start.
+    if ruleset:
+        ruleset_from(ruleset)
+    # Its first call takes as long as all the rest of a bot's start.
     with suppress(ImportError, OSError):
-        import_module("rpsls._engine.text").fold("é")
         import_module("landlockpy").supported()
     # Otherwise a garbage collection in a child would touch, and so copy, every page of memory.
     gc.freeze()

@@ -4,7 +4,7 @@ Only type checkers import this module.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Setup(TypedDict):
@@ -34,7 +34,9 @@ class Setup(TypedDict):
     #: Whether the user is watching it in ``rpsls debug``.
     watched: bool
     game_module: str
-    ruleset: dict[str, Any]
+    game: str
+    #: A gesture game's table, as JSON. It is empty for any other game.
+    ruleset: str
     #: The gestures' names, case-folded, in the ruleset's order. Empty if it is not a gesture game.
     gestures: list[str]
     #: The same names, as the ruleset spells them.

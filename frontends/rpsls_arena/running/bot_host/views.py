@@ -1,10 +1,12 @@
 """Rebuilds views inside a bot's process. It imports rpsls, so it is loaded only when needed."""
 
 import io
+import json
 import pickle
 import random
 import sys
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from rpsls._engine.chance import Chance
@@ -12,16 +14,23 @@ from rpsls._engine.game import Length
 from rpsls._engine.history import History
 from rpsls._engine.source import Source
 from rpsls.gestures.reading.reader import read_ruleset
+from rpsls.gestures.ruleset import Ruleset
 
 if TYPE_CHECKING:
     from .setup import Setup
+
+
+# The fork server calls this first, so that no bot's process has to.
+@cache
+def ruleset_from(text: str) -> Ruleset:
+    return read_ruleset(Source(json.loads(text)))
 
 
 class GestureViews:
     """Builds a gesture game's views by replaying each finished round, so it holds no secrets."""
 
     def __init__(self, setup: "Setup") -> None:
-        self.ruleset = read_ruleset(Source(setup["ruleset"]))
+        self.ruleset = ruleset_from(setup["ruleset"])
         self._seat = setup["seat"]
         self._chance = Chance(0)
         length = Length(setup["best_of"], setup["rounds"])
