@@ -1,17 +1,14 @@
 """The windows that open beside the game."""
 
 import tkinter as tk
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from tkinter import messagebox
-from typing import Concatenate, ParamSpec
 
 import ttkbootstrap as ttk
 
 from rpsls.present import Cell
 from rpsls_tk.theme import Theme
 from rpsls_tk.widgets import TextPane, as_cells
-
-P = ParamSpec("P")
 
 
 def ask(parent: tk.Misc, question: str) -> bool:
@@ -26,7 +23,8 @@ class Dialog(ttk.Toplevel):
     """
 
     def __init__(self, parent: tk.Tk | tk.Toplevel, theme: Theme, title: str) -> None:
-        super().__init__(master=parent, title=title)
+        # Tkinter destroys any earlier widget of the same name, so each dialog is open only once.
+        super().__init__(master=parent, title=title, name=f"dialog{hash(title)}")
         self.withdraw()
         self._parent = parent
         self.transient(parent)
@@ -83,30 +81,7 @@ def _size_for(cells: Iterable[Cell]) -> tuple[int, int]:
     return width, min(24, wrapped_lines + 1)
 
 
-class OpenDialogs:
-    """The dialogs that are open. A new one replaces any that has the same title."""
-
-    def __init__(self, parent: tk.Tk, theme: Theme) -> None:
-        self._parent = parent
-        self._theme = theme
-        self._by_title: dict[str, Dialog] = {}
-
-    def open(
-        self,
-        dialog_class: Callable[Concatenate[tk.Tk, Theme, P], Dialog],
-        *arguments: P.args,
-        **keywords: P.kwargs,
-    ) -> None:
-        dialog = dialog_class(self._parent, self._theme, *arguments, **keywords)
-        title = dialog.title()
-        if earlier := self._by_title.get(title):
-            earlier.destroy()
-        self._by_title[title] = dialog
-
-    def show_text(self, title: str, lines: Iterable[str | Cell]) -> None:
-        self.open(TextDialog, title, lines)
-
-    def close_all(self) -> None:
-        while self._by_title:
-            _, dialog = self._by_title.popitem()
-            dialog.destroy()
+def close_dialogs(parent: tk.Tk) -> None:
+    for child in parent.winfo_children():
+        if isinstance(child, Dialog):
+            child.destroy()

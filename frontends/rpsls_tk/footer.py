@@ -4,11 +4,8 @@ import tkinter as tk
 from collections.abc import Callable, Mapping
 from tkinter.ttk import Frame
 
-import ttkbootstrap as ttk
-
-from rpsls_tk.right_to_left import for_display
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import outline_button, wrapping
+from rpsls_tk.widgets import Words, outline_button
 
 
 class Footer(Frame):
@@ -22,7 +19,7 @@ class Footer(Frame):
         self._buttons = {
             text: outline_button(self, text, action) for text, action in actions.items()
         }
-        self._unfinished = wrapping(ttk.Label(self, style="SmallMuted.TLabel"))
+        self._unfinished = Words(self, "Small")
         self._buttons["About"].grid(row=0, column=0)
         # Pressing Continue makes Rematch appear. They are far apart, so that a double-click on one
         # cannot press the other.
@@ -37,7 +34,7 @@ class Footer(Frame):
 
         ``unfinished`` describes the game that Continue would open, and is empty if there is none.
         """
-        self._unfinished.configure(text=for_display(unfinished))
+        self._unfinished.say(unfinished, "muted")
         for text, is_shown in (("Rematch", rematch), ("Continue", bool(unfinished))):
             if is_shown:
                 self._buttons[text].grid()

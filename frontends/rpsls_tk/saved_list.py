@@ -51,17 +51,19 @@ class SavedList(Frame):
         self._scrolled(*self.table.yview())
 
     def _select(self, row: int) -> None:
+        self.table.selection_set(())
         if self._games:
-            self.table.tk.call(
-                "ttk::treeview::BrowseTo", self.table, min(row, len(self._games) - 1)
-            )
+            self._add(min(row, len(self._games) - 1))
 
     def _extend(self, neighbour: Any, event: object) -> str:
         if row := neighbour(self.table.focus()):
-            self.table.selection_add(row)
-            self.table.focus(row)
-            self.table.see(row)
+            self._add(row)
         return "break"
+
+    def _add(self, row: int) -> None:
+        self.table.selection_add(row)
+        self.table.focus(row)
+        self.table.see(row)
 
     def _scrolled(self, first: float, last: float) -> None:
         self._bar.set(first, last)

@@ -5,7 +5,7 @@ import tkinter as tk
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from tkinter.ttk import Frame, Label
-from typing import Any, TypeVar
+from typing import Any
 
 import ttkbootstrap as ttk
 
@@ -16,19 +16,11 @@ from rpsls_tk.theme import Theme
 
 #: A button's text and its callback.
 Action = tuple[str, Callable[[], None]]
-AnyLabel = TypeVar("AnyLabel", bound=Label)
 BUTTONS_IN_A_COLUMN = 3
 
 
 def outline_button(parent: tk.Misc, text: str, command: Callable[[], object]) -> ttk.Button:
     return ttk.Button(parent, text=text, command=command, bootstyle="primary-outline")
-
-
-def wrapping(label: AnyLabel, margin: int = 4) -> AnyLabel:
-    """Make a label wrap to the room that it is given, instead of asking for more."""
-    label.configure(width=1)
-    label.bind("<Configure>", lambda event: label.configure(wraplength=event.width - margin))
-    return label
 
 
 def enable(widget: ttk.Button | ttk.Radiobutton, enabled: bool) -> None:
@@ -60,7 +52,9 @@ class Words(Label):
     def __init__(self, parent: tk.Misc, look: str, margin: int = 4, **options: Any) -> None:
         super().__init__(parent, style=f"{look}.TLabel", compound="left", **options)
         self._look = look
-        wrapping(self, margin)
+        # It takes the room that it is given, instead of asking for more.
+        self.configure(width=1)
+        self.bind("<Configure>", lambda event: self.configure(wraplength=event.width - margin))
 
     def say(self, text: str, tone: str = "") -> None:
         self.configure(text=for_display(text), style=f"{self._look}{tone.capitalize()}.TLabel")

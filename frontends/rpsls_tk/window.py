@@ -13,7 +13,7 @@ import ttkbootstrap as ttk
 
 from rpsls import RpslsError, RulesetError, Sitting, Source
 from rpsls.present import Page, about
-from rpsls_tk.dialogs import OpenDialogs, ask
+from rpsls_tk.dialogs import TextDialog, ask, close_dialogs
 from rpsls_tk.footer import Footer
 from rpsls_tk.games import GamesDialog
 from rpsls_tk.ladder import LadderStrip
@@ -47,7 +47,6 @@ class Window:
 
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
-        self._layout: Layout | None = None
         self._explained_source: Source | None = None
         self._interruption: BaseException | None = None
         self.root = root = ttk.App(title="rpsls", iconphoto=None)
@@ -65,7 +64,7 @@ class Window:
         preference = sitting.memory.preference
         self._theme = Theme(root, dark=preference("dark", bool(darkdetect.isDark())))
         self._theme.motion = preference("motion", True)
-        self._dialogs = OpenDialogs(root, self._theme)
+        self._show_text = partial(TextDialog, root, self._theme)
         self._settings = Settings(root, sitting, self._replace_match, self._explain_ruleset)
         self._own_games = OwnGames(root, self._theme, sitting, self._settings)
         self._menu_bar = MenuBar(root, self._theme)
@@ -88,8 +87,7 @@ class Window:
         root = self.root
         self._save_size()
         self._sitting.tell = self._previous_tell
-        if self._layout:
-            self._layout.destroy()
+        self._layout.destroy()
         for timer in root.tk.splitlist(root.tk.call("after", "info")):
             root.tk.call("after", "cancel", timer)
         self._theme.close()
@@ -231,16 +229,12 @@ class Window:
         root.bind("<<MatchChanged>>", lambda event: self._update_for_match())
         root.bind("<<StatisticsChanged>>", lambda event: self._ladder.draw())
         root.bind("<<SavedGamesChanged>>", lambda event: self._offer_latest())
-        root.bind("<F2>", lambda event: self._change_over())
+        root.bind("<F2>", lambda event: self._layout.change_over())
         root.bind("<Key>", self._key_pressed)
-        root.bind("<KeyRelease>", self._key_released)
+        root.bind("<KeyRelease>", lambda event: self._layout.key_released(event))
         # ttkbootstrap takes the space bar away from buttons.
         root.bind_class("TButton", "<space>", "ttk::button::activate %W")
         root.bind_class("TButton", "<Return>", "ttk::button::activate %W")
-
-    def _change_over(self) -> None:
-        if self._layout:
-            self._layout.change_over()
 
     def _fit_title(self) -> None:
         """A long title in a narrow window gets smaller type, and then a second line."""
@@ -249,12 +243,8 @@ class Window:
         self._title.configure(style="Title.TLabel" if fits else "Result.TLabel", wraplength=width)
 
     def _key_pressed(self, event: "tk.Event[tk.Misc]") -> None:
-        if self._layout and isinstance(event.widget, tk.Misc):
+        if isinstance(event.widget, tk.Misc):
             self._layout.key_pressed(event)
-
-    def _key_released(self, event: "tk.Event[tk.Misc]") -> None:
-        if self._layout:
-            self._layout.key_released(event)
 
     def _may_leave(self) -> bool:
         """Return whether the match may be abandoned. If it is not saved, ask the player."""
@@ -276,7 +266,7 @@ class Window:
         screen = sitting.screen
         # While the bot thinks, nobody is to move, but the screen is still the person's.
         seat = screen.passing_to if screen.seat is None else screen.seat
-        if seat is None or not self._layout:
+        if seat is None:
             return
         if ask(self.root, for_display(f"{sitting.match.names[seat]}, give up this match?")):
             sitting.resign(seat)
@@ -303,7 +293,11 @@ class Window:
             start_match()
             self._notice.clear()
             self._settings.catch_up()
-            self._show_match()
+            self._redo_layout()
+
+    def _redo_layout(self) -> None:
+        self._layout.destroy()
+        self._show_match()
 
     def _show_match(self) -> None:
         sitting = self._sitting
@@ -311,11 +305,10 @@ class Window:
         title = sitting.match.game.source.title
         presenter = sitting.presenter
         self.root.iconphoto(True, theme.image(presenter.picture(), 128))
-        if self._layout:
-            self._layout.destroy()
-        self._dialogs.close_all()
+        close_dialogs(self.root)
         layout_class = _LAYOUTS[sitting.screen.scene().layout]
-        self._layout = layout = layout_class(self._page, theme, sitting, self._replace_match)
+        layout = layout_class(self._page, theme, sitting, self._replace_match)
+        self._layout: Layout = layout
         layout.grid(row=2, sticky="nsew")
         # Tab follows the stacking order.
         self._footer.lift()
@@ -339,7 +332,9 @@ class Window:
         if source is not self._explained_source:
             self._explained_source = source
             play, add = self._settings.play_opened, self._own_games.add
-            self.root.after_idle(self._dialogs.open, OpenedRulesetDialog, self._sitting, play, add)
+            self.root.after_idle(
+                OpenedRulesetDialog, self.root, self._theme, self._sitting, play, add
+            )
 
     def _update_for_match(self) -> None:
         match = self._sitting.match
@@ -351,41 +346,43 @@ class Window:
             self._ladder.draw()
 
     def _show_about(self) -> None:
-        self._dialogs.show_text("About", about())
+        self._show_text("About", about())
 
     def _show_saved_games(self) -> None:
-        self._dialogs.open(SavedGamesDialog, self._sitting, self._continue_game, self._show_replay)
+        SavedGamesDialog(
+            self.root, self._theme, self._sitting, self._continue_game, self._show_replay
+        )
 
     def _show_replay(self, saved: Any) -> None:
-        self._dialogs.open(ReplayDialog, self._sitting.memory.replay(saved))
+        ReplayDialog(self.root, self._theme, self._sitting.memory.replay(saved))
 
     def _show_games(self) -> None:
         def new_game() -> None:
-            self._dialogs.close_all()
+            close_dialogs(self.root)
             self._own_games.new()
 
         games, choose = self._settings.games(), self._settings.choose
-        self._dialogs.open(GamesDialog, self._sitting.catalogue, games, choose, new_game)
+        GamesDialog(self.root, self._theme, self._sitting.catalogue, games, choose, new_game)
 
     def _show_statistics(self) -> None:
         play = partial(self._settings.play, None)
-        self._dialogs.open(StatisticsDialog, self._sitting, play, self._challenge)
+        StatisticsDialog(self.root, self._theme, self._sitting, play, self._challenge)
 
     def _ask_names(self) -> None:
-        self._dialogs.open(NamesDialog, self._sitting, self._show_match)
+        NamesDialog(self.root, self._theme, self._sitting, self._redo_layout)
 
     def _show_rules(self) -> None:
         presenter = self._sitting.presenter
         if presenter.diagram():
-            self._dialogs.open(RulesDialog, presenter)
+            RulesDialog(self.root, self._theme, presenter)
         else:
-            self._dialogs.show_text(presenter.rules_title, presenter.rules())
+            self._show_text(presenter.rules_title, presenter.rules())
 
     def _show_background(self) -> None:
-        self._dialogs.show_text("Background", [self._sitting.presenter.background()])
+        self._show_text("Background", [self._sitting.presenter.background()])
 
     def _show_page(self, page: Page) -> None:
-        self._dialogs.show_text(page.title, self._sitting.screen.page(page.word)())
+        self._show_text(page.title, self._sitting.screen.page(page.word)())
 
     def _report_error(
         self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None
@@ -396,7 +393,7 @@ class Window:
             self._notice.clear()
             if isinstance(error, RulesetError):
                 title = "This ruleset has errors"
-            self._dialogs.show_text(title, [str(error)])
+            self._show_text(title, [str(error)])
         elif isinstance(error, KeyboardInterrupt):
             if self._own_games.close_editor():
                 self._interruption = error
@@ -406,4 +403,4 @@ class Window:
             message = (
                 f"The game or a plugin has a bug ({kind.__name__}). The console has the details."
             )
-            self._dialogs.show_text(title, [message])
+            self._show_text(title, [message])

@@ -47,6 +47,8 @@ def test_the_diagram_sits_beside_the_combinations(open_window):
     from tkinter import ttk
 
     window = open_window("rps-25")
+    # The second replaces the first.
+    window.click("Winning Combinations")
     window.click("Winning Combinations")
     (dialog,) = window.widgets(tk.Toplevel)
     (diagram,) = (label for label in window.widgets(ttk.Label, dialog) if label["image"])

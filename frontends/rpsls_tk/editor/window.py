@@ -18,7 +18,7 @@ from rpsls_tk.editor.fairness import Fairness
 from rpsls_tk.editor.grid import Grid
 from rpsls_tk.field import Field
 from rpsls_tk.theme import Theme
-from rpsls_tk.widgets import Words, enable, outline_button, wrapping
+from rpsls_tk.widgets import Words, enable, outline_button
 
 _WIDTH, _HEIGHT, _SIDE_WIDTH = 1120, 660, 264
 _TASKBAR_HEIGHT = 90
@@ -57,6 +57,7 @@ class Editor(ttk.Toplevel):
             "<space>": self._reverse,
             "<<ContextMenu>>": self._tie,
             "<t>": self._tie,
+            "<T>": self._tie,
             "<Double-Button-1>": self._double_click,
             "<Triple-Button-1>": self._edit_wording,
             "<Return>": self._edit_wording,
@@ -116,7 +117,7 @@ class Editor(ttk.Toplevel):
 
     def _build_bottom(self, page: ttk.Frame) -> ttk.Frame:
         bottom = ttk.Frame(page)
-        help_line = wrapping(ttk.Label(bottom, text=_HELP, style="SmallMuted.TLabel"))
+        help_line = Words(bottom, "SmallMuted", text=_HELP)
         help_line.pack(side="left", fill="x", expand=True)
         self._undo_button = outline_button(bottom, "Undo", self._undo)
         for button in (
@@ -145,7 +146,7 @@ class Editor(ttk.Toplevel):
             (self._grid, "<<Selected>>", self._show_rule),
         ]
         for widget, sequence, action in bindings:
-            widget.bind(sequence, partial(_ignoring_event, action))
+            widget.bind(sequence, self.register(action))
 
     # Changing the draft
 
@@ -285,7 +286,3 @@ class Editor(ttk.Toplevel):
         causes = [] if isinstance(error, RulesetError) else [str(error)]
         self._fairness.tell([*first, *causes], "lose")
         self.bell()
-
-
-def _ignoring_event(action: Callable[[], object], event: object) -> None:
-    action()
