@@ -18,7 +18,7 @@ from rpsls_tk.widgets import scroll_with_wheel
 
 #: A tile with a summary takes two columns.
 _COLUMNS = 6
-_COLUMN_WIDTH, _PICTURE_SIDE, _MAX_HEIGHT = 142, 44, 500
+_COLUMN_WIDTH, _PICTURE_SIDE, _MAX_HEIGHT = 142, 42, 515
 _OTHERS = "More games"
 _MIN_SERIES = 3
 _SIGN = '<circle cx="60" cy="60" r="59" fill="{}"/><path stroke="#fff" stroke-width="11" d="{}"/>'
@@ -99,7 +99,7 @@ class GamesDialog(Dialog):
         self._theme.fit(button, picture, px(_PICTURE_SIDE), px(_PICTURE_SIDE))
         button.grid(place, sticky="nsew", padx=3, pady=3)
         words = ttk.Frame(self._sheet, style="Panel.TFrame")
-        words.grid(place, sticky="w", padx=(px(_PICTURE_SIDE + 18), 0), pady=px(9))
+        words.grid(place, sticky="w", padx=(px(_PICTURE_SIDE + 16), px(6)), pady=px(9))
         for text, style in ((title, f"PanelStrong{tone}"), (summary, "PanelSmallMuted"))[:span]:
             label = _label(words, text, style)
             wrap = px(2 * _COLUMN_WIDTH - _PICTURE_SIDE - 34)
