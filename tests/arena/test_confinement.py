@@ -65,12 +65,21 @@ def test_a_bot_reaches_only_its_own_folder_and_installed_software(folder, monkey
     sleep = [sys.executable, "-c", "import sys; sys.stdin.read()"]
     with (
         socket.create_server(("127.0.0.1", 0)) as server,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        socket.socket(socket.AF_UNIX) as unix,
         subprocess.Popen(sleep, stdin=subprocess.PIPE) as other,
     ):
-        if landlockpy.abi_version() >= 4:
-            refused["network"] = f"socket.create_connection({server.getsockname()})"
-        if landlockpy.abi_version() >= 6:
-            refused["signal"] = f"os.kill({other.pid}, 0)"
+        udp.bind(("127.0.0.1", 0))
+        unix.bind("dummy.socket")
+        unix.listen()
+        by_version = {
+            3: f"os.truncate({marks!r}, 5)",
+            4: f"socket.create_connection({server.getsockname()})",
+            6: f"os.kill({other.pid}, 0)",
+            9: f"socket.socket(socket.AF_UNIX).connect({str(folder / 'dummy.socket')!r})",
+            10: f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'', {udp.getsockname()})",
+        }
+        refused |= {code: code for n, code in by_version.items() if n <= landlockpy.abi_version()}
         assert what_works(allowed | refused) == list(allowed)
         monkeypatch.setenv("RPSLS_UNCONFINED", "1")
         assert what_works(allowed | refused) == [*allowed, *refused]
