@@ -27,8 +27,14 @@ _CHANGED_TUPLE_SIGNS = (
     *(f"'tuple' object has no attribute '{n}'" for n in ("append", "pop", "remove", "sort")),
 )
 # Parts of the error messages, in any language, for something that confinement has refused.
-_REFUSAL_SIGNS = ("ermission denied", "not permitted", "EACCES", "name resolution", "open database")
-_MISSING_FILE_SIGNS = ("No such file", "cannot find", "Cannot find", "No module named", "not found")
+_REFUSAL_SIGNS = (
+    "ermission denied",
+    "peration not permitted",
+    "EACCES",
+    "EPERM",
+    "name resolution",
+)
+_MISSING_FILE_SIGNS = ("No such file", "no such file", "No module named", "Cannot find module")
 
 
 class CallFailed(Exception):

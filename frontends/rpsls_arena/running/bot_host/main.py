@@ -134,6 +134,9 @@ class _Keyboard(io.TextIOBase):
     def __init__(self, ask_user: Callable[[str], str]) -> None:
         self._ask_user = ask_user
 
+    def read(self, size: int | None = -1) -> str:
+        return ""
+
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         # The debugger that breakpoint() starts reads its commands from here too.
         caller = sys._getframe(1).f_globals.get("__name__")  # noqa: SLF001
