@@ -6,6 +6,7 @@ import re
 import click
 
 import rpsls
+import rpsls.editing
 import rpsls.envs
 import rpsls.present
 import rpsls.testing
@@ -19,6 +20,7 @@ SNAPSHOT = SAMPLES / "public-face.txt"
 PUBLIC_ROUTES = ("/", "/rooms", "/rooms/{code}/record.json")
 MODULES = (
     rpsls,
+    rpsls.editing,
     rpsls.envs,
     rpsls.present,
     rpsls.present.svg,
