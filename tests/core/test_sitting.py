@@ -347,3 +347,18 @@ def test_resuming_a_records_text_names_the_right_call_and_shows_no_secret():
     with pytest.raises(rpsls.RecordError, match="from_json") as caught:
         rpsls.Sitting.resume(rpsls.Sitting(RPSLS, seed=12345).to_json())
     assert "12345" not in str(caught.value)
+
+
+def test_a_match_too_old_to_be_listed_is_not_counted_again_when_it_is_opened(folder):
+    sitting = rpsls.Sitting("classic", against="human")
+    for number in range(120):
+        sitting.submit(0, "rock")
+        sitting.submit(1, "paper")
+        if number == 0:
+            sitting.save("first.json")
+        sitting.rematch()
+    sitting = rpsls.Sitting.from_json(sitting.to_json())
+    sitting.open("first.json")
+    sitting.submit(0, "rock")
+    sitting.submit(1, "paper")
+    assert sitting.screen.scene().totals[0].text == "Total Games Played: 121"

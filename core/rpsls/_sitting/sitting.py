@@ -605,13 +605,14 @@ class Sitting(Generic[ViewT]):
         """Add the current match to the totals, and go on to another."""
         if self.match.has_begun:
             self._setup.totals_for(self.match).add(self.match, self._stage.counts())
-        self._set_match(match)
+        self._set_match(match, was_opened=match.has_begun)
 
-    def _set_match(self, match: Match) -> None:
+    def _set_match(self, match: Match, *, was_opened: bool = False) -> None:
         self.release_bots()
         self.offers_any_game = False
         self._stage.match = match
-        self._stage.earlier = self._setup.totals_for(match).before(match, self._stage.counts)
+        totals = self._setup.totals_for(match)
+        self._stage.earlier = totals.before(match, self._stage.counts, was_opened=was_opened)
         self._memory.follow(len(self._screen.log()) if self._memory.matches else 0)
 
     def _opponent_can_play(self, game: AnyGame) -> bool:

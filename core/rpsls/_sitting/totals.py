@@ -29,8 +29,12 @@ class Totals:
         """Start from nothing, or from what ``to_data`` returned."""
         self._sums: dict[str, Counter[str]] = defaultdict(Counter)
         self._ledgers: dict[str, Ledger] = defaultdict(Ledger)
+        #: The accounts whose ledgers may have lost their oldest matches when they were stored.
+        self._cut_short = set()
         try:
             for account, matches in (stored or {}).items():
+                if len(matches) >= _MAX_STORED_MATCHES:
+                    self._cut_short.add(account)
                 self._ledgers[account].update((key, 1) for key in matches if key != "older")
                 for counts in matches.values():
                     # Adding 0 raises TypeError for a stored count that is not a number.
@@ -46,7 +50,7 @@ class Totals:
                 self._sums[ruleset + topic].update(counts)
                 self._ledgers[ruleset + topic][_match_key(match)] = 1
 
-    def before(self, match: Match, count: Callable[[], Topics]) -> Topics:
+    def before(self, match: Match, count: Callable[[], Topics], *, was_opened: bool) -> Topics:
         """Return the sums of the other matches. ``count()`` returns what this one adds."""
         if not self._sums:
             return {}
@@ -57,7 +61,8 @@ class Totals:
                 topic = account.removeprefix(ruleset)
                 sums[topic] = total
                 # A match that is continued will be counted again when it is left.
-                if self._ledgers[account].take(key):
+                may_be_counted = was_opened and account in self._cut_short
+                if self._ledgers[account].take(key) or may_be_counted:
                     total.subtract(count().get(topic, {}))
         return sums
 
