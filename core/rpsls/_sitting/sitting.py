@@ -660,7 +660,8 @@ class Sitting(Generic[ViewT]):
 
 
 def _given_names(names: Sequence[str]) -> tuple[str, str]:
-    if isinstance(names, str) or len(names) > 2 or not all(isinstance(n, str) for n in names):
+    is_list = isinstance(names, Sequence) and not isinstance(names, str)
+    if not is_list or len(names) > 2 or not all(isinstance(name, str) for name in names):
         raise InvalidArgument(
             'Give the players\' names as text, as in names=["Ann", "Bo"] or rename("Ann", "Bo").'
         )
