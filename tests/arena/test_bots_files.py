@@ -80,6 +80,20 @@ def test_a_bot_at_the_top_of_a_class_gets_no_students_file():
     assert (means, list(faults)) == ({"ann": 1, "bo": 0}, ["late"])
 
 
+def test_a_late_entry_gets_no_other_loose_file_and_takes_no_students_name():
+    write_bots(
+        {
+            f"class/{name}_1{n}_900{n}_bot.py": ROCK
+            for n, name in enumerate(["ann", "bo", "cy", "di"])
+        }
+    )
+    lister = f"import os\nprint(*sorted(os.listdir()))\n{PAPER}"
+    write_bots({"class/ann.py": lister, "class/marks.csv": "dummy", "class/late.js": ""})
+    means, _, results = play("class")
+    assert means == {"ann": 0, "bo": 0, "cy": 0, "di": 0, "class/ann": 1}
+    assert results.printed["class/ann"].split() == [".home", "ann.py"]
+
+
 def test_a_file_by_itself_gets_what_it_names_and_what_shares_its_stem():
     write_bots(
         {

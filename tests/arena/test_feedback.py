@@ -69,3 +69,10 @@ def test_bots_that_are_level_have_no_lead_to_doubt():
     write_bots({"a.py": ROCK, "b.py": ROCK})
     run_tournament("a.py", "b.py", repeats=2, out="out")
     assert "may be chance" not in Path("out/report.html").read_text("utf-8")
+
+
+def test_a_slow_bot_is_given_a_command_that_has_time_limits():
+    write_bots({"slow.py": "def choose(view, moves):\n    while True: pass"})
+    run_tournament("slow.py", against="random", move_seconds=0.1, overage_seconds=0, out="out")
+    assert b"rpsls tournament slow.py --check --game classic" in pages("out/feedback")["slow"]
+    assert "Grey squares" not in Path("out/report.html").read_text("utf-8")

@@ -1,6 +1,7 @@
 """Bots in other languages."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -10,6 +11,7 @@ import psutil
 import pytest
 
 import rpsls
+from rpsls_arena.entering.entrants import from_files
 from rpsls_arena.running import confinement, languages
 from tests.support.bots import PAPER, ROCK, moves_in, run_tournament, write_bots
 from tests.support.command import run, wait_until
@@ -98,7 +100,7 @@ def test_a_program_that_fails_is_told_why(folder):
         "buffered.pl": (r'print "rock\n"; <STDIN>;', r"load .*flush its output, as with \$\| = 1"),
         "crash.sh": ("echo rock; read; echo oops >&2; exit 3", "error .*round 2.*status 3.. oops"),
         "once.sh": ("printf rock", "exit .*round 2.*args:once.sh"),
-        "wrong.sh": ("echo bazooka; cat", "illegal .*bazooka"),
+        "wrong.sh": ("echo bazooka; cat", "illegal .*bazooka.*only for moves"),
         "slow.sh": ("echo rock; sleep 99", "timeout .*round 2.*more than 0.3 s"),
     }
     if confinement.can_confine():
@@ -144,12 +146,26 @@ def test_a_script_beside_python_bots_runs_only_if_it_is_named():
 def test_a_missing_language_is_named_and_stops_nobody_else(monkeypatch):
     language = languages.LANGUAGES[".rb"]._replace(run="no-such-ruby FILE")
     monkeypatch.setitem(languages.LANGUAGES, ".rb", language)
-    write_bots({"class/ann/bot.rb": "puts 'rock'", "class/bo/bot.py": PAPER})
+    write_bots({"class/ann/bot.rb": "puts 'rock'", "class/bo/bot.py": PAPER, "class/cy/a.go": ""})
     notes = []
     results, faults = play("class", tell=notes.append)
     assert [row.name for row in results.standings] == ["bo"]
-    assert "not run" in faults["ann"]
-    assert "Install Ruby to run ann." in notes
+    assert [fault.bot for fault in results.faults if fault.not_run] == ["ann", "cy"]
+    assert "cannot run that kind of file" in faults["cy"]
+    assert [note for note in notes if "Install" in note] == ["Install Ruby to run ann."]
+    assert Path("out/students.csv").read_text().count(",not run,") == 2
+    assert "Did not load" not in Path("out/report.html").read_text("utf-8")
+
+
+def test_the_uppermost_source_is_entered_and_never_a_test():
+    # In order of time.
+    files = "a/bot.js a/helper.js a/old/bot.py b/run.sh b/src/bot.py c/bot.py c/late.js"
+    files += " d/Mine.java d/MineTest.java e/Bot.java e/Main.java"
+    for time, name in enumerate(files.split()):
+        write_bots({f"class/{name}": PAPER})
+        os.utime(f"class/{name}", (1e9 + time,) * 2)
+    chosen = [entrant.file for entrant in from_files("class")]
+    assert chosen == ["bot.js", "src/bot.py", "bot.py", "Mine.java", "Bot.java"]
 
 
 def test_a_program_can_be_debugged_and_played_against():

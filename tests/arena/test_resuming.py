@@ -130,6 +130,15 @@ def test_an_interrupted_tournament_leaves_no_process_and_goes_on(
     assert kept.items() <= snapshot("out/matches").items()
 
 
+def test_a_student_can_withdraw_from_a_download_that_is_unpacked_later():
+    write_bots({f"unpacked/{name}/bot.py": ROCK for name in ("ann", "bo", "cy")})
+    run_tournament(shutil.make_archive("class", "zip", "unpacked"), out="out")
+    before = snapshot()
+    shutil.rmtree("unpacked/cy")
+    standings = run_tournament("unpacked", out="out").standings
+    assert ([row.name for row in standings], replayed(before)) == (["ann", "bo"], [])
+
+
 def test_more_repeats_add_to_a_folder_and_a_locked_csv_hides_no_results():
     run_tournament("random", "nash", out="out")
     before = snapshot()

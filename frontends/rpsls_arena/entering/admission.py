@@ -61,7 +61,7 @@ def admit(entrants: Sequence[Entrant], settings: MatchSettings, workers: Workers
         else:
             message = f"{name}: {result.message}" if entrant.student else result.message
             admission.left_out[Fault(name, "load", message)] = result.trace
-        if entrant.missing:
+        if result.error_kind == MISSING:
             not_run[entrant.missing].append(name)
         if entrant.competes:
             admission.entries.append(entrant)
@@ -109,7 +109,7 @@ def _as_loaded(entrant: Entrant, result: Loaded, game: AnyGame) -> Entrant:
         format=result.format,
         build=result.build,
         tips=tuple(map(one_line, tips)),
-        missing=language_of(entrant.file).name if result.error_kind == MISSING else "",
+        missing=language_of(entrant.file).name if result.error_kind == MISSING else entrant.missing,
         others=(),
     )
 

@@ -33,9 +33,23 @@ from rpsls_arena.entering.submissions import (
     unpack_submissions,
 )
 from rpsls_arena.running.entrant import Entrant
-from rpsls_arena.running.languages import PROGRAM_FORMATS
+from rpsls_arena.running.languages import LANGUAGES, NOT_RUN, PROGRAM_FORMATS
 
-_TEST = re.compile(r"tests?|test_.*|.*_tests?|conftest|setup", re.IGNORECASE)
+_TEST = re.compile(r"(?i:tests?|test_.*|.*[_.](tests?|spec)|conftest|setup)|Test[A-Z].*|.*Tests?")
+_OTHER_LANGUAGES = (
+    ".cs",
+    ".dart",
+    ".go",
+    ".hs",
+    ".jl",
+    ".kt",
+    ".lisp",
+    ".r",
+    ".rs",
+    ".scala",
+    ".swift",
+    ".ts",
+)
 _MAX_BOTS_OF_A_STUDENT = 30
 
 
@@ -60,11 +74,14 @@ def read_download(download: Path, forced: str | None) -> list[Entrant]:
                     path=download.joinpath(bot.path.relative_to(root)),
                     problem=problems.get(bot.path, bot.problem),
                 )
-                for bot in top.with_shared_files([file for file in files if file not in problems])
+                for bot in top.with_shared_files(
+                    [file for file in files if file not in problems],
+                    is_class=any(map(_is_student, students)),
+                )
                 if bot.path
             ]
     if top.bots:
-        students = [bot for bot in students if bot.student.lower() != "old"]
+        students = list(filter(_is_student, students))
     notes = tuple(map(one_line, _notes(download, layout, top, students)))
     return [replace(entrant, notes=notes) for entrant in entrants + students]
 
@@ -97,8 +114,11 @@ class _Top:
         names = {part for word in words for part in re.split(r"[/\\]", word)}
         return names | set(map(stem_of, names))
 
-    def with_shared_files(self, files: list[Path]) -> Iterator[Entrant]:
-        """Yield the bots, each with all those of the files that are no bot's own."""
+    def with_shared_files(self, files: list[Path], *, is_class: bool) -> Iterator[Entrant]:
+        """Yield the bots, each with those of the files that are no bot's own.
+
+        Beside students' work, or if there is too much for all, each gets only what it mentions.
+        """
         private = {self._folder / ROSTER, *(bot.path for bot in self.bots if _holds(bot))}
         shared = {
             file
@@ -107,14 +127,13 @@ class _Top:
         }
         contents = None
         with suppress(FileError):
-            if self.bots and len(shared) <= MAX_FILES:
+            if self.bots and not is_class and len(shared) <= MAX_FILES:
                 contents = read_files(self._folder, sorted(shared))
         for bot in self.bots:
             assert bot.path
             if bot.path.parent in self.packages:
                 yield read_alone(bot.path, self._forced, in_folder=True, only=set(files))
             elif contents is None:
-                # There is too much to give to every bot, so each gets what it mentions.
                 yield read_alone(bot.path, self._forced, in_folder=True, only=shared)
             else:
                 yield with_files(bot, contents)
@@ -131,6 +150,11 @@ def _holds(bot: Entrant) -> Holds:
 
 def _is_python_bot(bot: Entrant) -> bool:
     return bot.format not in PROGRAM_FORMATS and bool(_holds(bot))
+
+
+def _is_student(subfolder: Entrant) -> bool:
+    """Beside a folder's own bots, a subfolder named "old" holds their earlier versions."""
+    return subfolder.student.lower() != "old"
 
 
 def _is_test(bot: Entrant) -> bool:
@@ -182,8 +206,18 @@ def _read_submission(download: Path, submission: Submission, forced: str | None)
     ]
     bots = _best_first(_read_code(folder, outside, forced))[:_MAX_BOTS_OF_A_STUDENT]
     if not bots:
-        problem = problem or _why_no_bot(files)
-        return Entrant(student, None, download / student, student=student, problem=problem)
+        entrant = Entrant(student, None, download / student, student=student)
+        if not problem and (
+            file := next((f for f in files if f.suffix.lower() in _OTHER_LANGUAGES), None)
+        ):
+            problem = (
+                f"{file.name}{NOT_RUN}rpsls cannot run that kind of file. It runs Python, "
+                f"notebooks, executables, and files that end with {', '.join(LANGUAGES)}"
+            )
+            entrant = replace(
+                entrant, file=file.relative_to(folder).as_posix(), missing=file.suffix
+            )
+        return replace(entrant, problem=problem or _why_no_bot(files))
     contents = read_files(folder, files, sys.maxsize)
     first, *others = (
         replace(
@@ -197,19 +231,31 @@ def _read_submission(download: Path, submission: Submission, forced: str | None)
     return replace(first, others=tuple(others))
 
 
+def _depth(bot: Entrant) -> int:
+    return len(PurePath(bot.file.removesuffix("/__init__.py")).parts)
+
+
+def _is_source(bot: Entrant) -> bool:
+    """A shell script or an executable beside source most likely builds it, or was built from it."""
+    return is_code(PurePath(bot.file).name) and not bot.file.endswith(".sh")
+
+
 def _best_first(code: list[Entrant]) -> list[Entrant]:
     """Return the files that may be a student's bot. Equally likely ones keep their order."""
-    bots = list(filter(_is_python_bot, code)) or code
+    python = [bot for bot in code if _is_python_bot(bot)]
+    uppermost = min(map(_depth, python), default=0)
+    # Python comes first at any one depth, and a shell script never takes its place.
+    above = [bot for bot in code if _is_source(bot) and _holds(bot) and _depth(bot) < uppermost]
+    bots = python + above or code
     own = [bot for bot in bots if _holds(bot) is Holds.OWN_BOT and not _is_test(bot)]
     modules = {(PurePath(bot.file).parent, name) for bot in own for name in imported_by(bot.source)}
 
     def unlikeliness(bot: Entrant) -> tuple[object, ...]:
         path = PurePath(bot.file)
-        depth = len(path.parts) - (path.name == "__init__.py")
-        # A shell script beside source in another language most likely just builds that.
-        is_source = is_code(path.name) and path.suffix != ".sh"
         is_helper = (path.parent, bot.name) in modules or not _holds(bot)
-        return _is_test(bot), is_helper, not is_source, depth, -_holds(bot)
+        # Source cannot tell a program that plays from one that does something else, but a name can.
+        is_unnamed = bot.format in PROGRAM_FORMATS and bot.name.lower() != "bot"
+        return _is_test(bot), is_helper, not _is_source(bot), _depth(bot), is_unnamed, -_holds(bot)
 
     return sorted(bots, key=unlikeliness)
 
@@ -241,8 +287,8 @@ def _notes(download: Path, layout: Layout, top: _Top, students: list[Entrant]) -
     known = {ROSTER, *top.runners, *(student.student for student in students)}
     known |= {bot.file.partition("/")[0] for bot in top.bots}
     rest = [*layout.students, *(item.path for item in layout.loose + layout.outside)]
-    if unused := [name for name in rest if name not in known and name not in top.mentioned]:
-        note = f"Not entered as a bot or as a student's work: {listed(unused)}."
-        if any(map(is_code, unused)):
-            note += " Beside Python bots, a program in another language must be given by its name."
-        yield note
+    rest = [name for name in rest if name not in known and name not in top.mentioned]
+    if programs := [name for name in rest if is_code(name) and not is_script(name)]:
+        yield f"Beside Python bots, a program plays only if you also name it: {listed(programs)}."
+    if unused := [name for name in rest if name not in programs]:
+        yield f"Not entered as a bot or as a student's work: {listed(unused)}."

@@ -208,10 +208,14 @@ def _with_unique_names(entrants: list[Entrant]) -> list[Entrant]:
     while True:
         names = [_name(entrant, depths[index], index) for index, entrant in enumerate(entrants)]
         counts = Counter(names)
+        # A student's name gives way only to another student's, or to a built-in bot's.
+        firm = Counter(
+            name for name, bot in zip(names, entrants, strict=True) if bot.student or not bot.path
+        )
         clashing = [
             index
-            for index, name in enumerate(names)
-            if counts[name] > 1 and (entrants[index].path or entrants[index].spec)
+            for index, (name, bot) in enumerate(zip(names, entrants, strict=True))
+            if (firm if bot.student else counts)[name] > 1 and (bot.path or bot.spec)
         ]
         if not clashing:
             break

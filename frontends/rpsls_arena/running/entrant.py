@@ -46,7 +46,7 @@ class Entrant:
     file: str = ""
     #: Advice for its author, such as which of their bots were not entered.
     tips: tuple[str, ...] = ()
-    #: What to install, if it was not run because its language is missing.
+    #: Its language, if it was not run because that is not available.
     missing: str = ""
     #: If the bot is a function, ``source`` is its pickle and this is the path to import from.
     pickled: Sequence[str] = ()

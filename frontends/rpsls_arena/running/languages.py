@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 #: The formats in which any file runs as a program.
 PROGRAM_FORMATS = ("lines", "args")
+#: It follows the file's name in the fault of a bot whose language is not available.
+NOT_RUN = " was not run: "
 
 
 class Language(NamedTuple):

@@ -8,7 +8,7 @@ from rpsls._engine.game import AnyGame, Length
 from rpsls_arena.running.confinement import CannotConfine, can_confine
 from rpsls_arena.running.entrant import Entrant
 from rpsls_arena.running.file_bot import BotLimits, FileBot
-from rpsls_arena.running.languages import PROGRAM_FORMATS, language_of
+from rpsls_arena.running.languages import NOT_RUN, PROGRAM_FORMATS, language_of
 from rpsls_arena.running.match import MatchSettings, run_with_retries
 from rpsls_arena.running.process import BotFailed
 
@@ -47,7 +47,7 @@ def try_loading(
         return failed("load", entrant.problem)
     language = language_of(entrant.file)
     if entrant.format in PROGRAM_FORMATS and not all(language.tools):
-        return failed(MISSING, f"{entrant.file} was not run: {language.name} is not installed")
+        return failed(MISSING, f"{entrant.file}{NOT_RUN}{language.name} is not installed")
 
     def load_once() -> tuple[Loaded, bool]:
         bot = FileBot(entrant, game, length, 0, 0, limits, derive_seed(seed, "hash"))

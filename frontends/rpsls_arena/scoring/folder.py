@@ -14,6 +14,7 @@ from rpsls._engine.source import without_cosmetics
 from rpsls._engine.text import listed
 from rpsls._engine.writing import cannot_write, exclusive_lock, make_folder
 from rpsls._match.record import MAX_RECORD_MEGABYTES
+from rpsls_arena.entering.archives import is_archive
 from rpsls_arena.running.match import MatchSettings
 from rpsls_arena.scoring.own_files import OwnFiles
 from rpsls_arena.scoring.report import Report
@@ -100,7 +101,7 @@ class Folder:
             if difference := _changed_setting(earlier, settings):
                 raise self._refusal(f"holds a different tournament ({difference})")
             if arguments != self._manifest.get("given"):
-                self._require_entrants(self._manifest.get("entrants"), names)
+                self._require_entrants(self._manifest, arguments, names)
         manifest = {
             "folder": _KIND,
             "format": FORMAT if against else 1,
@@ -112,12 +113,23 @@ class Folder:
         make_folder(self._path / MATCHES)
         return StoredMatches(self._path, self._files, match_settings, earlier.get("megabytes"))
 
-    def _require_entrants(self, earlier: object, names: list[str]) -> None:
-        """Raise FileError unless every entrant of the earlier run is among the names."""
+    def _require_entrants(
+        self, manifest: Mapping[str, Any], arguments: list[str], names: list[str]
+    ) -> None:
+        """Raise FileError if other arguments leave out any entrant of the earlier run."""
+        earlier, given = manifest.get("entrants"), manifest.get("given")
         reason = "holds a different tournament (not the same entrants)"
         if not isinstance(earlier, list):
             raise self._refusal(reason)
-        if missing := [name for name in earlier if name not in names]:
+        missing = [name for name in earlier if name not in names]
+        # To withdraw a student from a download, the teacher has to unpack it.
+        gone = (
+            [str(each) for each in given if each not in arguments]
+            if isinstance(given, list)
+            else []
+        )
+        is_unpacked = gone and all(map(is_archive, gone)) and 2 * len(missing) <= len(earlier)
+        if missing and not is_unpacked:
             raise self._refusal(f"{reason}. To continue it, also enter {listed(missing)}")
 
     def write_results(self, report: Report, warn: Callable[[str], None]) -> None:

@@ -60,7 +60,7 @@ class Report:
         else:
             status = "forfeited" if standing.forfeits else "played"
         return (
-            entry.name,
+            entry.student or entry.name,
             entry.student_id,
             "yes" if entry.late else "",
             status,
@@ -111,14 +111,17 @@ class Report:
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:
     buffer = io.StringIO()
-    csv.writer(buffer).writerows(map(_harmless, row) for row in rows)
+    csv.writer(buffer).writerows(map(_as_cell, row) for row in rows)
     table = buffer.getvalue()
     # Excel reads UTF-8 only after a byte-order mark. That can trip up a script, so ASCII has none.
     return table if table.isascii() else "\ufeff" + table
 
 
-def _harmless(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+def _as_cell(cell: object) -> object:
+    if isinstance(cell, float):
+        # The last few digits are only the arithmetic's noise.
+        return float(f"{cell:.12g}")
+    # A spreadsheet would run text that starts like a formula.
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if is_formula else cell
 

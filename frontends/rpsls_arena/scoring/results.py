@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from rpsls_arena.running.languages import NOT_RUN
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -88,6 +90,11 @@ class Fault:
     bot: str
     kind: str
     message: str
+
+    @property
+    def not_run(self) -> bool:
+        """Whether the bot was left out only because its language is not available."""
+        return self.kind == "load" and NOT_RUN in self.message
 
     @property
     def detail(self) -> str:

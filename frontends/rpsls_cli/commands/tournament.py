@@ -191,7 +191,7 @@ def _show_faults(results: Results) -> None:
         say("\n", ("Faults", "bold"))
     for fault in results.faults:
         kind = "did not load, so left out" if fault.kind == "load" else fault.kind
-        say((kind, "yellow"), ": ", fault.message)
+        say(("not run" if fault.not_run else kind, "yellow"), ": ", fault.message)
     if results.tips:
         say("\n", ("Worth a look", "bold"))
     for name, tips in results.tips.items():

@@ -10,9 +10,12 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from rpsls._engine.errors import IllegalMove
+
 from . import python2
 from .faults import CallFailed, hint_for_refusal
 from .players import BOTH_SETS, Foreign, Player, Rounds
+from .views import ruleset_from
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -145,6 +148,7 @@ class Lines(Player):
                 f"{setup['file']} is a program, and those play only gesture games. "
                 "For this game, write def choose(view, moves) in Python",
             )
+        self._ruleset = ruleset_from(setup["ruleset"])
         self._run = _Run(_command(setup), setup)
         # A program that never reads must not hold up the match once its pipe is full.
         with suppress(AttributeError):
@@ -161,7 +165,11 @@ class Lines(Player):
             with suppress(OSError):
                 self._run.stdin.write(f"{self.setup['spellings'][theirs]}\n".encode())
             self._answer = self._read(is_first=False)
-        return self._answer
+        try:
+            return self._ruleset.gesture(self._answer).name
+        except IllegalMove as error:
+            advice = "Standard output is only for moves, so print anything else to standard error"
+            raise CallFailed("illegal", f"{self.setup['file']}: {error} {advice}") from None
 
     def _read(self, *, is_first: bool) -> str:
         if line := self._output.readline(_MAX_OUTPUT_BYTES):
