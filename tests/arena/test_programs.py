@@ -157,9 +157,9 @@ def test_a_missing_language_is_named_and_stops_nobody_else(monkeypatch):
     assert "Did not load" not in Path("out/report.html").read_text("utf-8")
 
 
-def test_the_uppermost_source_is_entered_and_never_a_test():
+def test_a_program_is_entered_only_without_a_current_python_bot_and_never_a_test():
     # In order of time.
-    files = "a/bot.js a/helper.js a/old/bot.py b/run.sh b/src/bot.py c/bot.py c/late.js"
+    files = "a/bot.js a/helper.js a/old/bot.py b/run.sh b/app.js b/src/bot.py c/bot.py c/late.js"
     files += " d/Mine.java d/MineTest.java e/Bot.java e/Main.java"
     for time, name in enumerate(files.split()):
         write_bots({f"class/{name}": PAPER})

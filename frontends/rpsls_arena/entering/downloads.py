@@ -51,6 +51,8 @@ _OTHER_LANGUAGES = (
     ".ts",
 )
 _MAX_BOTS_OF_A_STUDENT = 30
+#: The name of a folder of earlier versions.
+_OLD = "old"
 
 
 def read_download(download: Path, forced: str | None) -> list[Entrant]:
@@ -154,7 +156,7 @@ def _is_python_bot(bot: Entrant) -> bool:
 
 def _is_student(subfolder: Entrant) -> bool:
     """Beside a folder's own bots, a subfolder named "old" holds their earlier versions."""
-    return subfolder.student.lower() != "old"
+    return subfolder.student.lower() != _OLD
 
 
 def _is_test(bot: Entrant) -> bool:
@@ -242,11 +244,13 @@ def _is_source(bot: Entrant) -> bool:
 
 def _best_first(code: list[Entrant]) -> list[Entrant]:
     """Return the files that may be a student's bot. Equally likely ones keep their order."""
+    current = [bot for bot in code if _OLD not in PurePath(bot.file.lower()).parts] or code
+    # Another language is entered only if there is no Python bot, apart from earlier versions.
     python = [bot for bot in code if _is_python_bot(bot)]
-    uppermost = min(map(_depth, python), default=0)
-    # Python comes first at any one depth, and a shell script never takes its place.
-    above = [bot for bot in code if _is_source(bot) and _holds(bot) and _depth(bot) < uppermost]
-    bots = python + above or code
+    is_replaced = any(_is_source(bot) and _holds(bot) for bot in current)
+    if is_replaced and not any(map(_is_python_bot, current)):
+        python = []
+    bots = python or code
     own = [bot for bot in bots if _holds(bot) is Holds.OWN_BOT and not _is_test(bot)]
     modules = {(PurePath(bot.file).parent, name) for bot in own for name in imported_by(bot.source)}
 
