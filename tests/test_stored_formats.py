@@ -4,7 +4,10 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 import rpsls
+from rpsls_arena.running.confinement import can_confine
 from tests.support import form
 from tests.support.command import SAMPLES, run
 
@@ -155,8 +158,9 @@ def test_a_folder_with_times_and_limits_gives_the_same_marks(folder):
     notes = []
     settings = {"game": "classic", "rounds": 3, "repeats": 2, "jobs": 1, "tell": notes.append}
     results = rpsls.tournament(["class"], against="random", out="tournament", **settings)
-    assert "Matches reused from tournament: 4 of 4." in notes
-    assert results.seconds == {"ann": 0, "bo": 0}
+    # Without confinement, the two matches that a confined bot forfeited are played again.
+    assert f"Matches reused from tournament: {4 if can_confine() else 2} of 4." in notes
+    assert results.seconds == pytest.approx({"ann": 0, "bo": 0}, abs=0.5)
     marks = "tournament/students.csv"
     assert Path(marks).read_text() == (sample / marks).read_text()
 

@@ -1,12 +1,14 @@
 import json
 import struct
 import zlib
+from contextlib import suppress
 
 import pytest
 from PIL import Image
 
 import rpsls
 from tests.support.command import SAMPLES
+from tests.support.needs import need
 from tests.support.pictures import (
     BLUE,
     PETS,
@@ -116,7 +118,9 @@ def test_a_bad_path_is_an_error_with_its_line(folder, value, cause):
     text = PETS.replace('"cat.jpg"', value.replace("FOLDER", str(folder)))
     path = write_pets(folder / "game", text)
     if "link" in value:
-        (folder / "game/link.jpg").symlink_to(outside)
+        with suppress(OSError):
+            (folder / "game/link.jpg").symlink_to(outside)
+        need((folder / "game/link.jpg").exists(), "This system does not let the test make a link")
     (error,) = rpsls.check(path).errors
     assert error.line == 2
     assert cause in error.message
