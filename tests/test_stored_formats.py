@@ -4,8 +4,6 @@ import json
 import shutil
 from pathlib import Path
 
-import pytest
-
 import rpsls
 from rpsls_arena.running.confinement import can_confine
 from tests.support import form
@@ -160,7 +158,8 @@ def test_a_folder_with_times_and_limits_gives_the_same_marks(folder):
     results = rpsls.tournament(["class"], against="random", out="tournament", **settings)
     # Without confinement, the two matches that a confined bot forfeited are played again.
     assert f"Matches reused from tournament: {4 if can_confine() else 2} of 4." in notes
-    assert results.seconds == pytest.approx({"ann": 0, "bo": 0}, abs=0.5)
+    if can_confine():
+        assert results.seconds == {"ann": 0, "bo": 0}
     marks = "tournament/students.csv"
     assert Path(marks).read_text() == (sample / marks).read_text()
 

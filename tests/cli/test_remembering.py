@@ -158,7 +158,7 @@ def test_the_advice_on_leaving_open_ended_play_leads_back_to_it():
         for line in ("rock", "rock"):
             type_line(child, line)
         child.sendline("quit")
-        child.expect("This match is saved.*type.*saved.*continue.*number")
+        child.expect(r"This match is saved.*type .*saved.*continue.*\sand\s+its\s+number")
     with terminal("play", **SMALL) as child:
         child.expect("> $")
         (row,) = (line for line in type_line(child, "saved") if "open-ended" in line)
