@@ -39,6 +39,11 @@ def is_formula_error(cell: str) -> bool:
     return cell == NO_VALUE or bool(_FORMULA_ERROR.fullmatch(cell))
 
 
+def formula_error(cell: str, place: str) -> str:
+    """Return the message for such a cell."""
+    return f"{place} holds {cell}. Type the cell's value in instead."
+
+
 def split_names(cell: str) -> list[str]:
     """Return the names in a cell such as "moth, owl and ivy"."""
     names = [] if cell.lower() in _NOBODY else re.split(r"[,;|/\n]| and | & ", cell)

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from rpsls import Source
 from rpsls._engine.source import COMMON_KEYS
-from rpsls.gestures.reading.reader import KEYS
+from rpsls.gestures.reading.gesture_list import GESTURE_KEYS
+from rpsls.gestures.reading.reader import KEYS, RULE_KEYS
 from rpsls.present.text import listed, quoted
 from rpsls_importers.cells import is_value, parse_number
 from rpsls_importers.draft import Draft, name_key
@@ -20,17 +21,7 @@ from rpsls_importers.tables import read_table
 
 # Objects with more keys than this are not the rows of a table of rules.
 _MAX_KEYS = 20
-_TOML_KEYS = {
-    *KEYS,
-    *COMMON_KEYS,
-    "aliases",
-    "emoji",
-    "picture",
-    "points",
-    "winner",
-    "loser",
-    "says",
-}
+_TOML_KEYS = {*COMMON_KEYS, *KEYS, *GESTURE_KEYS, *RULE_KEYS}
 
 
 class _Item(Row):

@@ -70,17 +70,17 @@ class Draft:
         if a == b and not payoff:
             return
         earlier, earlier_place = self._results.setdefault(frozenset((a, b)), (result, where))
-        places = f"in {earlier_place} and {where}"
         if a == b:
             self.error(f"{a} cannot beat itself, in {where}.", line)
         elif earlier != result:
             problem = "both win" if earlier and result else "cannot both win and tie"
-            self.error(f"{b} and {a} {problem}, {places}.", line)
+            self.error(f"{b} and {a} {problem}, in {earlier_place} and {where}.", line)
         elif payoff:
             old_verb, points = self.wins.get((winner, loser), ("", abs(payoff)))
             self.wins[winner, loser] = old_verb or verb, points
             if points != abs(payoff):
-                self.error(f"{winner} against {loser} is worth different points {places}.", line)
+                problem = f"is worth different points in {earlier_place} and {where}"
+                self.error(f"{winner} against {loser} {problem}.", line)
 
     def add_win(
         self, a: str, verb: str, b: str, where: str, line: int | None, points: float

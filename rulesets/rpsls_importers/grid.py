@@ -14,10 +14,9 @@ from rpsls_importers.cells import is_value, parse_number, parse_result
 from rpsls_importers.draft import Draft, name_key
 from rpsls_importers.headings import Role, role_of
 from rpsls_importers.pairs import TYPE_CHART, Pairs
-from rpsls_importers.sheet import Row
+from rpsls_importers.sheet import MAX_ROWS_ABOVE, NOTE_ADVICE, Row
 from rpsls_importers.sides import corner_side, is_usual, side_of
 
-_MAX_ROWS_ABOVE = 30
 _MAX_COLUMNS_BEFORE = 10
 # "total", "sum:", "wins so far", but not "summoner"
 _TOTALS = re.compile(r"(totals?|sum|wins|losses|average)( .*)?:?")
@@ -44,15 +43,14 @@ def find_grid(rows: Sequence[Row]) -> Frame | None:
     columns = [
         [name_key(row.cell(column)) for row in rows[:1100]] for column in range(_MAX_COLUMNS_BEFORE)
     ]
-    for index, row in enumerate(rows[:_MAX_ROWS_ABOVE]):
+    for index, row in enumerate(rows[:MAX_ROWS_ABOVE]):
         for column, keys in enumerate(columns):
             labels = [*filter(None, keys[index + 1 :])]
             header = _with_full_headings(row, column, labels)
             headings = {*_headings(header, column)} - {""}
             shared = len(headings.intersection(labels))
-            if shared >= 2 and 3 * shared >= len(headings) + len(labels):
-                if _has_results(header, column, labels):
-                    continue
+            repeats_most = shared >= 2 and 3 * shared >= len(headings) + len(labels)
+            if repeats_most and not _has_results(header, column, labels):
                 return Frame(rows[:index], header, rows[index + 1 :], column)
     return None
 
@@ -142,8 +140,7 @@ def _match_rows_with_columns(frame: Frame, draft: Draft) -> tuple[dict[str, Row]
             draft.notes.append(f"The row {quoted(label)} was left out.")
         else:
             spare_labels.append(label)
-            advice = 'If the row is a note, start it with "# ".'
-            draft.error(f"{place} is not the heading of any column. {advice}", row.number)
+            draft.error(f"{place} is not the heading of any column. {NOTE_ADVICE}", row.number)
 
     columns: dict[str, int] = {}
     for column in range(max(len(row.cells) for row in (header, *body))):

@@ -10,7 +10,13 @@ from itertools import combinations
 
 from rpsls._engine.text import nearest
 from rpsls.present.text import quoted
-from rpsls_importers.cells import is_formula_error, parse_number, parse_payoffs, parse_result
+from rpsls_importers.cells import (
+    formula_error,
+    is_formula_error,
+    parse_number,
+    parse_payoffs,
+    parse_result,
+)
 from rpsls_importers.draft import Draft, name_key
 
 #: The text of each cell, by the key of the gesture that it is about, and then of its opponent.
@@ -169,7 +175,7 @@ class Pairs:
     def _bad_cell(self, a: str, b: str, problem: str) -> None:
         text, where = self._cells[a][b], self._locate(a, b)[0]
         if is_formula_error(text):
-            self._error(a, b, f"{where} holds {text}. Type the cell's value in instead.")
+            self._error(a, b, formula_error(text, where))
         else:
             self._error(a, b, f"{quoted(text)} in {where} {problem}.")
 

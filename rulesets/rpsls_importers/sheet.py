@@ -8,6 +8,10 @@ from typing import NamedTuple
 
 from rpsls._engine.errors import FileError
 
+#: How many rows of titles may stand above a table's headings.
+MAX_ROWS_ABOVE = 30
+NOTE_ADVICE = 'If the row is a note, start it with "# ".'
+
 _MAX_COLUMNS = 2000
 # The comma comes last, because a file with semicolons may have commas in its numbers.
 _SEPARATORS = "\t;|,"

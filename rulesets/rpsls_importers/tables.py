@@ -8,6 +8,7 @@ from rpsls import Source
 from rpsls._engine.errors import FileError
 from rpsls.present.text import quoted
 from rpsls_importers.cells import (
+    formula_error,
     is_formula_error,
     is_value,
     parse_number,
@@ -18,10 +19,9 @@ from rpsls_importers.draft import Draft, name_key
 from rpsls_importers.grid import find_grid, read_grid
 from rpsls_importers.headings import RESULTS, Role, damage_of, role_of
 from rpsls_importers.links import Link, read_links
-from rpsls_importers.sheet import Row
+from rpsls_importers.sheet import MAX_ROWS_ABOVE, NOTE_ADVICE, Row
 from rpsls_importers.sides import side_of
 
-_MAX_ROWS_ABOVE = 30
 _MORE_THAN_A_NAME = re.compile(r"(?i)\(\d| or |^(all|every|any)(thing|one)?\b")
 _NOTE = re.compile(r"(?i)\b(author|by|date|updated|version|source|notes?|moves|rules)\b|:$")
 
@@ -41,7 +41,7 @@ def read_table(rows: Sequence[Row], draft: Draft) -> Source:
     """Return the ruleset in these rows, or raise RulesetError or NotATable."""
     frame = find_grid(rows)
     # Titles may stand above the headings.
-    start = next((n for n, row in enumerate(rows[:_MAX_ROWS_ABOVE]) if len(row.texts()) > 1), None)
+    start = next((n for n, row in enumerate(rows[:MAX_ROWS_ABOVE]) if len(row.texts()) > 1), None)
     if start is None:
         raise NotATable
     header, *body = rows[start:]
@@ -103,20 +103,20 @@ class _Columns:
 
     def _gesture_on_each_row(self, lists: list[int]) -> Iterator[Link]:
         by_role = self._by_role
-        named = {
+        named = Counter(
             name_key(name) for n in lists for cell in self._cells(n) for name in split_names(cell)
-        }
+        )
         # Of "Name" and "Type", it is the one that has the names in the lists.
         subject = max(
             by_role[Role.WINNER] or self._unused or by_role[Role.ID] or [-1],
-            key=lambda n: len(named.intersection(map(name_key, self._cells(n)))),
+            key=lambda n: len(named.keys() & map(name_key, self._cells(n))),
         )
         if subject < 0 or side_of(self._header.cell(subject)) < 0:
             raise NotATable
         self._unused = [n for n in (*self._unused, *by_role[Role.RESULT]) if n != subject]
         subjects = [self._name(row, subject) for row in self._body]
         known = {*subjects, *self._draft.expected}
-        self._refuse_notes(subjects, lists)
+        self._refuse_notes(named + Counter(subjects))
         is_one_each = not by_role[Role.WINNER] and len(set(subjects)) == len(subjects)
         for row in self._body:
             heading = ""
@@ -137,20 +137,15 @@ class _Columns:
                     other = self._draft.add_name(other)
                     yield Link(own, other, (heading,), verb, place, row.number, self._points(row))
 
-    def _refuse_notes(self, subjects: list[str], lists: list[int]) -> None:
+    def _refuse_notes(self, uses: Counter[str]) -> None:
         """Refuse a row that looks like a footer, and shares no gesture with any other row."""
         rows = self._body
-        uses = Counter(subjects)
-        uses.update(
-            name_key(name) for n in lists for cell in self._cells(n) for name in split_names(cell)
-        )
         for previous, row in zip([self._header, *rows], rows, strict=False):
             is_apart = row.number > previous.number + 1 and previous is not self._header
             is_alone = all(uses[name_key(text)] <= 1 for text in row.texts())
             if is_alone and (is_apart or _NOTE.search(row.texts()[0])):
-                advice = 'If the row is a note, start it with "# ".'
                 self._draft.error(
-                    f"{quoted(row.texts()[0])} is in no other rule. {advice}", row.number
+                    f"{quoted(row.texts()[0])} is in no other rule. {NOTE_ADVICE}", row.number
                 )
 
     def _pair_on_each_row(self) -> Iterator[Link]:
@@ -190,8 +185,7 @@ class _Columns:
 
     def _text(self, row: Row, column: int) -> str:
         if is_formula_error(text := row.cell(column)):
-            message = f"{row.address(column)} holds {text}. Type the cell's value in instead."
-            raise self._draft.refusal(message, row.number)
+            raise self._draft.refusal(formula_error(text, row.address(column)), row.number)
         return text
 
     def _points(self, row: Row, result: str = "") -> float | None:

@@ -15,7 +15,7 @@ MAX_GESTURES = 1001
 _MAX_NAME_LENGTH = 100
 # Within these limits, no sum of a match's points overflows or underflows.
 _MIN_POINTS, _MAX_POINTS = 1e-100, 1e100
-_KEYS = ("name", "aliases", "emoji", "picture", "points")
+GESTURE_KEYS = ("name", "aliases", "emoji", "picture", "points")
 _EXAMPLE = 'gestures = ["rock", "paper", "scissors"]'
 # A closing and an opening curly quote inside one string: two items that ran together.
 _RUN_TOGETHER = re.compile(r"[”“’]\s*,\s*[“”„‘]")
@@ -65,7 +65,7 @@ class GestureList:
 
     def _add(self, index: int, entry: Mapping[str, Any]) -> None:
         place = ("gestures", index)
-        self._problems.check_keys(entry, _KEYS, *place)
+        self._problems.check_keys(entry, GESTURE_KEYS, *place)
         if "name" not in entry:
             self._problems.add('This gesture has no name. Add name = "...".', *place)
             return

@@ -19,7 +19,7 @@ from rpsls.gestures.wins import NO_RULE, Pair, Rule
 
 KEYS = ("gestures", "rules", "cycle", "ties", "unlisted", "balanced", "winner_first")
 _MAX_SENTENCE_LENGTH = 1000
-_RULE_KEYS = ("winner", "loser", "says", "points")
+RULE_KEYS = ("winner", "loser", "says", "points")
 _CYCLES = ("beats-next", "beats-previous")
 _MAX_PAIRS_LISTED = 200
 # A search for misspelt names compares with every gesture, so a file full of mistakes gets few.
@@ -226,7 +226,7 @@ class _Reader:
         return None
 
     def _read_rule_table(self, entry: Mapping[str, Any], place: Place) -> None:
-        self._problems.check_keys(entry, _RULE_KEYS, *place)
+        self._problems.check_keys(entry, RULE_KEYS, *place)
         says = None
         if "says" in entry:
             says = self._read_text(entry["says"], (*place, "says"))
