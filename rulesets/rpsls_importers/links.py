@@ -76,11 +76,7 @@ def read_links(links: Sequence[Link], draft: Draft, shape: str) -> Source:
 
 def _as_multipliers(links: Sequence[Link], draft: Draft) -> list[Link]:
     """Turn links under keys such as "weak" and "half_damage_to" into the cells of a type chart."""
-    strong = {link[:2] for link in links if link.result() == 1}
-    weak = {(link.other, link.own) for link in links if link.result() == -1}
-    # Beside "strengths", "weaknesses" may be where a type is hurt, or where it attacks badly. The
-    # first would list the same pairs as the strengths do, a type against itself included.
-    are_attacks = bool(strong) and any(a == b for a, b in weak - strong)
+    are_attacks = _are_attacks(links)
     cells = []
     for link in links:
         factor, is_dealt = _damage(link, are_attacks)
@@ -95,7 +91,19 @@ def _as_multipliers(links: Sequence[Link], draft: Draft) -> list[Link]:
     return cells
 
 
-def _damage(link: Link, are_attacks: bool) -> Damage:
+def _are_attacks(links: Sequence[Link]) -> bool | None:
+    """Whether "weak" and "immune" are about a type's own attacks, or None if nothing shows that."""
+    strong = {link[:2] for link in links if link.result() == 1}
+    weak = {(link.other, link.own) for link in links if link.result() == -1}
+    # Beside "strengths", "weaknesses" may be where a type is hurt, or where it attacks badly. The
+    # first would list the same pairs as the strengths do, a type against itself included.
+    if strong and any(a == b for a, b in weak - strong):
+        return True
+    has_defence = any(damage_of(key).is_dealt is False for link in links for key in link.keys)
+    return False if not strong or weak == strong or has_defence else None
+
+
+def _damage(link: Link, are_attacks: bool | None) -> Damage:
     damages = [damage_of(key) for key in link.keys]
     factors = [parse_number(link.text), *(damage.factor for damage in damages)]
     factor = next((factor for factor in factors if factor is not None), None)
@@ -103,7 +111,7 @@ def _damage(link: Link, are_attacks: bool) -> Damage:
     if factor is None and link.result() == 1:
         return Damage(2, is_dealt=True)
     if factor is None and link.result() == -1:
-        is_attack = are_attacks or any(damage.is_dealt for damage in damages[:-1])
-        return Damage(0.5, is_dealt=True) if is_attack else Damage(2, is_dealt=False)
+        is_attack = any(damage.is_dealt for damage in damages[:-1]) or are_attacks
+        return Damage(0.5 if is_attack else 2, is_attack)
     # "Immune" by itself goes the same way as "weak".
     return Damage(factor, are_attacks if is_dealt is None and factor == 0 else is_dealt)

@@ -297,6 +297,11 @@ def test_an_unclear_table_is_refused_with_the_cause(folder, text, message):
         ),
         ("a.yaml", "a: [b]\nb: [c]\nc: [a]\n---\nwell: [a]", '"well" lists gestures'),
         ("a.yaml", "gestures: [a, b, c, well]\nbeats: {a: b, b: c, c: a}", '"well" is under'),
+        (
+            "a.yaml",
+            "oak: {weaknesses: [moth], immunes: [owl]}\nmoth: {strengths: [owl]}\nowl: {}",
+            "or who deals it",
+        ),
         ("a.yaml", "oak: &a [moth]\nowl: *a", "alias"),
         ("a.xlsx", b"PK\x03\x04 cut short", "cannot be read"),
         ("a.xls", b"\xd0\xcf\x11\xe0 and so on", "Save it as xlsx"),
