@@ -39,9 +39,11 @@ def test_the_wheel_and_the_touchpad_scroll_a_page_from_over_its_pictures(open_wi
         ways_down = {"<Button-5>": {}}
     else:
         ways_down = {"<MouseWheel>": {"delta": -120}}
+    # The first picture, since the page cannot scroll down from its last ones.
+    picture = next(window.widgets(ttk.Label, page))
     for sequence, details in ways_down.items():
-        page.yview(page.window_names()[0])
+        page.yview(picture)
         window.settle()
         before = page.yview()[0]
-        next(window.widgets(ttk.Label, page)).event_generate(sequence, **details)
+        picture.event_generate(sequence, **details)
         assert page.yview()[0] > before
